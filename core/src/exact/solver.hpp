@@ -1,0 +1,42 @@
+// The exact solver: the result of taking every event one at a time, computed a window at a time and in parallel.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "exact/tuning.hpp"
+#include "geometry/record.hpp"
+
+namespace carom::exact {
+
+/// Runs on the threads of the caller's oneTBB arena. Every call that takes a model takes the same one, though
+/// species and fixtures may have been added between calls.
+class Solver {
+ public:
+  explicit Solver(double time = 0, const Tuning& tuning = {});
+  Solver(const Solver& other);
+  Solver(Solver&& other) noexcept;
+  Solver& operator=(const Solver& other);
+  Solver& operator=(Solver&& other) noexcept;
+  ~Solver();
+
+  /// Adds bodies with new ids, inside the box, on flights that have no event before time().
+  void add(const Model& model, std::span<const Flight> flights);
+
+  /// Takes the events of one window, all before `until`. Call it again while time() is short of that. Throws Halt.
+  void advance_window(const Model& model, double until, const EventSink& sink = {});
+
+  /// Calls `visit` with the current flights of all bodies, in runs of no set order, from several threads at once.
+  void visit_flights(const std::function<void(std::span<const Flight>)>& visit) const;
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] const Tally& tally() const;
+  [[nodiscard]] const Statistics& statistics() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace carom::exact

@@ -1,0 +1,23 @@
+// The schedule of the exact solver, and what came of it. Neither changes a bit of the result.
+#pragma once
+
+#include <cstdint>
+
+namespace carom::exact {
+
+/// Zero leaves a choice to the solver.
+struct Tuning {
+  int tile_bodies = 0;      ///< The most bodies that a tile starts with.
+  double window = 0;        ///< The length that every window first tries.
+  std::int64_t budget = 0;  ///< The work that a window may take, in hits served.
+};
+
+struct Statistics {
+  std::int64_t windows = 0;
+  std::int64_t abandoned_windows = 0;  ///< Over budget, and taken back.
+  std::int64_t strict_windows = 0;     ///< Taken one event at a time.
+  std::int64_t undone_events = 0;
+  std::int64_t handed_over_hits = 0;  ///< Between two tiles, and so left to a coarser pass.
+};
+
+}  // namespace carom::exact

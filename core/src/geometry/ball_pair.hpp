@@ -1,0 +1,65 @@
+// Ball against ball: the formulas of the hot path, inline so that the solver's loops can take them in.
+#pragma once
+
+#include "geometry/model.hpp"
+
+namespace carom {
+
+/// A periodic image: the separation of two bodies is (low - high) + image * size.
+struct Image {
+  int x = 0;
+  int y = 0;
+
+  /// The low four bits of a Touch; 0 for the bodies themselves.
+  [[nodiscard]] constexpr Touch touch() const { return static_cast<Touch>((x & 3) | (y & 3) << 2); }
+  static constexpr Image of(Touch touch) { return {((touch & 3) ^ 2) - 2, ((touch >> 2 & 3) ^ 2) - 2}; }
+};
+
+inline Vec2 separation(const Model& model, Vec2 low, Vec2 high, Image image) {
+  Vec2 apart = low - high;
+  if (image.x != 0) apart.x += image.x * model.size->x;
+  if (image.y != 0) apart.y += image.y * model.size->y;
+  return apart;
+}
+
+/// Whether both flights date from a hit between the two at this very place. Such a contact cannot close again.
+constexpr bool just_collided(const Flight& low, const Flight& high, Touch touch) {
+  return low.partner == high.id && high.partner == low.id && low.touch == touch;
+}
+
+/// An approach slower than 2^-44 of the bodies' own speeds is rounding, and no hit. This is that ratio, squared.
+inline constexpr double kRoundingApproachSquared = 0x1p-88;
+
+/// How long until two disks touch, or infinity: `apart` and `closing` are their relative position and velocity,
+/// `reach` the sum of their radii, and `speeds_squared` the sum of their squared speeds.
+inline double disk_delay(Vec2 apart, Vec2 closing, double reach, double speeds_squared) {
+  const double approach = dot(apart, closing);
+  const double miss = cross(apart, closing);
+  // This form of the discriminant keeps its digits at any distance; the textbook one loses the hit at 1e8 radii.
+  const double discriminant = reach * reach * dot(closing, closing) - miss * miss;
+  const bool real = approach * approach > kRoundingApproachSquared * (reach * reach) * speeds_squared;
+  if (!(approach < 0 && discriminant > 0 && real)) return kInfinity;
+  // An overlap left by rounding is an immediate hit.
+  return std::max(0.0, (dot(apart, apart) - reach * reach) / (std::sqrt(discriminant) - approach));
+}
+
+/// The impact of two balls in one periodic image. Gravity pulls both alike, so they close in a straight line.
+inline Impact ball_impact(const Model& model, const Flight& low, const Flight& high, Image image) {
+  if (just_collided(low, high, image.touch())) return {};
+  const double start = std::max(low.time, high.time);
+  const Vec2 apart = separation(model, model.position_at(low, start), model.position_at(high, start), image);
+  const Vec2 u = model.velocity_at(low, start);
+  const Vec2 v = model.velocity_at(high, start);
+  const double reach = model.species_of(low).radius + model.species_of(high).radius;
+  return {start + disk_delay(apart, u - v, reach, dot(u, u) + dot(v, v)), image.touch()};
+}
+
+/// The impulse of a smooth hit over the separation: the impulse on the first ball is this times `apart`. Written for
+/// doubles and for Eigen arrays alike, so that a batch gives the bits of a single hit.
+template <class Real>
+Real impulse_per_separation(const Real& approach, const Real& distance_squared, const Real& inverse_mass_sum,
+                            const Real& restitution) {
+  return -((1.0 + restitution) * approach) / (distance_squared * inverse_mass_sum);
+}
+
+}  // namespace carom

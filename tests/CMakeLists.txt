@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+
+# Each folder of *_test.cpp files is one test program; support/ holds what they share.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(carom_test_support STATIC ${support_sources})
+carom_compile_options(carom_test_support)
+target_include_directories(carom_test_support PUBLIC .)
+target_link_libraries(carom_test_support PUBLIC carom_internal GTest::gmock GTest::gtest_main)
+
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  if(NOT TARGET ${folder}_tests)
+    add_executable(${folder}_tests)
+    carom_compile_options(${folder}_tests)
+    target_link_libraries(${folder}_tests PRIVATE carom_test_support)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+  endif()
+  target_sources(${folder}_tests PRIVATE ${source})
+endforeach()
