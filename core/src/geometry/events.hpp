@@ -34,10 +34,11 @@ FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed);
 /// there is none before `from`.
 FixedImpact first_fixed_impact(const Model& model, const Flight& flight, double from, double until);
 
-/// Ends both flights and begins the next two. Leaves `stamp` alone.
-Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact);
+/// Ends both flights and begins the next two. Leaves `stamp` alone. `spins` are those of low and high,
+/// counter-clockwise; without them every hit is smooth.
+Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, std::array<double, 2>* spins = nullptr);
 
 /// Ends a flight with a bounce or a periodic crossing, and begins the next. Leaves `stamp` alone.
-Outcome collide(const Model& model, Flight& flight, FixedImpact impact);
+Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* spin = nullptr);
 
 }  // namespace carom

@@ -16,12 +16,28 @@ struct Model {
   Vec2 gravity;
   std::optional<double> side_restitution;
   bool per_axis_law = false;
+  /// The share of the slip that a rough hit gives back reversed, within the Coulomb limit. From -1 to 1; 0 stops it.
+  double tangential_restitution = 0;
+  /// The TC rule of Luding and McNamara: a hit loses nothing if a party had another less than this long ago.
+  double contact_duration = 0;
   std::vector<Species> species;
   Fixtures fixtures;
 
   [[nodiscard]] const Species& species_of(const Flight& flight) const { return species[flight.species]; }
   [[nodiscard]] bool has_gravity() const { return gravity != Vec2{}; }
   [[nodiscard]] bool is_crossing(Party party) const { return is_side(party) && periodic[side_of(party) / 2]; }
+  /// The box's length on each periodic axis, and 0 on any other.
+  [[nodiscard]] Vec2 period() const { return {periodic[0] ? size->x : 0, periodic[1] ? size->y : 0}; }
+  /// Whether collide_smooth_balls() is the whole law for these two.
+  [[nodiscard]] bool are_smooth_balls(const Species& a, const Species& b) const {
+    return a.shape == Shape::ball && b.shape == Shape::ball && std::min(a.friction, b.friction) == 0 && !per_axis_law &&
+           contact_duration == 0;
+  }
+  /// Whether it is so for any two balls. Reads every species.
+  [[nodiscard]] bool has_only_smooth_balls() const {
+    return std::ranges::all_of(
+        species, [this](const Species& one) { return one.shape != Shape::ball || are_smooth_balls(one, one); });
+  }
 
   [[nodiscard]] Vec2 acceleration_of(const Flight& flight) const {
     const Vec2 mobility = species_of(flight).mobility;

@@ -16,6 +16,12 @@ constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline double length(Vec2 a) { return std::sqrt(dot(a, a)); }
 /// An upper bound on the length that needs no square root.
 inline double taxicab_length(Vec2 a) { return std::abs(a.x) + std::abs(a.y); }
+inline Vec2 absolute(Vec2 a) { return {std::abs(a.x), std::abs(a.y)}; }
+/// A quarter turn counter-clockwise.
+constexpr Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
+/// The product on each axis.
+constexpr Vec2 scaled(Vec2 a, Vec2 b) { return {a.x * b.x, a.y * b.y}; }
+constexpr Vec2 on_axis(int axis, double value) { return axis == 0 ? Vec2{value, 0} : Vec2{0, value}; }
 
 /// The coordinate on axis 0 (x) or 1 (y).
 constexpr double& along(Vec2& a, int axis) { return axis == 0 ? a.x : a.y; }

@@ -1,0 +1,59 @@
+// Which side of a frame or a ring something is on. Flights do not record it, so it is read from the positions: of the
+// arrangements that are possible, the one with the least overlap. Rounding cannot turn that over.
+#pragma once
+
+#include "geometry/feature.hpp"
+#include "geometry/tolerance.hpp"
+
+namespace carom {
+
+/// Any body, peg, tip or ring: a box with its corners rounded by `radius`, which may be hollow.
+struct Outline {
+  Vec2 half_size;
+  double radius = 0;
+  bool hollow = false;
+
+  static constexpr Outline of(const Species& species) {
+    if (species.shape == Shape::ball) return {{}, species.radius, false};
+    return {species.half_size, 0, species.shape == Shape::frame};
+  }
+  static constexpr Outline of(const Feature& circle) { return {{}, circle.radius, circle.kind == Feature::Kind::ring}; }
+
+  [[nodiscard]] constexpr bool is_round() const { return half_size == Vec2{}; }
+};
+
+/// The distance from a point to a box around the origin; negative within it.
+inline double distance_to_box(Vec2 point, Vec2 half_size) {
+  const Vec2 beyond = absolute(point) - half_size;
+  return beyond.x > 0 && beyond.y > 0 ? length(beyond) : std::max(beyond.x, beyond.y);
+}
+
+/// How far the centre of `inner` can be from that of a frame, on each axis.
+constexpr Vec2 room_in_frame(const Outline& frame, const Outline& inner) {
+  return frame.half_size - inner.half_size - Vec2{inner.radius, inner.radius};
+}
+
+/// The least gap between a frame or a ring and something within it, their centres being `apart`.
+inline double gap_within(const Outline& outer, const Outline& inner, Vec2 apart) {
+  if (outer.is_round()) return outer.radius - inner.radius - length(absolute(apart) + inner.half_size);
+  const Vec2 gaps = room_in_frame(outer, inner) - absolute(apart);
+  return std::min(gaps.x, gaps.y);
+}
+
+enum class Nesting : std::uint8_t { apart, first_within, second_within };
+
+inline Nesting nesting_of(const Outline& first, const Outline& second, Vec2 apart) {
+  if (!first.hollow && !second.hollow) return Nesting::apart;
+  const double outside = distance_to_box(apart, first.half_size + second.half_size) - first.radius - second.radius;
+  const double first_within = second.hollow ? gap_within(second, first, apart) : -kInfinity;
+  const double second_within = first.hollow ? gap_within(first, second, apart) : -kInfinity;
+  if (outside >= std::max(first_within, second_within)) return Nesting::apart;
+  return first_within >= second_within ? Nesting::first_within : Nesting::second_within;
+}
+
+/// A wall within a frame meets it with its tips alone.
+inline bool is_within_frame(const Feature& face, const Species& body, Vec2 position) {
+  return body.shape == Shape::frame && distance_to_box(face.centre - position, body.half_size) < 0;
+}
+
+}  // namespace carom
