@@ -51,9 +51,15 @@ void visit_outlines(const Outline& first, const Outline& second, Vec2 offset, co
 
 /// The contact with a face, unless one of its tips is nearer.
 std::optional<Contact> face_contact(const Feature& face, Placed body) {
-  if (is_within_frame(face, body.species, body.position)) return std::nullopt;
   const Outline outline = Outline::of(body.species);
   const Vec2 offset = face.centre - body.position;
+  if (is_within_frame(face, body.species, body.position)) {
+    // A tip that sticks right out of the frame seems clear of it.
+    const Vec2 beyond = absolute(offset) + face.half_extent() - outline.half_size;
+    const int axis = beyond.x > beyond.y ? 0 : 1;
+    if (along(beyond, axis) <= face.radius) return std::nullopt;
+    return Contact{-along(beyond, axis), on_axis(axis, -along(signs_of(offset), axis))};
+  }
   const Vec2 normal = perpendicular(face.direction) * (cross(face.direction, offset) < 0 ? -1 : 1);
   const double core_gap = dot(normal, offset) - dot(absolute(normal), outline.half_size);
   const Contact contact{core_gap - outline.radius - face.radius, normal};
