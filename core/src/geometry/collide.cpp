@@ -113,8 +113,7 @@ Touching touching_fixed(const Model& model, const Flight& flight, FixedImpact im
 }
 
 HitLaw law_against(const Model& model, const Species& species, Party fixed, bool rough) {
-  const Surface surface = is_side(fixed) ? Surface{model.side_restitution, std::nullopt}
-                                         : model.fixtures.surface(model.fixtures.feature(feature_of(fixed)));
+  const Surface surface = model.surface_of(fixed);
   return {surface.restitution.value_or(species.restitution), rough ? surface.friction.value_or(species.friction) : 0,
           model.tangential_restitution};
 }

@@ -15,7 +15,7 @@ inline constexpr double kJamPlay = 1e-5;
 /// The current flights of at least those bodies that touch a box, in any periodic image.
 using NearbyFlights = std::function<std::vector<Flight>(const Bounds&)>;
 
-/// The parties to a jam that holds one of `suspects` at `time`, or none if they can all still move.
+/// The parties to a jam that holds or touches one of `suspects` at `time`, or none if they can all still move.
 std::vector<Party> find_jam(const Model& model, double time, std::span<const Flight> suspects,
                             const NearbyFlights& nearby);
 

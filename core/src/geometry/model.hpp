@@ -26,6 +26,9 @@ struct Model {
   [[nodiscard]] const Species& species_of(const Flight& flight) const { return species[flight.species]; }
   [[nodiscard]] bool has_gravity() const { return gravity != Vec2{}; }
   [[nodiscard]] bool is_crossing(Party party) const { return is_side(party) && periodic[side_of(party) / 2]; }
+  [[nodiscard]] Surface surface_of(Party fixed) const {
+    return is_side(fixed) ? Surface{side_restitution, {}} : fixtures.surface(fixtures.feature(feature_of(fixed)));
+  }
   /// The box's length on each periodic axis, and 0 on any other.
   [[nodiscard]] Vec2 period() const { return {periodic[0] ? size->x : 0, periodic[1] ? size->y : 0}; }
   /// Whether collide_smooth_balls() is the whole law for these two.

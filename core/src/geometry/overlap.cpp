@@ -27,10 +27,16 @@ void visit_within(const Outline& inner, const Outline& outer, Vec2 offset, const
     }
     return;
   }
+  if (inner.is_round()) {
+    // The far side matters to a ball that all but fills the ring.
+    const double room = outer.radius - inner.radius;
+    visit(Contact{room - length(offset), -direction_of(offset)});
+    visit(Contact{room + length(offset), direction_of(offset)});
+    return;
+  }
   for (const Vec2 signs : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
     const Vec2 corner = scaled(inner.half_size, signs) - offset;
-    visit(Contact{outer.radius - inner.radius - length(corner), direction_of(corner)});
-    if (inner.is_round()) return;
+    visit(Contact{outer.radius - length(corner), direction_of(corner)});
   }
 }
 
