@@ -59,7 +59,8 @@ inline Impact ball_impact(const Model& model, const Flight& low, const Flight& h
 template <class Real>
 Real impulse_per_separation(const Real& approach, const Real& distance_squared, const Real& inverse_mass_sum,
                             const Real& restitution) {
-  return -((1.0 + restitution) * approach) / (distance_squared * inverse_mass_sum);
+  // No unary minus: Eigen negates by subtracting from zero, which loses the sign of a zero.
+  return (-1.0 - restitution) * approach / (distance_squared * inverse_mass_sum);
 }
 
 }  // namespace carom

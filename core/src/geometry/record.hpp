@@ -18,6 +18,17 @@ struct Tally {
   ExactSum virial;        ///< Of Outcome::virial. Kept in a fully periodic box only.
   ExactSum side_impulse;  ///< Of the normal impulses on the walled sides of the box.
 
+  static bool keeps_virial(const Model& model) { return model.periodic[0] && model.periodic[1]; }
+
+  /// Counts an event between a body and `other`, or takes it back if `times` is -1.
+  void count(const Model& model, Party other, const Outcome& outcome, int times = 1) {
+    if (model.is_crossing(other)) return;
+    (other >= 0 ? pair_collisions : wall_collisions) += times;
+    if (outcome.guarded) guarded_collisions += times;
+    if (is_side(other)) side_impulse.add(times * std::abs(along(outcome.impulse, side_of(other) / 2)));
+    if (other >= 0 && keeps_virial(model)) virial.add(times * outcome.virial);
+  }
+
   Tally& operator+=(const Tally& other) {
     pair_collisions += other.pair_collisions;
     wall_collisions += other.wall_collisions;

@@ -1,0 +1,86 @@
+// The conservative float filters: they pass every pair that touches, and few others. Which others depends on the
+// vector width, so no result may depend on them.
+#pragma once
+
+#include "broadphase/grid.hpp"
+#include "narrowphase/proxies.hpp"
+#include "narrowphase/scratch_list.hpp"
+
+namespace carom {
+
+/// A moving disk to test against a tile's proxies, in the tile's coordinates.
+struct Query {
+  static constexpr std::uint32_t kNoPlace = 1U << 31;
+
+  float x, y;  ///< At time `start`.
+  float step_x, step_y;
+  float radius;
+  float start, duration;
+  std::uint32_t number;                                          ///< The caller's, handed back in each candidate.
+  std::uint32_t own_place = kNoPlace, partner_place = kNoPlace;  ///< Left out of the candidates.
+};
+
+/// Working memory for one thread. A list of candidates is good until the next call.
+class Filter {
+ public:
+  /// The pairs of places in `grid`, lower one first, whose disks touch at some time from 0 to 1. No disk strays more
+  /// than `margin`, along either axis, from the point that it was sorted by. Changes of course are ignored.
+  std::span<const Candidate> find_pairs(const Grid& grid, const Proxies& proxies, float margin);
+
+  /// Begins a query. The runs added next are tested against it.
+  void add_query(const Query& query) { queries_.push_back(query); }
+  void add_run(Run run) { runs_.end_at(append(runs_.room_for(1), run)); }
+  /// Adds the runs of all cells that `box` touches.
+  void add_runs(const Grid& grid, const Box& box);
+
+  /// Tests and forgets the queries added so far. Gives the number of a query and a place, for each that may touch.
+  std::span<const Candidate> answer_queries(const Proxies& proxies);
+
+  /// How many vectors have been tested, ever.
+  [[nodiscard]] std::int64_t vectors_tested() const { return vectors_tested_; }
+
+ private:
+  struct QueryRun {
+    std::uint32_t query;
+    Run run;
+  };
+  /// `one` may touch `first + n` for each bit n.
+  struct Mask {
+    std::uint32_t one;
+    std::uint32_t first;
+    std::uint32_t bits;
+  };
+
+  QueryRun* append(QueryRun* end, Run run) const {
+    *end = {static_cast<std::uint32_t>(queries_.size() - 1), run};
+    return end + static_cast<int>(run.begin < run.end);
+  }
+  void test_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
+  void test_first_vectors(const Proxies& proxies);
+  std::span<Candidate> expand_masks();
+
+  ScratchList<Query> queries_;
+  ScratchList<QueryRun> runs_;
+  ScratchList<Mask> masks_;
+  ScratchList<Candidate> candidates_;
+  std::int64_t vectors_tested_ = 0;
+};
+
+inline void Filter::add_runs(const Grid& grid, const Box& box) {
+  // Nearly every box touches up to three rows. Always taking three saves a branch that could not be predicted.
+  constexpr int kUsualRows = 3;
+  const CellRange cells = grid.cells(box);
+  QueryRun* end = runs_.room_for(kUsualRows + cells.last_row - cells.first_row);
+  for (int offset = 0; offset < kUsualRows; ++offset) {
+    const int row = cells.first_row + offset;
+    Run run = grid.run(std::min(row, cells.last_row), cells.first_column, cells.last_column);
+    run.end &= -static_cast<std::uint32_t>(row <= cells.last_row);
+    end = append(end, run);
+  }
+  for (int row = cells.first_row + kUsualRows; row <= cells.last_row; ++row) {
+    end = append(end, grid.run(row, cells.first_column, cells.last_column));
+  }
+  runs_.end_at(end);
+}
+
+}  // namespace carom

@@ -1,0 +1,106 @@
+// The sparse hashed pair-state set.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "geometry/flight.hpp"
+
+namespace carom {
+
+/// The two parties of a pair, lower id first.
+struct PairKey {
+  Party low;
+  Party high;
+
+  friend bool operator==(PairKey, PairKey) = default;
+};
+
+/// States keyed by pairs, any number to a pair. Memory follows the states held, not the pairs possible. A handle
+/// stays good until its state is erased, which a flat table that moves its entries could not offer.
+///
+/// One thread uses a set at a time, and it has no order to iterate in.
+template <class State>
+class PairSet {
+ public:
+  using Handle = std::uint32_t;
+  static constexpr Handle kNone = ~Handle{0};
+
+  /// A state of the pair that `matches`, or kNone.
+  template <class Matches>
+  [[nodiscard]] Handle find(PairKey key, Matches matches) const {
+    Handle handle = chains_[chain_of(key)];
+    while (handle != kNone && !(entries_[handle].key == key && matches(entries_[handle].state))) {
+      handle = entries_[handle].next;
+    }
+    return handle;
+  }
+
+  Handle insert(PairKey key, const State& state) {
+    if (free_ == kNone) grow();
+    const Handle handle = free_;
+    Entry& entry = entries_[handle];
+    Handle& chain = chains_[chain_of(key)];
+    free_ = entry.next;
+    entry = {key, chain, state};
+    chain = handle;
+    ++size_;
+    return handle;
+  }
+
+  void erase(Handle handle) {
+    Entry& entry = entries_[handle];
+    Handle* link = &chains_[chain_of(entry.key)];
+    while (*link != handle) link = &entries_[*link].next;
+    *link = entry.next;
+    entry.next = free_;
+    free_ = handle;
+    --size_;
+  }
+
+  [[nodiscard]] State& operator[](Handle handle) { return entries_[handle].state; }
+  [[nodiscard]] const State& operator[](Handle handle) const { return entries_[handle].state; }
+  [[nodiscard]] PairKey key(Handle handle) const { return entries_[handle].key; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// States for each chain.
+  [[nodiscard]] double load() const { return static_cast<double>(size_) / static_cast<double>(chains_.size()); }
+
+ private:
+  struct Entry {
+    PairKey key;
+    Handle next;  ///< In its chain, or among the free entries.
+    State state;
+  };
+
+  /// With chains mostly empty, a look-up rarely takes a branch that the last one did not.
+  static constexpr std::size_t kChainsPerEntry = 8;
+
+  [[nodiscard]] std::size_t chain_of(PairKey key) const {
+    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    return std::bit_cast<std::uint64_t>(key) * kGoldenRatio >> shift_;
+  }
+
+  /// Doubles a set in which every entry is in use.
+  void grow() {
+    const auto used = static_cast<Handle>(entries_.size());
+    entries_.resize(std::max<std::size_t>(16, 2 * entries_.size()));
+    chains_.assign(kChainsPerEntry * entries_.size(), kNone);
+    shift_ = 64 - std::countr_zero(chains_.size());
+    for (Handle handle = 0; handle < used; ++handle) {
+      entries_[handle].next = std::exchange(chains_[chain_of(entries_[handle].key)], handle);
+    }
+    for (auto handle = static_cast<Handle>(entries_.size()); handle-- > used;) {
+      entries_[handle].next = std::exchange(free_, handle);
+    }
+  }
+
+  std::vector<Entry> entries_;
+  std::vector<Handle> chains_{kNone, kNone};
+  int shift_ = 63;
+  Handle free_ = kNone;
+  std::size_t size_ = 0;
+};
+
+}  // namespace carom
