@@ -24,11 +24,22 @@ class Solver {
   /// Adds bodies with new ids, inside the box, on flights that have no event before time().
   void add(const Model& model, std::span<const Flight> flights);
 
+  /// Divides the bodies into tiles, which the next window would otherwise have to do.
+  void prepare(const Model& model);
+
   /// Takes the events of one window, all before `until`. Call it again while time() is short of that. Throws Halt.
   void advance_window(const Model& model, double until, const EventSink& sink = {});
 
   /// Calls `visit` with the current flights of all bodies, in runs of no set order, from several threads at once.
   void visit_flights(const std::function<void(std::span<const Flight>)>& visit) const;
+
+  /// The current flights of the bodies whose own bounds touch `bounds` now, in any periodic image, in no set order.
+  /// Reads the tiles that reach there; the first call after a window reads all of them.
+  [[nodiscard]] std::vector<Flight> flights_near(const Model& model, const Bounds& bounds) const;
+
+  /// Counter-clockwise, by id. Either empty, and then every hit is smooth, or long enough for every id.
+  [[nodiscard]] std::vector<double>& spins();
+  [[nodiscard]] const std::vector<double>& spins() const;
 
   [[nodiscard]] double time() const;
   [[nodiscard]] const Tally& tally() const;

@@ -18,6 +18,13 @@ struct Statistics {
   std::int64_t strict_windows = 0;     ///< Taken one event at a time.
   std::int64_t undone_events = 0;
   std::int64_t handed_over_hits = 0;  ///< Between two tiles, and so left to a coarser pass.
+  std::int64_t rewinds = 0;           ///< Long logs undone because searching them cost more.
+  std::int64_t served_hits = 0;       ///< Taken from a calendar, stale ones too.
+  std::int64_t applied_events = 0;    ///< Undone ones too.
+  std::int64_t batches = 0;           ///< Colours applied.
+  std::int64_t search_work = 0;       ///< Vectors filtered and impacts computed for the flights that events began.
+
+  Statistics& operator+=(const Statistics& other);
 };
 
 }  // namespace carom::exact

@@ -1,0 +1,92 @@
+// The predicted hits of one pass: their states in the pair set, and buckets of time that point into it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "exact/tile.hpp"
+#include "pairs/pair_set.hpp"
+
+namespace carom::exact {
+
+/// A predicted impact between two flights, each known by its body and its stamp. Against a side or a feature, the
+/// one flight is given twice.
+struct Hit {
+  double time;
+  std::uint32_t depth;
+  Touch touch;
+  std::array<Tile*, 2> tiles;
+  std::array<std::uint32_t, 2> places;
+  std::array<std::int32_t, 2> stamps;
+
+  [[nodiscard]] Body body(int which) const { return {tiles[which], places[which]}; }
+};
+
+class Calendar {
+ public:
+  using Handle = PairSet<Hit>::Handle;
+
+  /// Drops whatever is left. With `strict`, hits come out in event order from the first.
+  void open(const Window& window, bool strict);
+
+  /// Enters a hit unless it is there already, as when two new flights find each other.
+  void add(const EventKey& key, const Hit& hit) {
+    const PairKey pair{key.low, key.high};
+    const auto same_flights = [&](const Hit& other) { return other.stamps == hit.stamps; };
+    if (hits_.find(pair, same_flights) == PairSet<Hit>::kNone) schedule(hits_.insert(pair, hit));
+  }
+
+  /// Enters again a hit that was taken and not erased.
+  void schedule(Handle handle) {
+    const int bucket = static_cast<int>((hits_[handle].time - start_) * buckets_per_time_);
+    if (ordered_ && bucket <= now_) return push_ordered(handle);
+    buckets_[std::clamp(bucket, now_, kBuckets - 1)].push_back(handle);
+  }
+
+  /// Replaces `round` with the next hits to serve, and returns whether there are any. That is a whole bucket at first.
+  /// A bucket that keeps filling up again holds long chains of hits, which guessing would only undo and redo, so it
+  /// then gives just its earliest hits: those of one time and depth.
+  bool take(std::vector<Handle>& round);
+
+  void erase(Handle handle) { hits_.erase(handle); }
+  [[nodiscard]] const Hit& operator[](Handle handle) const { return hits_[handle]; }
+  [[nodiscard]] EventKey key(Handle handle) const {
+    const PairKey pair = hits_.key(handle);
+    return {hits_[handle].time, hits_[handle].depth, pair.low, pair.high};
+  }
+  [[nodiscard]] const PairSet<Hit>& pair_set() const { return hits_; }
+
+ private:
+  /// More buckets mean fewer hits out of order, and smaller batches.
+  static constexpr int kBuckets = 32;
+  static constexpr int kRoundsBeforeOrder = 8;
+
+  struct Entry {
+    double time;
+    std::uint32_t depth;
+    Handle handle;
+  };
+  struct Later {
+    bool operator()(const Entry& a, const Entry& b) const {
+      return a.time != b.time ? a.time > b.time : a.depth > b.depth;
+    }
+  };
+
+  void push_ordered(Handle handle) {
+    heap_.push_back({hits_[handle].time, hits_[handle].depth, handle});
+    std::push_heap(heap_.begin(), heap_.end(), Later{});
+  }
+  void take_earliest(std::vector<Handle>& round);
+
+  PairSet<Hit> hits_;
+  std::array<std::vector<Handle>, kBuckets> buckets_;
+  std::vector<Entry> heap_;  ///< The present bucket, once it is ordered.
+  double start_ = 0;
+  double buckets_per_time_ = 0;
+  int now_ = 0;
+  int rounds_ = 0;
+  bool ordered_ = false;
+  bool strict_ = false;
+};
+
+}  // namespace carom::exact

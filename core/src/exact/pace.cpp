@@ -1,0 +1,80 @@
+#include "exact/pace.hpp"
+
+#include <numbers>
+
+#include "exact/sample.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+// What a window should come to for each body. Each of these goes to zero with its length.
+constexpr double kEventsPerBody = 0.42;
+constexpr double kSearchWorkPerBody = 12;
+constexpr double kTravelInSpacings = 1.0;
+/// A window has a cost of its own, about that of sorting this many bodies.
+constexpr double kOverheadBodies = 32;
+
+/// A quantile over the bodies of all tiles.
+template <class ValueOf>
+double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) {
+  return sampled_quantile<31>(tiling.body_count(), share, [&](std::size_t index) {
+    const Tile& tile = **(std::ranges::upper_bound(tiling.tiles(), index, {}, &Tile::first_body) - 1);
+    return value_of(tile.flights[index - tile.first_body], tile);
+  });
+}
+
+}  // namespace
+
+Vec2 common_drift(const Model& model, const Tiling& tiling, double time) {
+  Vec2 drift;
+  if (model.size) return drift;
+  for (const int axis : {0, 1}) {
+    const auto velocity = [&](const Flight& flight, const Tile&) {
+      return along(model.velocity_at(flight, time), axis);
+    };
+    const double low = quantile_of_bodies(tiling, 0.2, velocity);
+    const double high = quantile_of_bodies(tiling, 0.8, velocity);
+    if (low > 0 || high < 0) along(drift, axis) = 0.5 * (low + high);
+  }
+  return drift;
+}
+
+double guess_window(const Model& model, const Tiling& tiling, double time) {
+  const Vec2 drift = common_drift(model, tiling, time);
+  return quantile_of_bodies(tiling, 0.25, [&](const Flight& flight, const Tile& tile) {
+    Bounds extent;
+    for (const Flight& other : tile.flights) extent.include(model.position_at(other, time));
+    const double diameter = 2 * model.species_of(flight).radius;
+    const Vec2 size = extent.size() + Vec2{diameter, diameter};
+    const double spacing = std::sqrt(size.x / tile.size()) * std::sqrt(size.y);
+    // The gap to a neighbour if all stood on a hexagonal lattice: a free path in a crowd, a fair step in a thin gas.
+    const double gap = std::max(std::sqrt(2 / std::numbers::sqrt3) * spacing - diameter, 0.01 * diameter);
+    const double speed = length(model.velocity_at(flight, time) - drift);
+    return 0.6 * gap / (speed + std::sqrt(length(model.gravity) * gap));
+  });
+}
+
+double next_window(double length, const Statistics& work, const Tiling& tiling) {
+  const double bodies = static_cast<double>(tiling.body_count()) + kOverheadBodies;
+  double travel = 0;
+  for (const Tile* tile : tiling.tiles()) travel += tile->travel;
+  const double load =
+      std::max({static_cast<double>(work.applied_events) / kEventsPerBody,
+                static_cast<double>(work.search_work) / kSearchWorkPerBody, travel / kTravelInSpacings}) /
+      bodies;
+  // A burst of hits says little about the next window, and a lull may end at any time.
+  if (load < 0.125) return 4 * length;
+  return length / std::clamp(load, 0.5, 2.0);
+}
+
+double longest_window(const Model& model) {
+  // The falling frame must not carry a body through many periodic images.
+  double longest = kInfinity;
+  for (const int axis : {0, 1}) {
+    if (model.periodic[axis]) longest = std::min(longest, std::sqrt(along(*model.size, axis) / length(model.gravity)));
+  }
+  return longest;
+}
+
+}  // namespace carom::exact

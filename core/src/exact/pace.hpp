@@ -1,0 +1,21 @@
+// How long a window should be. Each costs a sort of all bodies, and a long one costs wide searches and wrong guesses.
+#pragma once
+
+#include "exact/tiling.hpp"
+#include "exact/tuning.hpp"
+
+namespace carom::exact {
+
+/// A velocity that most bodies share, or zero if they share none.
+Vec2 common_drift(const Model& model, const Tiling& tiling, double time);
+
+/// A first guess from the bodies' typical speed, size and spacing. Infinite if nothing moves.
+double guess_window(const Model& model, const Tiling& tiling, double time);
+
+/// The length to follow a window of `length` that took `work`.
+double next_window(double length, const Statistics& work, const Tiling& tiling);
+
+/// No window of the grid may be longer than this.
+double longest_window(const Model& model);
+
+}  // namespace carom::exact

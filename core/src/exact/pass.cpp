@@ -1,0 +1,268 @@
+#include "exact/pass.hpp"
+
+#include "exact/history.hpp"
+#include "geometry/jam.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+/// Serving a hit costs about as much as filtering this many vectors.
+constexpr int kSearchWorkPerHit = 16;
+/// Threads take from the shared budget in lumps, so as not to fight over its cache line.
+constexpr int kChargeLump = 512;
+constexpr std::size_t kMostRattles = 256;
+
+void gather_reach(Node& node) {
+  node.reach = node.halves[0]->bounds();
+  node.reach.include(node.halves[1]->bounds());
+}
+
+template <class Visit>
+void for_each_fork_upwards(Node& node, const Visit& visit) {
+  if (node.tile) return;
+  for (const auto& half : node.halves) for_each_fork_upwards(*half, visit);
+  visit(node);
+}
+
+Halt::Cause cause_of(Fault fault) {
+  return fault == Fault::lasting_contact ? Halt::Cause::lasting_contact : Halt::Cause::jam;
+}
+
+}  // namespace
+
+void Pass::open(Attempt& attempt, Node& domain, bool strict, bool gridless) {
+  attempt_ = &attempt;
+  calendar_.open(attempt.window, strict);
+  predictor_.open(attempt.window, domain, calendar_, gridless);
+  halt_.reset();
+  charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
+}
+
+void Pass::sort_tile(const Window& window, Tile& tile) {
+  tile.sort(window, home_of(window.model, *tile.node), sort_scratch_);
+}
+
+void Pass::solve_tile(Attempt& attempt, Node& leaf) {
+  if (attempt.failed()) return leaf.tile->forget_log();
+  sort_tile(attempt.window, *leaf.tile);
+  open(attempt, leaf, false, false);
+  predictor_.predict_tile(*leaf.tile);
+  speculate();
+}
+
+void Pass::join_halves(Attempt& attempt, Node& node) {
+  if (attempt.failed()) return;
+  gather_reach(node);
+  open(attempt, node, false, false);
+  const std::int64_t hits_before = predictor_.hits_between_tiles();
+  predictor_.predict_seams(*node.halves[0], *node.halves[1]);
+  totals_.statistics.handed_over_hits += predictor_.hits_between_tiles() - hits_before;
+  settle();
+  speculate();
+}
+
+void Pass::speculate() {
+  while (!halt_ && charge(false) && calendar_.take(round_)) serve_round();
+  // A fault may be no more than a wrong guess. If it is real, strict order will meet it too.
+  if (halt_) attempt_->budget = -1;
+  charge(true);
+}
+
+Pass::StrictEnd Pass::solve_strictly(Attempt& attempt, bool gridless) {
+  Node& root = attempt.tiling.root();
+  open(attempt, root, true, gridless);
+  for_each_fork_upwards(root, gather_reach);
+  for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
+  for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
+  // The budget starts here, so that even the costliest start is followed by events.
+  charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
+  while (calendar_.take(round_)) {
+    const double now = calendar_[round_[0]].time;
+    serve_round();
+    if (halt_ || !charge(true)) return {now, halt_};
+  }
+  return {attempt.window.end, {}};
+}
+
+// Returns whether the attempt still stands.
+bool Pass::charge(bool always) {
+  const std::int64_t due = work_ + predictor_.work() / kSearchWorkPerHit - charged_;
+  if (due < kChargeLump && !always) return true;
+  charged_ += due;
+  return attempt_->budget.fetch_sub(due, std::memory_order_relaxed) >= due;
+}
+
+void Pass::serve_round() {
+  work_ += std::ssize(round_);
+  if (sift()) {
+    apply_first_colour();
+  } else {
+    // An undo may have made other hits of the round stale, and testing its flights again may bring earlier ones.
+    for (const Calendar::Handle handle : round_) calendar_.schedule(handle);
+  }
+  settle();
+}
+
+inline Pass::Standing Pass::standing_of(Body body, std::int32_t stamp, const EventKey& key) {
+  const Flight* next = &body.flight();
+  if (next->stamp == stamp) return Standing::current;
+  // Stamps and keys both fall along a log.
+  while (next->stamp > stamp && birth_key(*next) > key) {
+    const Flight* flight = body.tile->previous(*next);
+    if (flight->stamp == stamp) return Standing::late;
+    next = flight;
+  }
+  return Standing::stale;
+}
+
+// Drops the stale hits of the round, and undoes what followed the late ones. Returns whether none was late.
+bool Pass::sift() {
+  const std::size_t taken = round_.size();
+  std::size_t kept = 0;
+  for (const Calendar::Handle handle : round_) {
+    const Hit& hit = calendar_[handle];
+    if (hit.body(0).flight().stamp != hit.stamps[0] || hit.body(1).flight().stamp != hit.stamps[1]) {
+      const EventKey key = calendar_.key(handle);
+      if (standing_of(hit.body(0), hit.stamps[0], key) == Standing::stale ||
+          standing_of(hit.body(1), hit.stamps[1], key) == Standing::stale) {
+        calendar_.erase(handle);
+        continue;
+      }
+      for (const int which : {0, 1}) {
+        while (hit.body(which).flight().stamp != hit.stamps[which]) undo_last_event(hit.body(which));
+      }
+    }
+    round_[kept++] = handle;
+  }
+  round_.resize(kept);
+  totals_.statistics.served_hits += static_cast<std::int64_t>(taken);
+  return reopened_.empty();
+}
+
+// Takes back a body's last event, and before it every event that its partner has had since, and so on.
+void Pass::undo_last_event(Body body) {
+  const Model& model = attempt_->window.model;
+  undo_stack_.push_back(body);
+  while (!undo_stack_.empty()) {
+    std::array<Body, 2> bodies{undo_stack_.back(), undo_stack_.back()};
+    const Flight after = bodies[0].flight();
+    if (after.partner >= 0) {
+      bodies[1] = attempt_->tiling.body_at(bodies[0].tile->log_partners[after.stamp]);
+      if (birth_key(bodies[1].flight()) != birth_key(after)) {
+        undo_stack_.push_back(bodies[1]);
+        continue;
+      }
+    }
+    undo_stack_.pop_back();
+    totals_.tally.count(model, after.partner, replay(model, bodies, {&bodies[0].flight(), &bodies[1].flight()}), -1);
+    for (const Body one : std::span(bodies).first(after.partner >= 0 ? 2 : 1)) {
+      one.tile->reopen_flight(one.place, attempt_->spins);
+      reopened_.push_back({{one, after.time}, one.flight().stamp});
+    }
+    ++totals_.statistics.undone_events;
+    ++work_;
+  }
+}
+
+// Tests every flight that has begun or been reopened.
+void Pass::settle() {
+  const std::int64_t work_before = predictor_.work();
+  do {
+    for (const Untested& rewind : predictor_.take_rewinds()) {
+      const Flight& flight = rewind.body.flight();
+      while (flight.stamp >= 0 && flight.time >= rewind.from) undo_last_event(rewind.body);
+      reopened_.push_back({rewind, flight.stamp});
+      ++totals_.statistics.rewinds;
+    }
+    for (const Reopened& reopened : reopened_) {
+      if (reopened.flight.body.flight().stamp == reopened.stamp) untested_.push_back(reopened.flight);
+    }
+    reopened_.clear();
+    predictor_.predict(untested_);
+    untested_.clear();
+  } while (predictor_.has_rewinds());
+  totals_.statistics.search_work += predictor_.work() - work_before;
+}
+
+// All hits of the round are between current flights. One that misses the first colour shares a flight with an earlier
+// hit that is about to end it, so there is no second colour until the new flights have been tested.
+void Pass::apply_first_colour() {
+  const Model& model = attempt_->window.model;
+  links_.clear();
+  for (const Calendar::Handle handle : round_) {
+    links_.push_back({calendar_[handle].body(0).index(), calendar_[handle].body(1).index()});
+  }
+  const auto earlier = [&](std::uint32_t a, std::uint32_t b) {
+    return calendar_.key(round_[a]) < calendar_.key(round_[b]);
+  };
+  const std::span<const std::uint32_t> colour = colouring_.choose(links_, attempt_->marks, earlier);
+  for (const std::uint32_t index : colour) {
+    const Hit& hit = calendar_[round_[index]];
+    const EventKey key = calendar_.key(round_[index]);
+    if (key.low >= 0 &&
+        model.are_smooth_balls(model.species_of(hit.body(0).flight()), model.species_of(hit.body(1).flight()))) {
+      apply_pair(hit);
+    } else {
+      apply_singly(hit, key);
+    }
+  }
+  batch_.flush(model, totals_.tally);
+  for (const Calendar::Handle handle : round_) calendar_.erase(handle);
+  totals_.statistics.applied_events += std::ssize(colour);
+  totals_.statistics.batches += static_cast<int>(!colour.empty());
+}
+
+inline void Pass::apply_pair(const Hit& hit) {
+  const Body low = hit.body(0);
+  const Body high = hit.body(1);
+  batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
+             high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
+  const bool side_by_side = low.tile == high.tile && hit.touch == 0;
+  untested_.push_back({low, hit.time, side_by_side ? high.place : Query::kNoPlace});
+  untested_.push_back({high, hit.time, side_by_side ? low.place : Query::kNoPlace});
+}
+
+// Any event but a hit between two smooth balls.
+void Pass::apply_singly(const Hit& hit, const EventKey& key) {
+  const Model& model = attempt_->window.model;
+  if (key.low == kNobody) {
+    if (!halt_) halt_.emplace(Halt::Cause::precision, hit.time, std::vector<Party>{key.high});
+    return;
+  }
+  const bool pair = key.low >= 0;
+  const std::span<double> spins = attempt_->spins;
+  std::array<Flight, 2> flights{hit.body(0).flight(), hit.body(1).flight()};
+  std::array<double, 2> new_spins{};
+  if (!spins.empty()) new_spins = {spins[flights[0].id], spins[flights[1].id]};
+  const Party other = pair ? key.high : key.low;
+  const Outcome outcome =
+      take_event(model, flights, other, {hit.time, hit.touch}, spins.empty() ? nullptr : &new_spins);
+  if (outcome.fault != Fault::none) {
+    if (!halt_) halt_.emplace(cause_of(outcome.fault), hit.time, std::vector<Party>{flights[0].id, other});
+    return;
+  }
+  totals_.tally.count(model, other, outcome);
+  for (int which = 0; which < (pair ? 2 : 1); ++which) {
+    const Body body = hit.body(which);
+    if (pair ? model.species_of(flights[1 - which]).mobility != Vec2{1, 1} : !model.is_crossing(other)) {
+      note_rattle(body, hit.time);
+    }
+    Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address(), spins);
+    flights[which].stamp = flight.stamp;
+    flight = flights[which];
+    if (!spins.empty()) spins[flight.id] = new_spins[which];
+    untested_.push_back({body, hit.time});
+  }
+}
+
+void Pass::note_rattle(Body body, double time) {
+  const Flight& flight = body.flight();
+  const double travel = taxicab_length(flight.velocity) * (time - flight.time);
+  if (totals_.rattling.size() < kMostRattles &&
+      travel < kJamPlay * 2 * attempt_->window.model.species_of(flight).radius) {
+    totals_.rattling.push_back(body.address());
+  }
+}
+
+}  // namespace carom::exact

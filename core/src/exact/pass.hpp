@@ -1,0 +1,98 @@
+// A pass: takes the hits of one part of the tiling to the end of the window, and undoes what they prove wrong.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "batch/ball_batch.hpp"
+#include "colouring/first_colour.hpp"
+#include "exact/predictor.hpp"
+#include "exact/tuning.hpp"
+#include "geometry/halt.hpp"
+
+namespace carom::exact {
+
+/// One try at a window: what all of its passes share.
+struct Attempt {
+  const Window& window;
+  Tiling& tiling;
+  std::span<double> spins;
+  std::span<std::uint8_t> marks;     ///< The colouring's, by Body::index().
+  std::atomic<std::int64_t> budget;  ///< Work left. Below zero, the attempt has failed.
+
+  [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
+};
+
+/// What the passes of one thread came to.
+struct PassTotals {
+  Tally tally;
+  Statistics statistics;
+  /// Bodies that hit something immovable with next to no play, once for each hit, up to a limit.
+  std::vector<Address> rattling;
+};
+
+/// Working memory for one thread. A pass touches only the tiles under its node.
+class Pass {
+ public:
+  /// Sorts a tile and takes its events as if no other tile existed.
+  void solve_tile(Attempt& attempt, Node& leaf);
+
+  /// Given two solved halves, takes the events that follow from their meeting. Every event so far lies within one
+  /// half, so no undo can reach outside the node.
+  void join_halves(Attempt& attempt, Node& node);
+
+  void sort_tile(const Window& window, Tile& tile);
+
+  struct StrictEnd {
+    double time;  ///< Every event before this is done, and none after it.
+    std::optional<Halt> halt;
+  };
+  /// Takes the events of all tiles in order, until the window or the budget ends. The tiles are sorted already, unless
+  /// `gridless`.
+  StrictEnd solve_strictly(Attempt& attempt, bool gridless);
+
+  PassTotals take_totals() { return std::exchange(totals_, {}); }
+
+ private:
+  enum class Standing : std::uint8_t {
+    current,  ///< The flights are their bodies' present ones.
+    late,     ///< A flight has ended, but this hit comes before that end.
+    stale,    ///< A flight was undone, or ended before this hit.
+  };
+  struct Reopened {
+    Untested flight;
+    std::int32_t stamp;
+  };
+
+  void open(Attempt& attempt, Node& domain, bool strict, bool gridless);
+  void speculate();
+  void serve_round();
+  bool charge(bool always);
+  [[nodiscard]] static Standing standing_of(Body body, std::int32_t stamp, const EventKey& key);
+  bool sift();
+  void undo_last_event(Body body);
+  void settle();
+  void apply_first_colour();
+  void apply_pair(const Hit& hit);
+  void apply_singly(const Hit& hit, const EventKey& key);
+  void note_rattle(Body body, double time);
+
+  Attempt* attempt_ = nullptr;
+  Calendar calendar_;
+  Predictor predictor_;
+  FirstColour colouring_;
+  BallBatch batch_;
+  SortScratch sort_scratch_;
+
+  std::vector<Calendar::Handle> round_;
+  std::vector<Link> links_;
+  std::vector<Untested> untested_;
+  std::vector<Reopened> reopened_;
+  std::vector<Body> undo_stack_;
+  std::optional<Halt> halt_;
+  std::int64_t charged_ = 0;
+  std::int64_t work_ = 0;
+  PassTotals totals_;
+};
+
+}  // namespace carom::exact

@@ -1,0 +1,288 @@
+#include "exact/predictor.hpp"
+
+#include "geometry/ball_pair.hpp"
+#include "geometry/events.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+/// A walk down a log is long past this many flights. Redoing an event costs about as much as 30 steps of a walk, so
+/// after kLongWalksAllowed of them the log is undone: neither way then wastes more than a few times the other.
+constexpr int kLongWalk = 32;
+constexpr int kLongWalksAllowed = 16;
+/// An even tile filters about 3 vectors for each body to find its first pairs.
+constexpr std::int64_t kCrowdedVectors = 24;
+
+/// Whether two balls can meet before `until` in no periodic image but their own.
+bool only_own_image(const Window& window, const Flight& low, const Flight& high, double until) {
+  const auto near_at = [&](double time) {
+    const Vec2 apart = window.model.position_at(low, time) - window.model.position_at(high, time);
+    return std::abs(apart.x) < 0.25 * window.period.x && std::abs(apart.y) < 0.25 * window.period.y;
+  };
+  // They move in a straight line, and another image would touch at over half a period.
+  return near_at(std::max(low.time, high.time)) && near_at(until);
+}
+
+/// Whether `flight` began no later than `other`, so that the flights before it cannot meet that one.
+bool began_no_later(const Flight& flight, const Flight& other) {
+  return flight.time < other.time || (flight.time == other.time && flight.depth <= other.depth);
+}
+
+}  // namespace
+
+void Predictor::open(const Window& window, Node& domain, Calendar& calendar, bool gridless) {
+  window_ = &window;
+  domain_ = &domain;
+  calendar_ = &calendar;
+  gridless_ = gridless;
+  target_ = nullptr;
+  rewinds_.clear();
+  if (!long_walks_.empty()) long_walks_.clear();
+}
+
+inline void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until) {
+  const Model& model = window_->model;
+  const bool in_order = flight.id < other_flight.id;
+  const Flight& low = in_order ? flight : other_flight;
+  const Flight& high = in_order ? other_flight : flight;
+  const bool plain = model.species_of(low).shape == Shape::ball && model.species_of(high).shape == Shape::ball &&
+                     (!window_->periodic || only_own_image(*window_, low, high, until));
+  const Impact impact = plain ? ball_impact(model, low, high, {}) : pair_impact(model, low, high);
+  ++impacts_computed_;
+  if (impact.time > until || !(impact.time < window_->end)) return;
+  const std::array<Body, 2> bodies{body, other};
+  const Body first = bodies[in_order ? 0 : 1];
+  const Body second = bodies[in_order ? 1 : 0];
+  const EventKey key = pair_key(low, high, impact.time);
+  hits_between_tiles_ += static_cast<int>(first.tile != second.tile);
+  calendar_->add(key, {key.time,
+                       key.depth,
+                       impact.touch,
+                       {first.tile, second.tile},
+                       {first.place, second.place},
+                       {low.stamp, high.stamp}});
+}
+
+// Tests a flight against those of another body that share some time with it.
+inline void Predictor::test_log(Body body, const Flight& flight, double from, double until, Body other) {
+  const Flight* other_flight = &other.flight();
+  if (other_flight->id == flight.id) return;
+  for (int steps = 1;; ++steps) {
+    if (other_flight->time <= until) test(body, flight, other, *other_flight, until);
+    if (other_flight->stamp < 0 || other_flight->time < from || began_no_later(*other_flight, flight)) return;
+    if (steps == kLongWalk && ++long_walks_[other.index()] > kLongWalksAllowed) {
+      return rewinds_.push_back({other, from});
+    }
+    until = std::min(until, other_flight->time);
+    other_flight = other.tile->previous(*other_flight);
+  }
+}
+
+std::vector<Untested> Predictor::take_rewinds() {
+  for (const Untested& rewind : rewinds_) long_walks_.erase(rewind.body.index());
+  return std::exchange(rewinds_, {});
+}
+
+// Returns the time by which the flight is sure to have ended, or the window.
+double Predictor::predict_fixed(Body body, double from, bool blurred) {
+  const Flight& flight = body.flight();
+  FixedImpact impact = first_fixed_impact(window_->model, flight, from, window_->end);
+  if (blurred) {
+    const double limit = std::max(from, precision_limit(window_->model, flight));
+    if (limit <= impact.time) impact = {.time = limit, .party = kNobody};
+  }
+  if (!(impact.time < window_->end)) return window_->end;
+  const EventKey key = fixed_key(flight, impact.party, impact.time);
+  calendar_->add(key, {key.time,
+                       key.depth,
+                       impact.touch,
+                       {body.tile, body.tile},
+                       {body.place, body.place},
+                       {flight.stamp, flight.stamp}});
+  return impact.time;
+}
+
+void Predictor::predict_first_fixed(Tile& tile) {
+  if (!tile.blurred && window_->clear().contains(tile.cell_bounds)) return;
+  const Box clear = tile.to_box(window_->clear());
+  const Proxies& proxies = tile.proxies;
+  for (std::uint32_t place = 0; place < tile.grid.size(); ++place) {
+    const float x = proxies.x[place] + 0.5F * proxies.step_x[place];
+    const float y = proxies.y[place] + 0.5F * proxies.step_y[place];
+    const float room = std::min(std::min(x - clear.left, clear.right - x), std::min(y - clear.bottom, clear.top - y));
+    if (tile.blurred || !(room > tile.margin)) predict_fixed({&tile, place}, window_->start, tile.blurred);
+  }
+}
+
+void Predictor::predict_tile(Tile& tile) {
+  first_flights_.clear();
+  for (std::uint32_t place = gridless_ ? 0 : tile.grid.size(); place < tile.size(); ++place) {
+    first_flights_.push_back({{&tile, place}, window_->start});
+  }
+  if (!gridless_ && tile.grid.size() > 0) {
+    const std::int64_t vectors_before = filter_.vectors_tested();
+    for (const Candidate pair : filter_.find_pairs(tile.grid, tile.proxies, tile.margin)) {
+      test({&tile, pair.first}, tile.flights[pair.first], {&tile, pair.second}, tile.flights[pair.second],
+           window_->end);
+    }
+    tile.crowded = filter_.vectors_tested() - vectors_before > kCrowdedVectors * tile.size();
+    predict_first_fixed(tile);
+    // Of two opposite shifts, one is enough.
+    window_->for_each_image(tile.cell_bounds, tile.cell_bounds, [&](Vec2 shift) {
+      if (shift.y > 0 || (shift.y == 0 && shift.x > 0)) predict_seam(tile, tile, shift);
+    });
+    finish_searches();
+  }
+  predict(first_flights_);
+}
+
+void Predictor::predict_without_grid(std::span<const Untested> flights) {
+  for (const Untested& untested : flights) {
+    const double until = predict_fixed(untested.body, untested.from, true);
+    Tile& tile = *untested.body.tile;
+    for (std::uint32_t place = 0; place < tile.size(); ++place) {
+      if (place == untested.body.place) continue;
+      test(untested.body, untested.body.flight(), {&tile, place}, tile.flights[place], until);
+    }
+  }
+}
+
+void Predictor::predict(std::span<const Untested> flights) {
+  if (gridless_) return predict_without_grid(flights);
+  const Window& window = *window_;
+  // All are published before any is searched for, so that they can find each other.
+  sweeps_.clear();
+  bool any_shifted = false;
+  for (const Untested& untested : flights) {
+    const Body body = untested.body;
+    Sweep sweep = window.sweep(body.flight(), untested.from, window.end);
+    double until = window.end;
+    if (sweep.blurred() || !window.clear().contains(sweep.bounds())) {
+      until = predict_fixed(body, untested.from, sweep.blurred());
+      sweep.duration = window.sweep(body.flight(), untested.from, until).duration;
+    }
+    any_shifted |= body.tile->publish(window, body.place, sweep);
+    for (Node* node = body.tile->node; node != domain_;) {
+      node = node->parent;
+      node->reach.include(sweep.bounds());
+    }
+    sweeps_.push_back(sweep);
+    searches_.push_back({body, &body.flight(), untested.from, until});
+  }
+  for (std::uint32_t number = 0; number < flights.size(); ++number) {
+    search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : flights[number].partner_place);
+  }
+  finish_searches();
+}
+
+inline void Predictor::search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place) {
+  const Search& search = searches_[number];
+  Tile& home = *search.body.tile;
+  Query query = home.query(sweep, number);
+  query.own_place = search.body.place;
+  query.partner_place = partner_place;
+  add_query(home, query, sweep, *search.flight, Targets::all);
+  if (domain_->tile && !window_->periodic) return;
+
+  const Bounds bounds = sweep.bounds();
+  window_->for_each_image(bounds, domain_->bounds(), [&](Vec2 shift) {
+    if (domain_->tile && shift == Vec2{}) return;
+    Sweep image = sweep;
+    image.position += shift;
+    const auto visit = [&](Tile& tile) {
+      if (&tile == &home && shift == Vec2{}) return;
+      add_query(tile, tile.query(image, number), image, *search.flight, Targets::all);
+    };
+    domain_->for_each_tile_touching(bounds.shifted(shift), visit);
+  });
+}
+
+inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& sweep, const Flight& flight,
+                                 Targets targets) {
+  aim_at(target);
+  filter_.add_query(query);
+  const Bounds bounds = sweep.bounds();
+  if (targets == Targets::all) target.query_loose(filter_, bounds);
+  const Species& species = window_->model.species_of(flight);
+  if (species.shape != Shape::frame) return target.query_cells(filter_, bounds);
+  // A frame may hold the whole gas, and meets only what is near its four sides.
+  for (const int axis : {0, 1}) {
+    for (const double sign : {-1, 1}) {
+      Sweep side = sweep;
+      along(side.position, axis) += sign * along(species.half_size, axis);
+      along(side.half_size, axis) = 2 * sweep.slack;
+      target.query_cells(filter_, side.bounds());
+    }
+  }
+}
+
+inline void Predictor::aim_at(Tile& target) {
+  if (target_ == &target) return;
+  answer_queries();
+  target_ = &target;
+}
+
+void Predictor::answer_queries() {
+  if (target_ == nullptr) return;
+  for (const Candidate candidate : filter_.answer_queries(target_->proxies)) {
+    const Search& search = searches_[candidate.first];
+    const Body other{target_, candidate.second};
+    if (search.flight != nullptr) {
+      test_log(search.body, *search.flight, search.from, search.until, other);
+      continue;
+    }
+    search.body.tile->for_each_flight(
+        *window_, search.body.place,
+        [&](const Flight& flight, double from, double until) { test_log(search.body, flight, from, until, other); });
+  }
+}
+
+void Predictor::finish_searches() {
+  answer_queries();
+  searches_.clear();
+}
+
+void Predictor::predict_seams(const Node& one, const Node& other) {
+  window_->for_each_image(one.bounds(), other.bounds(), [&](Vec2 shift) {
+    const auto visit_one = [&](Tile& tile) {
+      const auto visit_other = [&](Tile& other_tile) { predict_seam(tile, other_tile, shift); };
+      other.for_each_tile_touching(tile.bounds().shifted(shift), visit_other);
+    };
+    one.for_each_tile_touching(other.bounds().shifted(-shift), visit_one);
+  });
+  finish_searches();
+}
+
+// Loose bodies do the searching where they can: each of their many flights then meets only short logs.
+void Predictor::predict_seam(Tile& one, Tile& other, Vec2 shift) {
+  search_loose_logs(one, other, shift, Targets::all);
+  search_loose_logs(other, one, -shift, Targets::cells);
+  const Bounds across = other.cell_bounds.shifted(-shift);
+  if (!one.cell_bounds.overlaps(across)) return;
+  aim_at(other);
+  one.grid.for_each_in(one.to_box(across).grown(one.margin), [&](std::uint32_t place) {
+    const Bounds bounds = one.envelope_bounds(place);
+    if (!bounds.overlaps(across)) return;
+    Sweep sweep = one.envelope(place);
+    sweep.position += shift;
+    filter_.add_query(other.query(sweep, static_cast<std::uint32_t>(searches_.size())));
+    other.query_cells(filter_, bounds.shifted(shift));
+    searches_.push_back({.body = {&one, place}});
+  });
+}
+
+void Predictor::search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets) {
+  if (!one.loose_bounds.shifted(shift).overlaps(other.bounds())) return;
+  one.for_each_loose([&](std::uint32_t place) {
+    one.for_each_flight(*window_, place, [&](const Flight& flight, double from, double until) {
+      Sweep sweep = window_->sweep(flight, from, until);
+      sweep.position += one.shift_home(*window_, place, sweep.position) + shift;
+      if (!sweep.bounds().overlaps(other.bounds())) return;
+      add_query(other, other.query(sweep, static_cast<std::uint32_t>(searches_.size())), sweep, flight, targets);
+      searches_.push_back({{&one, place}, &flight, from, until});
+    });
+  });
+}
+
+}  // namespace carom::exact

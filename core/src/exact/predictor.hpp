@@ -1,0 +1,84 @@
+// The narrowphase of one pass: from flights, through the float filter, to exact impacts in the calendar.
+#pragma once
+
+#include <unordered_map>
+
+#include "exact/calendar.hpp"
+#include "exact/tiling.hpp"
+
+namespace carom::exact {
+
+/// Up to this many bodies, testing every pair is faster than any grid.
+inline constexpr std::size_t kFewBodies = 8;
+
+/// A body's current flight, which is yet to be tested from time `from` on.
+struct Untested {
+  Body body;
+  double from;
+  /// The ball of the same tile that it has just left, if any: the filter need not pass that one.
+  std::uint32_t partner_place = Query::kNoPlace;
+};
+
+/// Working memory for one thread.
+class Predictor {
+ public:
+  /// Begins a pass that sees the tiles under `domain`, and no others. With `gridless` that is one unsorted tile.
+  void open(const Window& window, Node& domain, Calendar& calendar, bool gridless);
+
+  /// Predicts the hits that the first flights of a tile have among themselves and on fixed things.
+  void predict_tile(Tile& tile);
+  /// Predicts the hits between the flights, logged ones too, of two subtrees that have not seen each other.
+  void predict_seams(const Node& one, const Node& other);
+  /// Publishes new or reopened flights, and predicts their hits on everything in the domain.
+  void predict(std::span<const Untested> flights);
+
+  /// Bodies whose long logs cost more to search again and again than to redo. The search has been cut short, so the
+  /// caller must undo their events from the given time on, and test them again.
+  std::vector<Untested> take_rewinds();
+  [[nodiscard]] bool has_rewinds() const { return !rewinds_.empty(); }
+
+  /// Vectors filtered and impacts computed, ever.
+  [[nodiscard]] std::int64_t work() const { return filter_.vectors_tested() + impacts_computed_; }
+  [[nodiscard]] std::int64_t impacts_computed() const { return impacts_computed_; }
+  [[nodiscard]] std::int64_t hits_between_tiles() const { return hits_between_tiles_; }
+
+ private:
+  /// What a query of the filter stands for: one flight from `from` to `until`, or without one, a body's whole log.
+  struct Search {
+    Body body;
+    const Flight* flight;
+    double from;
+    double until;
+  };
+  enum class Targets : std::uint8_t { cells, all };
+
+  double predict_fixed(Body body, double from, bool blurred);
+  void predict_first_fixed(Tile& tile);
+  void predict_without_grid(std::span<const Untested> flights);
+  void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
+  void predict_seam(Tile& one, Tile& other, Vec2 shift);
+  void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
+  void add_query(Tile& target, const Query& query, const Sweep& sweep, const Flight& flight, Targets targets);
+  void aim_at(Tile& target);
+  void answer_queries();
+  void finish_searches();
+  void test_log(Body body, const Flight& flight, double from, double until, Body other);
+  void test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until);
+
+  const Window* window_ = nullptr;
+  Node* domain_ = nullptr;
+  Calendar* calendar_ = nullptr;
+  bool gridless_ = false;
+
+  Filter filter_;
+  Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.
+  std::vector<Search> searches_;
+  std::vector<Sweep> sweeps_;
+  std::vector<Untested> first_flights_;
+  std::unordered_map<std::uint32_t, int> long_walks_;
+  std::vector<Untested> rewinds_;
+  std::int64_t impacts_computed_ = 0;
+  std::int64_t hits_between_tiles_ = 0;
+};
+
+}  // namespace carom::exact

@@ -1,0 +1,173 @@
+#include "exact/solver.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include "exact/history.hpp"
+#include "exact/pace.hpp"
+#include "exact/pass.hpp"
+#include "geometry/jam.hpp"
+#include "parallel/tasks.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+constexpr int kTriesBeforeStrict = 2;
+/// One or two hits with no play are common. This many in a window are worth a look for a jam.
+constexpr std::size_t kRattlesOfAJam = 16;
+
+}  // namespace
+
+struct Solver::State {
+  /// What a copy of the solver takes with it, beside the flights.
+  struct Progress {
+    double time = 0;
+    Tuning tuning;
+    Tally tally;
+    Statistics statistics;
+    std::vector<double> spins;
+  } progress;
+
+  Tiling tiling;
+  double window_length = 0;  ///< For the next try; 0 if unknown.
+  std::vector<std::uint8_t> marks;
+  tbb::enumerable_thread_specific<Pass> passes;
+
+  [[nodiscard]] bool gridless() const { return tiling.body_count() <= kFewBodies && progress.tuning.tile_bodies == 0; }
+  [[nodiscard]] std::int64_t bodies() const { return static_cast<std::int64_t>(tiling.body_count()); }
+
+  [[nodiscard]] Window window_of(const Model& model, double length, double until) const {
+    const double time = progress.time;
+    // Two even windows are better than a full one and a sliver.
+    const double left = until - time;
+    const double end = left <= 1.2 * length ? until : time + std::min(length, 0.5 * left);
+    return {model, time, std::max(end, std::nextafter(time, until)), common_drift(model, tiling, time)};
+  }
+
+  void solve(Attempt& attempt, Node& node) {
+    if (node.tile) return passes.local().solve_tile(attempt, node);
+    fork_join([&] { solve(attempt, *node.halves[0]); }, [&] { solve(attempt, *node.halves[1]); });
+    passes.local().join_halves(attempt, node);
+  }
+
+  PassTotals collect_totals() {
+    PassTotals sum;
+    for (Pass& pass : passes) {
+      const PassTotals totals = pass.take_totals();
+      sum.tally += totals.tally;
+      sum.statistics += totals.statistics;
+      sum.rattling.insert(sum.rattling.end(), totals.rattling.begin(), totals.rattling.end());
+    }
+    progress.statistics += sum.statistics;
+    return sum;
+  }
+
+  /// Returns whether the window was finished within its budget. If not, it leaves no trace.
+  bool speculate(const Window& window, const EventSink& sink) {
+    const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
+    Attempt attempt{window, tiling, progress.spins, marks, budget};
+    solve(attempt, tiling.root());
+    const PassTotals totals = collect_totals();
+    if (attempt.failed()) {
+      tiling.for_each_tile([&](Tile& tile) { tile.roll_back(progress.spins); });
+      ++progress.statistics.abandoned_windows;
+      return false;
+    }
+    const double next = next_window(window.length, totals.statistics, tiling);
+    // A window cut short by the caller's `until` is no reason to shorten the next.
+    window_length = next >= window.length && window.length < 0.5 * window_length ? window_length : next;
+    commit(window, {window.end}, totals, sink);
+    return true;
+  }
+
+  void go_strictly(const Window& window, const EventSink& sink) {
+    tiling.for_each_tile([&](Tile& tile) { gridless() ? tile.forget_log() : passes.local().sort_tile(window, tile); });
+    const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 2 * bodies() + 4096;
+    Attempt attempt{window, tiling, progress.spins, marks, budget};
+    const Pass::StrictEnd end = passes.local().solve_strictly(attempt, gridless());
+    ++progress.statistics.strict_windows;
+    window_length = std::max(2 * (end.time - window.start), window.length / 16);
+    commit(window, end, collect_totals(), sink);
+  }
+
+  // Whatever is thrown here, the window stands.
+  void commit(const Window& window, Pass::StrictEnd end, const PassTotals& totals, const EventSink& sink) {
+    progress.time = end.time;
+    progress.tally += totals.tally;
+    ++progress.statistics.windows;
+    if (sink) report_events(window.model, tiling, sink);
+    std::vector<Flight> suspects;
+    for (const Address address : totals.rattling) suspects.push_back(tiling.body_at(address).flight());
+    tiling.migrate(window, end.time);
+    if (end.halt) throw Halt(*end.halt);
+    if (suspects.size() >= kRattlesOfAJam) halt_if_jammed(window.model, std::move(suspects));
+  }
+
+  void halt_if_jammed(const Model& model, std::vector<Flight> suspects) {
+    std::ranges::sort(suspects, {}, &Flight::id);
+    suspects.erase(std::ranges::unique(suspects, {}, &Flight::id).begin(), suspects.end());
+    const auto nearby = [&](const Bounds& bounds) { return tiling.flights_near(model, progress.time, bounds); };
+    std::vector<Party> jam = find_jam(model, progress.time, suspects, nearby);
+    if (!jam.empty()) throw Halt(Halt::Cause::jam, progress.time, std::move(jam));
+  }
+};
+
+Solver::Solver(double time, const Tuning& tuning) : state_(std::make_unique<State>()) {
+  state_->progress = {.time = time, .tuning = tuning};
+}
+
+Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
+  state_->progress = other.state_->progress;
+  state_->window_length = other.state_->window_length;
+  state_->tiling.copy_bodies(other.state_->tiling);
+}
+
+Solver& Solver::operator=(const Solver& other) { return *this = Solver(other); }
+Solver::Solver(Solver&& other) noexcept = default;
+Solver& Solver::operator=(Solver&& other) noexcept = default;
+Solver::~Solver() = default;
+
+void Solver::add(const Model& model, std::span<const Flight> flights) { state_->tiling.add(model, time(), flights); }
+
+void Solver::prepare(const Model& model) {
+  state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);
+  state_->marks.resize(state_->tiling.body_count());
+}
+
+void Solver::advance_window(const Model& model, double until, const EventSink& sink) {
+  State& state = *state_;
+  if (!(until > time())) return;
+  if (state.bodies() == 0) {
+    state.progress.time = until;
+    return;
+  }
+  prepare(model);
+  double length = state.progress.tuning.window;
+  if (state.gridless()) return state.go_strictly(state.window_of(model, length > 0 ? length : kInfinity, until), sink);
+
+  if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
+  state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
+  for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
+    const Window window = state.window_of(model, length, until);
+    if (state.speculate(window, sink)) return;
+    state.window_length = length = 0.5 * window.length;
+  }
+  length = std::min(length, guess_window(model, state.tiling, time()));
+  state.go_strictly(state.window_of(model, length, until), sink);
+}
+
+void Solver::visit_flights(const std::function<void(std::span<const Flight>)>& visit) const {
+  state_->tiling.for_each_tile([&](const Tile& tile) { visit(tile.flights); });
+}
+
+std::vector<Flight> Solver::flights_near(const Model& model, const Bounds& bounds) const {
+  return state_->tiling.flights_near(model, time(), bounds);
+}
+
+std::vector<double>& Solver::spins() { return state_->progress.spins; }
+const std::vector<double>& Solver::spins() const { return state_->progress.spins; }
+double Solver::time() const { return state_->progress.time; }
+const Tally& Solver::tally() const { return state_->progress.tally; }
+const Statistics& Solver::statistics() const { return state_->progress.statistics; }
+
+}  // namespace carom::exact

@@ -1,0 +1,278 @@
+#include "exact/tiling.hpp"
+
+#include <tbb/task_arena.h>
+
+#include <bit>
+
+#include "exact/sample.hpp"
+#include "geometry/tolerance.hpp"
+#include "parallel/tasks.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+/// Up to this many bodies, a tile with its proxies, log and hits stays in a core's second-level cache.
+constexpr std::size_t kLargestTile = 4096;
+/// Below this many, the seams of a tile cost more than another thread gains.
+constexpr std::size_t kSmallestSharedTile = 600;
+/// Below this many, a tile is cheap however uneven.
+constexpr std::size_t kSmallestUnevenTile = 64;
+constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
+
+std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
+  const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;
+  const std::size_t for_cache = std::bit_ceil((bodies + largest - 1) / largest);
+  // With a power of two, each thread can have one tile. Any other number needs several each to share them evenly.
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  const std::size_t for_threads = std::has_single_bit(threads) ? threads : 4 * std::bit_ceil(threads);
+  return std::max(for_cache, std::min(for_threads, std::bit_floor(bodies / kSmallestSharedTile)));
+}
+
+Bounds clipped_region(const Model& model, const Node& node) {
+  Bounds region = node.region;
+  for (const int axis : {0, 1}) {
+    if (!model.periodic[axis]) continue;
+    along(region.low, axis) = std::max(along(region.low, axis), 0.0);
+    along(region.high, axis) = std::min(along(region.high, axis), along(*model.size, axis));
+  }
+  return region;
+}
+
+Bounds body_bounds(const Model& model, const Flight& flight, double time) {
+  const Vec2 position = model.position_at(flight, time);
+  return Bounds{position, position}.grown(half_extent(model.species_of(flight)));
+}
+
+class Builder {
+ public:
+  Builder(const Model& model, double time) : model_(model), time_(time) {}
+
+  /// Makes `node` a subtree of at least `leaves` tiles, a power of two, as far as the bodies go.
+  void build(Node& node, std::span<Flight> flights, std::size_t leaves) const {
+    const std::size_t below = divide(node, flights, leaves);
+    if (below == 0 || below == flights.size()) {
+      node.tile = std::make_unique<Tile>();
+      node.tile->node = &node;
+      reserve_snugly(node.tile->flights, flights.size());
+      node.tile->flights.assign(flights.begin(), flights.end());
+      return;
+    }
+    for (auto& half : node.halves) half = std::make_unique<Node>(Node{.parent = &node, .region = node.region});
+    along(node.halves[0]->region.high, node.axis) = along(node.halves[1]->region.low, node.axis) = node.cut;
+    fork_join([&] { build(*node.halves[0], flights.first(below), leaves / 2); },
+              [&] { build(*node.halves[1], flights.subspan(below), leaves / 2); });
+  }
+
+  /// Whether a typical body would share a cell of the grid with many more than it would in an even spread.
+  [[nodiscard]] bool uneven(std::span<const Flight> flights) const {
+    constexpr float kRowSpacings = 4;  // Four bodies to a cell, if they are even.
+    constexpr std::size_t kMostCellMates = 24;
+    if (flights.size() < kSmallestUnevenTile) return false;
+    const Bounds bounds = extent(flights);
+    const double unit = taxicab_length(bounds.size());
+    if (!(unit > 0)) return false;
+    std::vector<float> x;
+    std::vector<float> y;
+    for (const Flight& flight : flights) {
+      const Vec2 position = (model_.position_at(flight, time_) - bounds.low) / unit;
+      x.push_back(static_cast<float>(position.x));
+      y.push_back(static_cast<float>(position.y));
+    }
+    const Box box{0, 0, static_cast<float>(bounds.size().x / unit), static_cast<float>(bounds.size().y / unit)};
+    std::vector<std::uint32_t> place(flights.size());
+    Grid grid;
+    grid.sort(x, y, box, kRowSpacings * Grid::spacing(box, flights.size()), place);
+    return grid.squared_occupancy() > kMostCellMates * flights.size();
+  }
+
+ private:
+  /// Chooses the node's cut, and moves the bodies below it to the front. Returns how many: none or all for a leaf.
+  std::size_t divide(Node& node, std::span<Flight> flights, std::size_t leaves) const {
+    const bool by_count = leaves > 1 && flights.size() > 1;
+    if (!by_count && !uneven(flights)) return 0;
+    const auto coordinate = [&](const Flight& flight) { return along(model_.position_at(flight, time_), node.axis); };
+    const auto partition = [&] {
+      const auto above = std::ranges::partition(flights, [&](const Flight& f) { return coordinate(f) < node.cut; });
+      return flights.size() - above.size();
+    };
+    if (by_count) {
+      const auto quantile = [&](int axis, double share) {
+        node.axis = axis;
+        return sampled_quantile<1024>(flights.size(), share, [&](std::size_t at) { return coordinate(flights[at]); });
+      };
+      const int wider = quantile(1, 0.9) - quantile(1, 0.1) > quantile(0, 0.9) - quantile(0, 0.1) ? 1 : 0;
+      node.cut = quantile(wider, 0.5);
+      if (const std::size_t below = partition(); below > 0) return below;
+    }
+    // A cut through the middle of the space parts a cluster from the emptiness around it.
+    const Bounds bounds = extent(flights);
+    node.axis = bounds.size().y > bounds.size().x ? 1 : 0;
+    node.cut = along(bounds.centre(), node.axis);
+    return partition();
+  }
+
+  [[nodiscard]] Bounds extent(std::span<const Flight> flights) const {
+    Bounds bounds;
+    for (const Flight& flight : flights) bounds.include(model_.position_at(flight, time_));
+    return bounds;
+  }
+
+  const Model& model_;
+  double time_;
+};
+
+void list_tiles(const Node& node, std::vector<Tile*>& tiles) {
+  if (node.tile) return tiles.push_back(node.tile.get());
+  for (const auto& half : node.halves) list_tiles(*half, tiles);
+}
+
+void move_cuts(Node& node, Vec2 offset) {
+  node.region = node.region.shifted(offset);
+  if (node.tile) return;
+  node.cut += along(offset, node.axis);
+  for (const auto& half : node.halves) move_cuts(*half, offset);
+}
+
+}  // namespace
+
+Vec2 home_of(const Model& model, const Node& leaf) {
+  const Vec2 centre = clipped_region(model, leaf).centre();
+  return {model.periodic[0] ? centre.x : 0, model.periodic[1] ? centre.y : 0};
+}
+
+Tiling::Tiling() : root_(std::make_unique<Node>(Node{.region = kPlane, .tile = std::make_unique<Tile>()})) {
+  root_->tile->node = root_.get();
+  number_tiles();
+}
+
+void Tiling::add(const Model& model, double time, std::span<const Flight> flights) {
+  for (const Flight& flight : flights) {
+    Tile& tile = tile_at(model.position_at(flight, time));
+    tile.flights.push_back(flight);
+    if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
+  }
+  number_tiles();
+}
+
+void Tiling::copy_bodies(const Tiling& other) {
+  std::vector<Flight>& flights = root_->tile->flights;
+  flights.reserve(other.body_count_);
+  for (const Tile* tile : other.tiles_) flights.insert(flights.end(), tile->flights.begin(), tile->flights.end());
+  number_tiles();
+}
+
+std::vector<Flight> Tiling::flights_near(const Model& model, double time, const Bounds& bounds) {
+  const Vec2 period = model.period();
+  const auto touches = [&](const Bounds& other) {
+    const auto touches_on = [&](int axis) {
+      const double size = along(period, axis);
+      const double least = along(bounds.low, axis) - along(other.high, axis);
+      const double most = along(bounds.high, axis) - along(other.low, axis);
+      return size == 0 ? least <= 0 && most >= 0 : std::ceil(least / size) * size <= most;
+    };
+    return touches_on(0) && touches_on(1);
+  };
+  std::vector<Flight> near;
+  for (Tile* tile : tiles_) {
+    if (!tile->resting_bounds) {
+      Bounds& all = tile->resting_bounds.emplace();
+      for (const Flight& flight : tile->flights) all.include(body_bounds(model, flight, time));
+    }
+    if (!touches(*tile->resting_bounds)) continue;
+    for (const Flight& flight : tile->flights) {
+      if (touches(body_bounds(model, flight, time))) near.push_back(flight);
+    }
+  }
+  return near;
+}
+
+Tile& Tiling::tile_at(Vec2 position) const {
+  const Node* node = root_.get();
+  while (!node->tile) node = node->halves[along(position, node->axis) < node->cut ? 0 : 1].get();
+  return *node->tile;
+}
+
+void Tiling::rebalance(const Model& model, double time, int tile_bodies) {
+  const std::size_t leaves = plan_leaves(body_count_, tile_bodies);
+  if (leaves > planned_leaves_ || 2 * leaves < planned_leaves_ || 2 * tiles_.size() > 3 * built_leaves_ + 4) {
+    return rebuild(model, time, leaves);
+  }
+  const Builder builder(model, time);
+  const std::size_t most_bodies = 7 * body_count_ / (4 * leaves) + 8;
+  for (Tile* tile : tiles_) {
+    const bool large = tile->size() > most_bodies;
+    if (!large && !(std::exchange(tile->crowded, false) && builder.uneven(tile->flights))) continue;
+    Node& node = *tile->node;
+    const std::unique_ptr<Tile> old = std::move(node.tile);
+    builder.build(node, old->flights, large ? std::bit_ceil(old->size() / most_bodies + 1) : 1);
+  }
+  number_tiles();
+}
+
+void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
+  std::vector<Flight> flights = std::move(tiles_[0]->flights);
+  flights.reserve(body_count_);
+  for (Tile* tile : std::span(tiles_).subspan(1)) {
+    flights.insert(flights.end(), tile->flights.begin(), tile->flights.end());
+    *tile = {};
+  }
+  root_ = std::make_unique<Node>(Node{.region = kPlane});
+  Builder(model, time).build(*root_, flights, leaves);
+  number_tiles();
+  planned_leaves_ = leaves;
+  built_leaves_ = tiles_.size();
+}
+
+void Tiling::number_tiles() {
+  tiles_.clear();
+  list_tiles(*root_, tiles_);
+  body_count_ = 0;
+  for (std::uint32_t number = 0; number < tiles_.size(); ++number) {
+    tiles_[number]->number = number;
+    tiles_[number]->first_body = static_cast<std::uint32_t>(body_count_);
+    body_count_ += tiles_[number]->size();
+  }
+}
+
+void Tiling::for_each_tile(const std::function<void(Tile&)>& visit) const {
+  for_each_index(tiles_.size(), [&](std::size_t number) { visit(*tiles_[number]); });
+}
+
+void Tiling::migrate(const Window& window, double time) {
+  for (Tile* tile : tiles_) tile->resting_bounds.reset();
+  if (tiles_.size() == 1) return;
+  // In open space the cuts go along with the frame, and so with a cloud that drifts or falls.
+  if (!window.model.size) move_cuts(*root_, window.frame_offset(time));
+  migrants_.resize(tiles_.size());
+  for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
+  for (std::vector<Migrant>& migrants : migrants_) {
+    for (const Migrant& migrant : migrants) {
+      std::vector<Flight>& flights = migrant.destination->flights;
+      reserve_snugly(flights, flights.size() + 1);
+      flights.push_back(migrant.flight);
+    }
+    migrants.clear();
+  }
+  number_tiles();
+}
+
+// The proxies tell who may have left, without a look at every flight.
+void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const {
+  const Box region = tile.to_box(clipped_region(window.model, *tile.node).shifted(-window.frame_offset(time)));
+  const Proxies& proxies = tile.proxies;
+  const auto now = static_cast<float>(window.fraction(time));
+  for (std::uint32_t place = tile.size(); place-- > 0;) {
+    const float x = proxies.x[place] + proxies.step_x[place] * now;
+    const float y = proxies.y[place] + proxies.step_y[place] * now;
+    if (std::min(std::min(x - region.left, region.right - x), std::min(y - region.bottom, region.top - y)) >= 0)
+      continue;
+    Tile& destination = tile_at(window.model.position_at(tile.flights[place], time));
+    if (&destination == &tile) continue;
+    migrants.push_back({tile.flights[place], &destination});
+    tile.flights[place] = tile.flights.back();
+    tile.flights.pop_back();
+  }
+}
+
+}  // namespace carom::exact

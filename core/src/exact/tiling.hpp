@@ -1,0 +1,80 @@
+// The division of the bodies into tiles: a tree that halves them again and again along straight cuts.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "exact/tile.hpp"
+
+namespace carom::exact {
+
+struct Node {
+  Node* parent = nullptr;
+  Bounds region;  ///< The part of the plane whose bodies belong here.
+
+  std::unique_ptr<Tile> tile;  ///< A leaf has this, and any other node has the rest.
+  std::array<std::unique_ptr<Node>, 2> halves;
+  int axis = 0;
+  double cut = 0;
+  Bounds reach;  ///< Of all tiles below, in the window's frame, once both halves are solved.
+
+  [[nodiscard]] Bounds bounds() const { return tile ? tile->bounds() : reach; }
+
+  template <class Visit>
+  void for_each_tile_touching(const Bounds& box, Visit& visit) const {
+    if (!bounds().overlaps(box)) return;
+    if (tile) return visit(*tile);
+    for (const auto& half : halves) half->for_each_tile_touching(box, visit);
+  }
+};
+
+/// Any division gives the same result. A good one, which follows the bodies and not the space, gives it fast.
+class Tiling {
+ public:
+  Tiling();
+
+  void add(const Model& model, double time, std::span<const Flight> flights);
+  /// Makes an empty tiling hold the bodies of another.
+  void copy_bodies(const Tiling& other);
+
+  /// Splits the tiles that have grown large or uneven, or begins again from scratch when that is due.
+  /// `tile_bodies` of 0 leaves the size of a tile to the count and the threads.
+  void rebalance(const Model& model, double time, int tile_bodies);
+
+  /// Ends a window at `time`: moves the bodies that have left their tile's region to the tile that they are now in.
+  void migrate(const Window& window, double time);
+
+  /// See Solver::flights_near().
+  [[nodiscard]] std::vector<Flight> flights_near(const Model& model, double time, const Bounds& bounds);
+
+  /// Calls `visit` for all tiles, in parallel.
+  void for_each_tile(const std::function<void(Tile&)>& visit) const;
+
+  [[nodiscard]] Node& root() const { return *root_; }
+  [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
+  [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
+  [[nodiscard]] std::size_t body_count() const { return body_count_; }
+
+ private:
+  struct Migrant {
+    Flight flight;
+    Tile* destination;
+  };
+
+  [[nodiscard]] Tile& tile_at(Vec2 position) const;
+  void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
+  void rebuild(const Model& model, double time, std::size_t leaves);
+  void number_tiles();
+
+  std::unique_ptr<Node> root_;
+  std::vector<Tile*> tiles_;
+  std::vector<std::vector<Migrant>> migrants_;
+  std::size_t body_count_ = 0;
+  std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
+  std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.
+};
+
+/// The point to which a tile's bodies take their nearest periodic image.
+Vec2 home_of(const Model& model, const Node& leaf);
+
+}  // namespace carom::exact

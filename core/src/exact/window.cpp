@@ -1,0 +1,48 @@
+#include "exact/window.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+double largest_component(Vec2 a) { return std::max(std::abs(a.x), std::abs(a.y)); }
+
+Vec2 period_of(const Model& model) {
+  const Vec2 size = model.size.value_or(Vec2{});
+  return {model.periodic[0] ? size.x : kInfinity, model.periodic[1] ? size.y : kInfinity};
+}
+
+}  // namespace
+
+Window::Window(const Model& world, double from, double until, Vec2 drift)
+    : model(world),
+      start(from),
+      end(until),
+      length(until - from),
+      periodic(world.periodic[0] || world.periodic[1]),
+      period(period_of(world)),
+      // The reciprocal of a subnormal length would be infinite.
+      per_length_(std::min(1 / length, std::numeric_limits<double>::max())),
+      pull_(taxicab_length(world.gravity)),
+      // In a box, the frame is thrown so as to come back: it then moves g t^2 / 8 at most.
+      frame_velocity_(world.size ? world.gravity * (-0.5 * length) : drift),
+      frame_slack_(kDoublePadding * (taxicab_length(world.size.value_or(Vec2{})) +
+                                     (taxicab_length(frame_velocity_) + pull_ * length) * end)) {
+  if (!world.fixtures.empty()) return;
+  clear_ = world.size ? Bounds{{0, 0}, *world.size}.grown(-pull_ * length * length / 8)
+                      : Bounds{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
+}
+
+double precision_limit(const Model& model, const Flight& flight) {
+  const Species& species = model.species_of(flight);
+  const double size =
+      species.shape == Shape::ball ? species.radius : std::min(species.half_size.x, species.half_size.y);
+  // Solves 2^-52 (position + (speed + pull x age) (birth + age)) = size / 16 for the age.
+  const double speed = largest_component(flight.velocity);
+  const double pull = largest_component(model.acceleration_of(flight));
+  const double room = 0x1p48 * size - largest_component(flight.position) - speed * flight.time;
+  if (!(room > 0)) return flight.time;
+  const double rate = speed + pull * flight.time;
+  return flight.time + 2 * room / (rate + std::sqrt(rate * rate + 4 * pull * room));
+}
+
+}  // namespace carom::exact

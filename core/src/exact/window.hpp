@@ -1,0 +1,114 @@
+// A stretch of time, and the frame of reference in which the filters see it.
+#pragma once
+
+#include "geometry/model.hpp"
+
+namespace carom::exact {
+
+/// Part of a flight as a straight line in the window's frame. Time is in windows, from the window's start.
+struct Sweep {
+  Vec2 position;  ///< At `start`.
+  Vec2 step;      ///< For each window of time.
+  Vec2 half_size;
+  double radius;
+  double start;
+  double duration;
+  double slack;  ///< How far the true flight may be from the line. Part of `half_size` and `radius`.
+
+  /// Whether the flight may reach its precision_limit() in this window.
+  [[nodiscard]] bool blurred() const { return 2 * slack > std::min(half_size.x, half_size.y); }
+  [[nodiscard]] Bounds path() const { return Bounds::spanning(position, position + step * duration); }
+  [[nodiscard]] Bounds bounds() const { return path().grown(half_size); }
+};
+
+/// The frame falls with gravity, so that balls cross it in straight lines. At `start` it is the world's own.
+class Window {
+ public:
+  /// `drift` is a velocity that the bodies share. Only open space has a use for it.
+  Window(const Model& world, double from, double until, Vec2 drift);
+
+  const Model& model;
+  const double start;
+  const double end;
+  const double length;
+  const bool periodic;
+  const Vec2 period;  ///< Infinite on an axis that has none.
+
+  /// Where the frame's origin is in the world.
+  [[nodiscard]] Vec2 frame_offset(double time) const {
+    const double age = time - start;
+    return (frame_velocity_ + model.gravity * (0.5 * age)) * age;
+  }
+
+  [[nodiscard]] double fraction(double time) const { return (time - start) * per_length_; }
+
+  [[nodiscard]] Sweep sweep(const Flight& flight, double from, double until) const {
+    const Species& species = model.species_of(flight);
+    const double speed = taxicab_length(flight.velocity) + pull_ * (end - flight.time);
+    const double rounding = kDoublePadding * (taxicab_length(flight.position) + speed * end);
+    double slack = std::min(rounding, kRadiiAtPrecisionLimit * species.radius) + frame_slack_;
+    Vec2 half_size{species.radius, species.radius};
+    if (species.shape != Shape::ball) {
+      half_size = species.half_size;
+      // A body that does not fall curves in this frame: by g t^2 / 2 about the line, which is itself that far off.
+      if (species.mobility != Vec2{1, 1}) slack += pull_ * length * length;
+    }
+    return {.position = model.position_at(flight, from) - frame_offset(from),
+            .step = (model.velocity_at(flight, start) - frame_velocity_) * length,
+            .half_size = half_size + Vec2{slack, slack},
+            .radius = species.radius + slack,
+            .start = fraction(from),
+            .duration = (until - from) * per_length_,
+            .slack = slack};
+  }
+
+  /// Where a body is sure to meet no side and no fixed geometry.
+  [[nodiscard]] const Bounds& clear() const { return clear_; }
+
+  /// The whole periods that bring `position` nearest to `target`.
+  [[nodiscard]] Vec2 shift_towards(Vec2 target, Vec2 position) const {
+    const auto shift = [](double gap, double size) {
+      return std::abs(gap) > 0.5 * size ? std::round(gap / size) * size : 0.0;
+    };
+    return {shift(target.x - position.x, period.x), shift(target.y - position.y, period.y)};
+  }
+
+  /// Calls `visit` with each shift by whole periods that makes `moved` overlap `fixed`.
+  template <class Visit>
+  void for_each_image(const Bounds& moved, const Bounds& fixed, Visit visit) const {
+    const Bounds shifts{fixed.low - moved.high, fixed.high - moved.low};
+    for_each_multiple(shifts.low.y, shifts.high.y, period.y, [&](double y) {
+      for_each_multiple(shifts.low.x, shifts.high.x, period.x, [&](double x) { visit(Vec2{x, y}); });
+    });
+  }
+
+ private:
+  /// An impact time, and a position computed from it, are off by a few roundings of 2^-53 in the coordinate and in
+  /// speed x time. This share of them covers 128.
+  static constexpr double kDoublePadding = 0x1p-46;
+  /// That padding is under this many radii when a flight reaches its precision_limit(), and ends.
+  static constexpr double kRadiiAtPrecisionLimit = 16;
+
+  template <class Visit>
+  static void for_each_multiple(double low, double high, double size, Visit visit) {
+    if ((low > -size && high < size) || std::isinf(size)) {
+      if (low <= 0 && high >= 0) visit(0.0);
+    } else if (low <= high) {
+      for (auto times = std::llround(std::ceil(low / size)); static_cast<double>(times) * size <= high; ++times) {
+        visit(static_cast<double>(times) * size);
+      }
+    }
+  }
+
+  double per_length_;
+  double pull_;
+  Vec2 frame_velocity_;  ///< At `start`.
+  double frame_slack_;
+  Bounds clear_;
+};
+
+/// The time from which doubles are too coarse for a flight: their spacing, in its position or in its speed x the
+/// time, reaches a sixteenth of its radius.
+double precision_limit(const Model& model, const Flight& flight);
+
+}  // namespace carom::exact
