@@ -1,0 +1,224 @@
+#include "support/random_scene.hpp"
+
+#include <array>
+#include <random>
+
+#include "geometry/overlap.hpp"
+
+namespace carom::test {
+
+namespace {
+
+class SceneMaker {
+ public:
+  explicit SceneMaker(std::uint64_t seed) : random_(seed) {}
+
+  RandomScene make(Family family) {
+    using Recipe = void (SceneMaker::*)();
+    constexpr std::array<Recipe, 9> kRecipes{&SceneMaker::gas,        &SceneMaker::lattice,   &SceneMaker::rows,
+                                             &SceneMaker::collapsing, &SceneMaker::uneven,    &SceneMaker::narrow,
+                                             &SceneMaker::falling,    &SceneMaker::furnished, &SceneMaker::rough};
+    scene_.until = 6;
+    (this->*kRecipes.at(static_cast<std::size_t>(family)))();
+    return std::move(scene_);
+  }
+
+ private:
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_() >> 11) * 0x1p-53;
+  }
+  int whole(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
+  bool chance(double share) { return between(0, 1) < share; }
+  Vec2 within(Vec2 size) { return {between(0, size.x), between(0, size.y)}; }
+  Vec2 velocity(double speed) { return {between(-speed, speed), between(-speed, speed)}; }
+  double restitution() { return chance(0.5) ? 1 : chance(0.2) ? 0 : between(0, 1); }
+
+  void box(Vec2 size, double periodic_chance = 0.5) {
+    scene_.model.size = size;
+    scene_.model.periodic = {chance(periodic_chance), chance(periodic_chance)};
+  }
+
+  /// Adds a body unless it would overlap something.
+  bool add(const Species& species, Vec2 position, Vec2 body_velocity) {
+    Model& model = scene_.model;
+    const Placed placed{species, position};
+    if (deepest_fixed_overlap(model, placed).depth > 0) return false;
+    for (const Flight& other : scene_.flights) {
+      if (overlap_depth(model, {model.species_of(other), other.position}, placed) > 0) return false;
+    }
+    const auto id = static_cast<Party>(scene_.flights.size());
+    scene_.flights.push_back({.position = position,
+                              .velocity = scaled(body_velocity, species.mobility),
+                              .id = id,
+                              .species = static_cast<std::uint32_t>(id)});
+    model.species.push_back(species);
+    return true;
+  }
+
+  void scatter(const Species& species, const Bounds& region, double speed, Vec2 drift = {}) {
+    for (int tries = 0; tries < 30 && !add(species, region.low + within(region.size()), drift + velocity(speed));)
+      ++tries;
+  }
+
+  void scatter_balls(int count, const Bounds& region, double bounce, bool unequal, Vec2 drift = {}) {
+    for (int ball = 0; ball < count; ++ball) {
+      scatter({.radius = unequal ? between(0.15, 0.7) : 0.5,
+               .mass = unequal ? std::exp(between(-3, 3)) : 1,
+               .restitution = bounce},
+              region, 1.5, drift);
+    }
+  }
+
+  void gas() {
+    const int side = whole(4, 11);
+    const double pitch = chance(0.5) ? between(1.02, 1.3) : between(1.3, 6);
+    const Vec2 size{side * pitch, (side + whole(0, 3)) * pitch};
+    if (chance(0.85)) box(size);
+    const double bounce = chance(0.6) ? 1 : between(0.7, 1);
+    scene_.until = 4 * (pitch - 0.9);
+    if (chance(0.4)) return scatter_balls(side * side, {{0, 0}, size}, bounce, true);
+    for (int site = 0; site < side * side; ++site) {
+      const int row = site / side;
+      add({.restitution = bounce}, Vec2{site % side + 0.5, row + 0.5} * pitch, velocity(1.5));
+    }
+  }
+
+  void lattice() {
+    const int side = whole(3, 9);
+    box({2.0 * side, 2.0 * side});
+    const double bounce = chance(0.6) ? 1 : whole(0, 3) / 4.0;
+    for (int site = 0; site < side * side; ++site) {
+      const int row = site / side;
+      add({.mass = 1.0 + whole(0, 3) / 3 * 2, .restitution = bounce}, {2.0 * (site % side) + 1, 2.0 * row + 1},
+          {1.0 * whole(-1, 1), 1.0 * whole(-1, 1)});
+    }
+  }
+
+  void rows() {
+    const int length = whole(4, 14);
+    const int count = whole(1, 5);
+    const double pitch = chance(0.5) ? 1 : 2;
+    box({length + 6.0, count * pitch + 2});
+    const double bounce = restitution();
+    std::vector<Vec2> sites;
+    for (int site = 0; site < length * count; ++site) {
+      const int row = site / length;
+      sites.push_back({site % length + 3.5, row * pitch + 1.5});
+    }
+    // Ids in no order along the row, since they break the ties.
+    if (chance(0.7)) std::ranges::shuffle(sites, random_);
+    for (const Vec2 site : sites) {
+      const Vec2 kick = chance(0.2) ? Vec2{1.0 * whole(-2, 2), chance(0.2) ? 1.0 : 0.0} : Vec2{};
+      add({.mass = chance(0.2) ? 3.0 : 1.0, .restitution = bounce}, site, kick);
+    }
+  }
+
+  void collapsing() {
+    const Vec2 size{between(7, 10), between(7, 10)};
+    box(size);
+    scatter_balls(50, {{0, 0}, size}, between(0, 0.3), false);
+    scene_.until = 60;
+  }
+
+  void uneven() {
+    const Vec2 size{between(30, 60), between(20, 40)};
+    const bool open = chance(0.4);
+    if (!open) box(size);
+    const Vec2 corner = open && chance(0.5) ? velocity(1e9) : Vec2{};
+    const Vec2 drift = open && chance(0.5) ? velocity(1e3) : Vec2{};
+    const Bounds region{corner, corner + size};
+    for (int giant = whole(0, 3); giant > 0; --giant) {
+      scatter({.radius = between(2, 4.9), .mass = std::exp(between(0, 12))}, region, 1, drift);
+    }
+    scatter_balls(whole(60, 140), region, 1, chance(0.5), drift);
+    for (int bullet = whole(0, 3); bullet > 0; --bullet) {
+      scatter({.radius = between(1e-3, 0.5), .mass = std::exp(between(-20, 0))}, region, std::exp(between(2, 9)));
+    }
+    if (open) scatter_balls(30, Bounds{corner, corner + Vec2{9, 9}}.shifted(velocity(1e6)), 1, false);
+  }
+
+  void narrow() {
+    const Vec2 size{between(20, 50), between(2.05, 4)};
+    box(size);
+    scene_.model.periodic[1] = true;
+    if (chance(0.3)) scene_.model.gravity = {0, -between(0, 3)};
+    for (int ball = whole(9, 40); ball > 0; --ball) {
+      scatter({.radius = chance(0.5) ? 0.5 : 0.1}, {{0, 0}, size}, 1.5, {0, chance(0.2) ? between(-30, 30) : 0});
+    }
+  }
+
+  void falling() {
+    const Vec2 size{between(10, 25), between(10, 25)};
+    if (chance(0.8)) box(size);
+    scene_.model.gravity = chance(0.5) ? Vec2{0, -between(0.1, 10)} : velocity(5);
+    scatter_balls(whole(20, 90), {{0, 0}, size}, chance(0.8) ? 1 : 0.95, chance(0.5));
+  }
+
+  void furnish(Vec2 size) {
+    FixedShapes shapes;
+    for (int wall = whole(0, 3); wall > 0; --wall) {
+      WallShape& shape = shapes.walls.emplace_back(WallShape{.thickness = chance(0.5) ? 0 : between(0, 1)});
+      for (int point = whole(2, 4); point > 0; --point) shape.points.push_back(within(size));
+      shape.closed = chance(0.2);
+    }
+    for (int peg = whole(0, 12); peg > 0; --peg) shapes.pegs.push_back({within(size), between(0.05, 1)});
+    for (int ring = whole(0, 2); ring > 0; --ring) shapes.rings.push_back({within(size), between(1.5, 6)});
+    scene_.model.fixtures = Fixtures(shapes, scene_.model.period());
+  }
+
+  void add_blocks(Vec2 size, double bounce) {
+    for (int block = whole(1, 8); block > 0; --block) {
+      const bool hollow = chance(0.3);
+      const Vec2 half = hollow ? Vec2{between(2, 6), between(2, 6)} : Vec2{between(0.2, 1.2), between(0.2, 1.2)};
+      Species species{.mass = between(0.5, 20), .restitution = bounce, .shape = hollow ? Shape::frame : Shape::block};
+      species.half_size = !hollow && chance(0.15) ? Vec2{half.x, 0.45 * size.y} : half;
+      species.radius = length(species.half_size);
+      if (chance(0.3)) species.mobility = chance(0.5) ? Vec2{1, 0} : Vec2{0, 1};
+      const std::size_t count = scene_.flights.size();
+      scatter(species, {{0, 0}, size}, 1);
+      if (scene_.flights.size() > count && chance(0.1)) {
+        scene_.model.species.back().mass = kInfinity;
+        scene_.model.species.back().mobility = {};
+        scene_.flights.back().velocity = velocity(0.3);
+      }
+    }
+  }
+
+  void furnished() {
+    const Vec2 size{between(25, 35), between(25, 35)};
+    if (chance(0.85)) box(size, 0.3);
+    if (chance(0.5)) scene_.model.gravity = {0, -between(0.1, 2)};
+    const double bounce = chance(0.7) ? 1 : between(0.8, 1);
+    if (chance(0.7)) furnish(size);
+    add_blocks(size, bounce);
+    scatter_balls(whole(5, 90), {{0, 0}, size}, bounce, chance(0.5));
+    scene_.until = 12;
+  }
+
+  void rough() {
+    chance(0.5) ? gas() : furnished();
+    if (chance(0.25)) {
+      scene_.model.per_axis_law = true;
+      return;
+    }
+    for (Species& species : scene_.model.species) {
+      species.friction = chance(0.8) ? between(0, 1) : 0;
+      scene_.spins.push_back(species.shape == Shape::ball ? between(-2, 2) : 0);
+    }
+  }
+
+  std::mt19937_64 random_;
+  RandomScene scene_;
+};
+
+}  // namespace
+
+std::string_view name_of(Family family) {
+  constexpr std::array kNames{"gas",    "lattice", "rows",      "collapsing", "uneven",
+                              "narrow", "falling", "furnished", "rough"};
+  return kNames.at(static_cast<std::size_t>(family));
+}
+
+RandomScene random_scene(Family family, std::uint64_t seed) { return SceneMaker(seed).make(family); }
+
+}  // namespace carom::test

@@ -1,0 +1,34 @@
+// Seeded random scenes of every kind that the exact solver takes, built straight from flights.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "geometry/model.hpp"
+
+namespace carom::test {
+
+struct RandomScene {
+  Model model;
+  std::vector<Flight> flights;  ///< In id order.
+  std::vector<double> spins;
+  double until = 0;
+};
+
+enum class Family : std::uint8_t {
+  gas,         ///< Dilute to dense, equal or unequal, elastic or lossy, in any kind of box.
+  lattice,     ///< Whole-number places and velocities: full of simultaneous hits.
+  rows,        ///< Rows of touching balls, struck.
+  collapsing,  ///< So lossy that the guard against collapse has to act.
+  uneven,      ///< Giants, bullets and far-off clusters.
+  narrow,      ///< A period of little more than two diameters.
+  falling,     ///< Under gravity.
+  furnished,   ///< Walls, pegs, rings, blocks, frames and pistons, with or without gravity.
+  rough,       ///< Friction and spin, or the per-axis law.
+};
+
+std::string_view name_of(Family family);
+
+RandomScene random_scene(Family family, std::uint64_t seed);
+
+}  // namespace carom::test
