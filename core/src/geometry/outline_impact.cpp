@@ -51,9 +51,8 @@ Impact impact_within_frame(const Encounter& encounter, Nesting nesting) {
   Impact first;
   for (Part side : kFaces) {
     side.nesting = nesting;
-    const Vec2 outward = -side.signs();
-    if (is_spent(encounter, side) || !is_exposed(encounter.shoulders, outward)) continue;
-    const Quadratic gap = encounter.path.beyond(outward, side.x != 0 ? -room.x : -room.y);
+    if (is_spent(encounter, side)) continue;
+    const Quadratic gap = encounter.path.beyond(-side.signs(), side.x != 0 ? -room.x : -room.y);
     const double delay = closing_delay(gap, encounter.path.least_speed);
     if (delay < first.time) first = {delay, side.touch()};
   }

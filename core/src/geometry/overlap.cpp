@@ -40,11 +40,24 @@ void visit_within(const Outline& inner, const Outline& outer, Vec2 offset, const
   }
 }
 
+/// Sharp corners that meet within `blur` may hit along either axis, so they have both contacts.
 template <class Visit>
-void visit_outlines(const Outline& first, const Outline& second, Vec2 offset, const Visit& visit) {
+void visit_outside(const Outline& first, const Outline& second, Vec2 offset, double blur, const Visit& visit) {
+  const Contact nearest = outside_contact(first, second, offset);
+  const Vec2 from_corner = absolute(offset) - first.half_size - second.half_size;
+  if (first.radius + second.radius > 0 || taxicab_length(from_corner) > blur) {
+    visit(nearest);
+    return;
+  }
+  for (int axis = 0; axis < 2; ++axis) visit(Contact{nearest.gap, on_axis(axis, along(signs_of(offset), axis))});
+}
+
+template <class Visit>
+void visit_outlines(Placed body, const Outline& second, Vec2 offset, const Visit& visit) {
+  const Outline first = Outline::of(body.species);
   switch (nesting_of(first, second, offset)) {
     case Nesting::apart:
-      visit(outside_contact(first, second, offset));
+      visit_outside(first, second, offset, 8 * touch_depth(body.position, width_of(body.species)), visit);
       break;
     case Nesting::first_within:
       visit_within(first, second, offset, visit);
@@ -93,7 +106,7 @@ void visit_pair(const Model& model, Placed body, Placed other, double margin, co
     for (int column = -columns; column <= columns; ++column) {
       const Vec2 offset = other.position - body.position + Vec2{column * period.x, row * period.y};
       if (std::abs(offset.x) > reach.x || std::abs(offset.y) > reach.y) continue;
-      visit_outlines(Outline::of(body.species), Outline::of(other.species), offset, [&](const Contact& contact) {
+      visit_outlines(body, Outline::of(other.species), offset, [&](const Contact& contact) {
         if (contact.gap < margin) visit(contact);
       });
     }
@@ -120,7 +133,7 @@ void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit
     if (const auto contact = face_contact(feature, body)) visit(feature_party(index), *contact);
     return;
   }
-  visit_outlines(Outline::of(body.species), Outline::of(feature), feature.centre - body.position,
+  visit_outlines(body, Outline::of(feature), feature.centre - body.position,
                  [&](const Contact& contact) {
                    if (is_exposed(fixtures.shoulders(feature), -contact.normal)) visit(feature_party(index), contact);
                  });

@@ -1,0 +1,173 @@
+// Long runs in random furnished worlds. Half of them lie on whole numbers, where flush joints and ties are the rule.
+#include <gtest/gtest.h>
+
+#include "arena.hpp"
+#include "figure.hpp"
+
+namespace carom::testing {
+namespace {
+
+constexpr double kSide = 12;
+
+/// How a world is placed in space and time.
+struct Setting {
+  const char* name;
+  double unit = 1;
+  double speed = 1;
+  double offset = 0;
+  double start = 0;
+  double small = 1;  ///< Shrinks every other ball, and its mass.
+  double tolerance = 1e-5;
+};
+
+std::vector<Figure> figures_at(const Arena& arena, const std::vector<Figure>& fixed, double time) {
+  std::vector<Figure> figures;
+  figures.reserve(arena.flights.size() + fixed.size());
+  for (const Flight& flight : arena.flights) {
+    figures.push_back(Figure::of(arena.model.species_of(flight), arena.model.position_at(flight, time)));
+  }
+  figures.insert(figures.end(), fixed.begin(), fixed.end());
+  return figures;
+}
+
+class Furnisher {
+ public:
+  Furnisher(const Setting& setting, int seed) : setting_(setting), dice_(seed), whole_(seed % 2 == 0) {
+    arena_.time = setting.start;
+    const double pull = setting.speed * setting.speed * setting.unit;
+    if (seed % 3 == 0) arena_.model.gravity = Vec2{number(-0.6, 0.6), -1} * pull;
+    arena_.shapes.walls.push_back({{at({0, 0}), at({kSide / 2, 0}), at({kSide, 0}), at({kSide, kSide}), at({0, kSide}), at({0, 0})}});
+    for (int count = dice_.below(5); count > 0; --count) add_fixture();
+    arena_.furnish();
+    for (int attempt = 0; attempt < 30 && arena_.flights.size() < 5; ++attempt) try_body(seed % 5 < 2);
+  }
+
+  [[nodiscard]] const Arena& arena() const { return arena_; }
+
+ private:
+  double number(double low, double high) {
+    const double value = dice_.between(low, high);
+    return whole_ ? std::round(value) : value;
+  }
+  Vec2 pair(double low, double high) { return {number(low, high), number(low, high)}; }
+  [[nodiscard]] Vec2 at(Vec2 place) const { return (place + Vec2{setting_.offset, setting_.offset}) * setting_.unit; }
+
+  void add_fixture() {
+    const Vec2 place = pair(0, kSide);
+    const int kind = dice_.below(6);
+    if (kind == 0) return arena_.shapes.pegs.push_back({at(place), number(0.6, 1.4) * setting_.unit});
+    if (kind == 1) return arena_.shapes.rings.push_back({at(place), number(1.6, 6) * setting_.unit});
+    const Vec2 bend = place + pair(-3, 3);
+    arena_.shapes.walls.push_back(
+        {{at(place), at(bend), at(bend + pair(-3, 3))}, kind == 2 ? number(0, 2) * setting_.unit : 0});
+  }
+
+  void try_body(bool with_loss) {
+    const Vec2 size = pair(0.6, 2.4) * setting_.unit;
+    const double shrink = arena_.flights.size() % 2 == 0 ? 1 : setting_.small;
+    const std::array choices{ball(size.x / 2 * shrink, shrink), ball(size.x / 2, 2), block(size, 2), frame(size * 3, 3),
+                             on_rail(block(size), dice_.below(2))};
+    Species species = choices[dice_.below(choices.size())];
+    if (with_loss) species = lossy(species, 0.5 * dice_.below(3), 0.3 * dice_.below(2));
+    const Vec2 place = at(pair(1, kSide - 1));
+    const Figure figure = Figure::of(species, place);
+    for (const Figure& other : figures_at(arena_, Figure::all_of(arena_.shapes), arena_.time)) {
+      // Nothing says which side of a frame a thin wall is on if the two start in touch.
+      if (std::ranges::max(gaps_of(figure, other)) < (figure.hollow ? 1e-3 * setting_.unit : 0)) return;
+    }
+    arena_.add(species, place, pair(-3, 3) * (setting_.speed * setting_.unit));
+  }
+
+  const Setting& setting_;
+  Dice dice_;
+  bool whole_;
+  Arena arena_;
+};
+
+/// Checks that every two things stay as they were: apart, or one within the other.
+class Watch {
+ public:
+  explicit Watch(const Arena& arena) : arena_(arena), fixed_(Figure::all_of(arena.shapes)) {
+    for_each_pair(arena.time, [&](const Figure& a, const Figure& b) { arrangements_.push_back(arrangement_of(a, b)); });
+  }
+
+  [[nodiscard]] double least_gap(double time) const {
+    double least = kInfinity;
+    auto arrangement = arrangements_.begin();
+    for_each_pair(time, [&](const Figure& a, const Figure& b) { least = std::min(least, gaps_of(a, b)[*arrangement++]); });
+    for (const Flight& flight : arena_.flights) {
+      const Figure centre{{arena_.model.position_at(flight, time)}};
+      const std::vector<Vec2>& pen = arena_.shapes.walls[0].points;
+      least = std::min(least, gap_inside(centre, {{pen[0], pen[2], pen[3], pen[4]}, 0, true}));
+    }
+    return least;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_pair(double time, const Visit& visit) const {
+    const std::vector<Figure> figures = figures_at(arena_, fixed_, time);
+    for (std::size_t body = 0; body < arena_.flights.size(); ++body) {
+      for (std::size_t other = body + 1; other < figures.size(); ++other) visit(figures[body], figures[other]);
+    }
+  }
+
+  const Arena& arena_;
+  std::vector<Figure> fixed_;
+  std::vector<std::size_t> arrangements_;
+};
+
+class Furnished : public ::testing::TestWithParam<Setting> {};
+
+TEST_P(Furnished, NothingTunnelsOrGainsEnergy) {
+  const Setting& setting = GetParam();
+  const int seeds = std::getenv("SEEDS") ? std::atoi(std::getenv("SEEDS")) : 60;
+  int hits = 0;
+  for (int seed = 0; seed < seeds; ++seed) {
+    Arena arena = Furnisher(setting, seed).arena();
+    const Watch watch(arena);
+    const double until = setting.start + 40 / setting.speed;
+    const double speed = setting.speed * setting.unit;
+    const double rounding = 1e-12 * (1 + setting.offset) * speed * speed;
+    for (int event = 0; event < 150 && arena.time < until; ++event) {
+      const double next = arena.next_event(until).key.time;
+      for (const double time : {(arena.time + next) / 2, next}) {
+        ASSERT_GT(watch.least_gap(time), -setting.tolerance * setting.unit) << "seed " << seed << ", event " << event;
+      }
+      const double energy = arena.energy();
+      if (!arena.step(until)) break;
+      ASSERT_LT(arena.energy(), energy + rounding) << "seed " << seed << ", event " << event;
+    }
+    ASSERT_NE(arena.last.fault, Fault::immovables_meet) << "seed " << seed;
+    hits += arena.hits;
+  }
+  EXPECT_GT(hits, 40 * seeds);
+}
+
+TEST_P(Furnished, RunsOnOrStopsForAReason) {
+  const Setting& setting = GetParam();
+  const int seeds = std::getenv("SEEDS") ? std::atoi(std::getenv("SEEDS")) : 60;
+  for (int seed = 0; seed < seeds; ++seed) {
+    Arena arena = Furnisher(setting, seed).arena();
+    const double until = setting.start + 10 / setting.speed;
+    int looks = 0;
+    while (arena.run(until, 200) == Fault::none && arena.time < until && arena.jam().empty() && ++looks < 500) {
+    }
+    EXPECT_LT(looks, 500) << "seed " << seed << " t " << (arena.time - setting.start) * setting.speed << " depth " << arena.next_event(until).key.depth << " " << arena.next_event(until).key.low << " " << arena.next_event(until).key.high;
+    if (!arena.model.has_gravity() && arena.shapes.rings.empty()) {
+      EXPECT_EQ(arena.last.fault, Fault::none) << "seed " << seed;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Settings, Furnished,
+                         ::testing::Values(Setting{.name = "plain"}, Setting{.name = "nanometres", .unit = 1e-9},
+                                           Setting{.name = "bullets", .unit = 0.7, .speed = 1e12},
+                                           Setting{.name = "slow_giants", .unit = 1e12, .speed = 1e-15},
+                                           Setting{.name = "far_off", .unit = 0.1, .offset = 1e9},
+                                           Setting{.name = "late", .start = 1e9},
+                                           Setting{.name = "specks", .small = 1e-6, .tolerance = 2e-6}),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace carom::testing
