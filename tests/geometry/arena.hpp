@@ -8,7 +8,7 @@
 #include "geometry/jam.hpp"
 #include "geometry/tolerance.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 
 inline Species ball(double radius = 0.5, double mass = 1) { return {.radius = radius, .mass = mass}; }
 inline Species block(Vec2 size, double mass = 1) {
@@ -38,7 +38,9 @@ inline Species lossy(Species species, double restitution, double friction = 0) {
 class Dice {
  public:
   explicit Dice(std::uint64_t seed) : engine_(seed) {}
-  double between(double low, double high) { return low + (high - low) * 0x1p-53 * static_cast<double>(engine_() >> 11); }
+  double between(double low, double high) {
+    return low + (high - low) * 0x1p-53 * static_cast<double>(engine_() >> 11);
+  }
   int below(int count) { return static_cast<int>(engine_() % count); }
   Vec2 within(double low, double high) { return {between(low, high), between(low, high)}; }
 
@@ -153,4 +155,4 @@ struct Arena {
   }
 };
 
-}  // namespace carom::testing
+}  // namespace carom::test

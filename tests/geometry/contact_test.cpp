@@ -1,9 +1,9 @@
 // Joints, seams, and hits that have no continuation.
 #include <gtest/gtest.h>
 
-#include "arena.hpp"
+#include "geometry/arena.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 constexpr Vec2 kGravity{0, -9.81};
@@ -45,7 +45,8 @@ TEST_P(Joints, GiveOneImpulse) {
       for (const double slant : {0.0, 1.0}) {
         Arena arena = floor_of_pieces(direction, thickness);
         const Vec2 velocity = direction * slant - up;
-        arena.add(lossy(body, restitution), direction * place + up * height_on(up, body, thickness) - velocity, velocity);
+        arena.add(lossy(body, restitution), direction * place + up * height_on(up, body, thickness) - velocity,
+                  velocity);
         arena.run(6);
         EXPECT_EQ(arena.hits, 1) << place;
         EXPECT_LT(length(arena.velocity(0) - direction * slant - up * restitution), 1e-14) << place;
@@ -100,6 +101,18 @@ TEST(Flush, AFrameKeepsAThinWallThatItMeetsSideOn) {
     arena.run(kInfinity, 1000);
     EXPECT_EQ(arena.hits, 1000);
     EXPECT_NEAR(arena.position(0).x, 0.1, 0.35);
+  }
+}
+
+TEST(Flush, AFrameThatStartsInTouchWithAThinWallKeepsItsSide) {
+  for (const Vec2 other_end : {Vec2{0.2, 0.1}, Vec2{0.1, 0.3}, Vec2{0.1, -0.3}}) {
+    Arena arena;
+    arena.add_wall({{0.1, 0.1}, other_end});
+    const double towards_wall = other_end.y > 0.1 ? 1 : -1;
+    arena.add(frame({1, 0.7}), {0, 0.45 - 1e-16}, {0, towards_wall});
+    arena.step();
+    EXPECT_EQ(arena.time, 0);
+    EXPECT_EQ(arena.velocity(0).y, -towards_wall);
   }
 }
 
@@ -209,6 +222,14 @@ TEST(LastingContact, IsNotReportedWhereTheBodyGetsAway) {
   }
 }
 
+TEST(Corner, APlasticBlockComesToRestInIt) {
+  Arena arena;
+  arena.add_wall({{-5, 0}, {0, 0}, {-5, 1}});
+  arena.add(lossy(block({0.1, 0.1}), 0, 0.3), {-4, 0.2}, {1, 0});
+  arena.run(100, 20'000);
+  EXPECT_EQ(arena.time, 100);
+}
+
 TEST(Gravity, AnElasticBallKeepsItsHeight) {
   Arena arena{.model = {.size = Vec2{4, 4}, .gravity = kGravity}};
   arena.add(ball(), {2, 1.5});
@@ -229,4 +250,4 @@ TEST(Gravity, ABulletFromFarAwayHitsAPeg) {
 }
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

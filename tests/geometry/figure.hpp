@@ -6,7 +6,7 @@
 #include "geometry/fixtures.hpp"
 #include "geometry/flight.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 
 struct Figure {
   std::vector<Vec2> corners;  ///< One for a ball, a peg or a ring, two for a wall, and four for a box.
@@ -88,4 +88,4 @@ inline std::size_t arrangement_of(const Figure& a, const Figure& b) {
   return std::ranges::max_element(gaps) - gaps.begin();
 }
 
-}  // namespace carom::testing
+}  // namespace carom::test

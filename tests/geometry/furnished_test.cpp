@@ -1,13 +1,18 @@
 // Long runs in random furnished worlds. Half of them lie on whole numbers, where flush joints and ties are the rule.
 #include <gtest/gtest.h>
 
-#include "arena.hpp"
-#include "figure.hpp"
+#include "geometry/arena.hpp"
+#include "geometry/figure.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 constexpr double kSide = 12;
+
+int seed_count() {
+  const char* asked = std::getenv("CAROM_TEST_SEEDS");  // NOLINT(concurrency-mt-unsafe)
+  return asked != nullptr ? std::stoi(asked) : 60;
+}
 
 /// How a world is placed in space and time.
 struct Setting {
@@ -36,7 +41,8 @@ class Furnisher {
     arena_.time = setting.start;
     const double pull = setting.speed * setting.speed * setting.unit;
     if (seed % 3 == 0) arena_.model.gravity = Vec2{number(-0.6, 0.6), -1} * pull;
-    arena_.shapes.walls.push_back({{at({0, 0}), at({kSide / 2, 0}), at({kSide, 0}), at({kSide, kSide}), at({0, kSide}), at({0, 0})}});
+    arena_.shapes.walls.push_back(
+        {{at({0, 0}), at({kSide / 2, 0}), at({kSide, 0}), at({kSide, kSide}), at({0, kSide}), at({0, 0})}});
     for (int count = dice_.below(5); count > 0; --count) add_fixture();
     arena_.furnish();
     for (int attempt = 0; attempt < 30 && arena_.flights.size() < 5; ++attempt) try_body(seed % 5 < 2);
@@ -72,8 +78,10 @@ class Furnisher {
     const Vec2 place = at(pair(1, kSide - 1));
     const Figure figure = Figure::of(species, place);
     for (const Figure& other : figures_at(arena_, Figure::all_of(arena_.shapes), arena_.time)) {
-      // Nothing says which side of a frame a thin wall is on if the two start in touch.
-      if (std::ranges::max(gaps_of(figure, other)) < (figure.hollow ? 1e-3 * setting_.unit : 0)) return;
+      const std::array<double, 3> gaps = gaps_of(figure, other);
+      // Rounding would decide on which side of a frame the judge sees a thin wall that lies along it.
+      const bool undecided = std::max(gaps[1], gaps[2]) > -1e-3 * setting_.unit && gaps[0] > -1e-3 * setting_.unit;
+      if (std::ranges::max(gaps) < 0 || undecided) return;
     }
     arena_.add(species, place, pair(-3, 3) * (setting_.speed * setting_.unit));
   }
@@ -94,7 +102,8 @@ class Watch {
   [[nodiscard]] double least_gap(double time) const {
     double least = kInfinity;
     auto arrangement = arrangements_.begin();
-    for_each_pair(time, [&](const Figure& a, const Figure& b) { least = std::min(least, gaps_of(a, b)[*arrangement++]); });
+    for_each_pair(time,
+                  [&](const Figure& a, const Figure& b) { least = std::min(least, gaps_of(a, b)[*arrangement++]); });
     for (const Flight& flight : arena_.flights) {
       const Figure centre{{arena_.model.position_at(flight, time)}};
       const std::vector<Vec2>& pen = arena_.shapes.walls[0].points;
@@ -121,7 +130,7 @@ class Furnished : public ::testing::TestWithParam<Setting> {};
 
 TEST_P(Furnished, NothingTunnelsOrGainsEnergy) {
   const Setting& setting = GetParam();
-  const int seeds = std::getenv("SEEDS") ? std::atoi(std::getenv("SEEDS")) : 60;
+  const int seeds = seed_count();
   int hits = 0;
   for (int seed = 0; seed < seeds; ++seed) {
     Arena arena = Furnisher(setting, seed).arena();
@@ -146,14 +155,14 @@ TEST_P(Furnished, NothingTunnelsOrGainsEnergy) {
 
 TEST_P(Furnished, RunsOnOrStopsForAReason) {
   const Setting& setting = GetParam();
-  const int seeds = std::getenv("SEEDS") ? std::atoi(std::getenv("SEEDS")) : 60;
+  const int seeds = seed_count();
   for (int seed = 0; seed < seeds; ++seed) {
     Arena arena = Furnisher(setting, seed).arena();
     const double until = setting.start + 10 / setting.speed;
     int looks = 0;
     while (arena.run(until, 200) == Fault::none && arena.time < until && arena.jam().empty() && ++looks < 500) {
     }
-    EXPECT_LT(looks, 500) << "seed " << seed << " t " << (arena.time - setting.start) * setting.speed << " depth " << arena.next_event(until).key.depth << " " << arena.next_event(until).key.low << " " << arena.next_event(until).key.high;
+    EXPECT_LT(looks, 500) << "seed " << seed;
     if (!arena.model.has_gravity() && arena.shapes.rings.empty()) {
       EXPECT_EQ(arena.last.fault, Fault::none) << "seed " << seed;
     }
@@ -170,4 +179,4 @@ INSTANTIATE_TEST_SUITE_P(Settings, Furnished,
                          [](const auto& test) { return test.param.name; });
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

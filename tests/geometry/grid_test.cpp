@@ -1,9 +1,9 @@
 // The search through the grid against a test of every side and feature.
 #include <gtest/gtest.h>
 
-#include "arena.hpp"
+#include "geometry/arena.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 constexpr double kSide = 100;
@@ -100,4 +100,4 @@ TEST(Fixtures, RefusesAWallThatWindsRoundAPeriodTooOften) {
 }
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

@@ -1,10 +1,10 @@
 // The laws of a hit.
 #include <gtest/gtest.h>
 
-#include "arena.hpp"
+#include "geometry/arena.hpp"
 #include "geometry/collapse_guard.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 Vec2 momentum_of(const Arena& arena) {
@@ -156,4 +156,4 @@ TEST(CollapseGuard, TcRuleMakesAQuickSecondHitElastic) {
 }
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "arena.hpp"
+#include "geometry/arena.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -162,4 +162,4 @@ TEST(Jam, ALargeLatticeUnderAPiston) {
 }
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

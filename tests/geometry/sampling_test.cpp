@@ -3,11 +3,11 @@
 
 #include <functional>
 
-#include "arena.hpp"
-#include "figure.hpp"
+#include "geometry/arena.hpp"
+#include "geometry/figure.hpp"
 #include "geometry/overlap.hpp"
 
-namespace carom::testing {
+namespace carom::test {
 namespace {
 
 constexpr double kHorizon = 4;
@@ -22,16 +22,26 @@ void add_random(Arena& arena, Kind kind, Dice& dice) {
   const Vec2 size = dice.within(0.1, 2);
   const Vec2 span = dice.within(-2, 2);
   switch (kind) {
-    case Kind::ball: return arena.add(ball(size.x / 2), place, velocity);
-    case Kind::block: return arena.add(block(size), place, velocity);
-    case Kind::frame: return arena.add(frame(size * (dice.below(2) == 0 ? 1 : 8)), place, velocity);
-    case Kind::rail: return arena.add(on_rail(block(size), dice.below(2)), place, velocity);
-    case Kind::piston: return arena.add(driven(block(size)), place, velocity);
-    case Kind::peg: return arena.add_peg(place, size.x / 2);
-    case Kind::ring: return arena.add_ring(place, 3 * size.x);
-    case Kind::wall: return arena.add_wall({place - span, place + span}, size.x);
-    case Kind::thin_wall: return arena.add_wall({place - span, place + span});
-    case Kind::level_wall: return arena.add_wall({place, place + on_axis(dice.below(2), span.x)});
+    case Kind::ball:
+      return arena.add(ball(size.x / 2), place, velocity);
+    case Kind::block:
+      return arena.add(block(size), place, velocity);
+    case Kind::frame:
+      return arena.add(frame(size * (dice.below(2) == 0 ? 1 : 8)), place, velocity);
+    case Kind::rail:
+      return arena.add(on_rail(block(size), dice.below(2)), place, velocity);
+    case Kind::piston:
+      return arena.add(driven(block(size)), place, velocity);
+    case Kind::peg:
+      return arena.add_peg(place, size.x / 2);
+    case Kind::ring:
+      return arena.add_ring(place, 3 * size.x);
+    case Kind::wall:
+      return arena.add_wall({place - span, place + span}, size.x);
+    case Kind::thin_wall:
+      return arena.add_wall({place - span, place + span});
+    case Kind::level_wall:
+      return arena.add_wall({place, place + on_axis(dice.below(2), span.x)});
   }
 }
 
@@ -164,4 +174,4 @@ INSTANTIATE_TEST_SUITE_P(EveryPair, Sampling,
                          });
 
 }  // namespace
-}  // namespace carom::testing
+}  // namespace carom::test

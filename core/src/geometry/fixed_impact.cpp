@@ -16,16 +16,15 @@ double side_time(const Model& model, const Flight& flight, int side) {
   const double distance = side % 2 == 0 ? place : along(*model.size, axis) - place;
   if (model.periodic[axis]) return flight.time + closing_delay({distance, rate, acceleration}, 0);
   const double gap = distance - along(half_extent(model.species_of(flight)), axis);
-  return flight.time + closing_delay({gap, rate, acceleration}, kRoundingApproach * taxicab_length(flight.velocity));
+  return flight.time + closing_delay({gap, rate, acceleration}, least_approach(taxicab_length(flight.velocity)));
 }
 
-/// A frame and a wall with no thickness could touch with nothing to tell on which side of the frame the wall lies.
-/// So a frame stops short of a wall by more than rounding, in place or in time, can carry it.
+/// See kFrameSkin.
 double skin_of_frame(const Path& path, double time) {
   const double distance = taxicab_length(path.position);
   const double fall = taxicab_length(path.acceleration) * (distance + path.flush / kTouch);
   const double speed = taxicab_length(path.velocity) + std::sqrt(2 * fall);
-  return 4 * (path.slack + kRounding * (distance + speed * std::abs(time)));
+  return kFrameSkin * (path.slack + kRounding * (distance + speed * std::abs(time)));
 }
 
 Impact wall_face_impact(const Path& path, const Outline& body, const Feature& face, double thickness) {
@@ -55,7 +54,7 @@ FixedImpact feature_impact(const Model& model, const Flight& flight, int index) 
   const Path path{.position = flight.position - feature.centre,
                   .velocity = flight.velocity,
                   .acceleration = model.acceleration_of(flight),
-                  .least_speed = kRoundingApproach * taxicab_length(flight.velocity),
+                  .least_speed = least_approach(taxicab_length(flight.velocity)),
                   .slack = slack,
                   .flush = slack + (box_and_wall ? kTouch * width_of(species) : 0)};
   double radius = feature.radius;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "geometry/nesting.hpp"
 #include "geometry/self_stress.hpp"
 
 namespace carom {
@@ -96,7 +97,11 @@ class Gatherer {
     const Flight flight = network_.bodies[body];
     const Placed here = placed(flight);
     const double margin = kWidestGap * width_of(here.species) + rounding_at(here.position, here.species.radius);
-    visit_fixed_contacts(model_, here, margin, [&](Party party, const Contact& contact) {
+    // Late in time, a frame stops short of a thin wall by enough to matter.
+    const double speed = taxicab_length(model_.velocity_at(flight, time_));
+    const double skin = here.species.shape == Shape::frame ? kFrameSkin * kRounding * speed * std::abs(time_) : 0;
+    visit_fixed_contacts(model_, here, margin + skin, [&](Party party, Contact contact) {
+      contact.gap -= skin;
       const bool lossy = model_.surface_of(party).restitution.value_or(here.species.restitution) < 1;
       add({.body = body, .party = party, .contact = contact, .lossy = lossy});
     });

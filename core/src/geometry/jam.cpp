@@ -13,7 +13,7 @@ namespace carom {
 namespace {
 
 /// A force below this share of the largest is none.
-constexpr double kLeastForce = 100 * kImbalance;
+constexpr double kLeastForce = 10 * kImbalance;
 
 struct LoadedLink : ForceNetwork::Link {
   double force = 0;
@@ -139,7 +139,7 @@ class JamFinder {
       const Vec2 other = link.other == ForceNetwork::kImmovable ? link.driven_velocity
                                                                 : model_.velocity_at(bodies_[link.other], time_);
       const double speed = dot(own - other, link.contact.normal);
-      if (speed > kRoundingApproach * (taxicab_length(own) + taxicab_length(other))) {
+      if (speed > least_approach(taxicab_length(own) + taxicab_length(other))) {
         approach = std::max(approach, speed);
       }
       sliding = std::max(sliding, length(own - other));

@@ -2,6 +2,8 @@
 // arrangements that are possible, the one with the least overlap. Rounding cannot turn that over.
 #pragma once
 
+#include <span>
+
 #include "geometry/feature.hpp"
 #include "geometry/tolerance.hpp"
 
@@ -40,20 +42,33 @@ inline double gap_within(const Outline& outer, const Outline& inner, Vec2 apart)
   return std::min(gaps.x, gaps.y);
 }
 
+/// A frame and a wall with no thickness could touch with nothing to tell on which side of the frame the wall lies.
+/// So a frame stops short of a wall by this many times what rounding, in place or in time, can carry it.
+inline constexpr double kFrameSkin = 4;
+
 enum class Nesting : std::uint8_t { apart, first_within, second_within };
 
-inline Nesting nesting_of(const Outline& first, const Outline& second, Vec2 apart) {
+/// `offset` leads from the first centre to the second. A tip that lies on the side of a frame, within `slack`, is on
+/// the side that its wall runs to, and outside if the wall runs along the frame.
+inline Nesting nesting_of(const Outline& first, const Outline& second, Vec2 offset, std::span<const Vec2> shoulders,
+                          double slack) {
   if (!first.hollow && !second.hollow) return Nesting::apart;
-  const double outside = distance_to_box(apart, first.half_size + second.half_size) - first.radius - second.radius;
-  const double first_within = second.hollow ? gap_within(second, first, apart) : -kInfinity;
-  const double second_within = first.hollow ? gap_within(first, second, apart) : -kInfinity;
+  if (first.hollow && !shoulders.empty() && std::abs(distance_to_box(offset, first.half_size)) <= slack) {
+    const double step = kTouch * std::min(first.half_size.x, first.half_size.y) + 8 * slack;
+    const auto runs_in = [&](Vec2 way) { return distance_to_box(offset + way * step, first.half_size) < -2 * slack; };
+    return std::ranges::any_of(shoulders, runs_in) ? Nesting::second_within : Nesting::apart;
+  }
+  const double outside = distance_to_box(offset, first.half_size + second.half_size) - first.radius - second.radius;
+  const double first_within = second.hollow ? gap_within(second, first, offset) : -kInfinity;
+  const double second_within = first.hollow ? gap_within(first, second, offset) : -kInfinity;
   if (outside >= std::max(first_within, second_within)) return Nesting::apart;
   return first_within >= second_within ? Nesting::first_within : Nesting::second_within;
 }
 
 /// A wall within a frame meets it with its tips alone.
 inline bool is_within_frame(const Feature& face, const Species& body, Vec2 position) {
-  return body.shape == Shape::frame && distance_to_box(face.centre - position, body.half_size) < 0;
+  return body.shape == Shape::frame &&
+         distance_to_box(face.centre - position, body.half_size) < -rounding_at(face.centre, body.radius);
 }
 
 }  // namespace carom

@@ -56,7 +56,7 @@ Impact impact_within_frame(const Encounter& encounter, Nesting nesting) {
     const double delay = closing_delay(gap, encounter.path.least_speed);
     if (delay < first.time) first = {delay, side.touch()};
   }
-  return first;
+  return is_exposed(encounter.shoulders, -Part::of(first.touch).signs()) ? first : Impact{};
 }
 
 Impact impact_within_ring(const Encounter& encounter) {
@@ -74,7 +74,8 @@ Impact impact_within_ring(const Encounter& encounter) {
 }  // namespace
 
 Impact outline_impact(const Encounter& encounter) {
-  const Nesting nesting = nesting_of(encounter.first, encounter.second, encounter.path.position);
+  const Nesting nesting = nesting_of(encounter.first, encounter.second, -encounter.path.position, encounter.shoulders,
+                                     encounter.path.slack);
   if (nesting == Nesting::apart) return impact_from_outside(encounter);
   if (nesting == Nesting::first_within && encounter.second.is_round()) return impact_within_ring(encounter);
   return impact_within_frame(encounter, nesting);

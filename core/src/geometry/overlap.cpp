@@ -53,9 +53,10 @@ void visit_outside(const Outline& first, const Outline& second, Vec2 offset, dou
 }
 
 template <class Visit>
-void visit_outlines(Placed body, const Outline& second, Vec2 offset, const Visit& visit) {
+void visit_outlines(Placed body, const Outline& second, Vec2 offset, std::span<const Vec2> shoulders,
+                    const Visit& visit) {
   const Outline first = Outline::of(body.species);
-  switch (nesting_of(first, second, offset)) {
+  switch (nesting_of(first, second, offset, shoulders, rounding_at(body.position + offset, body.species.radius))) {
     case Nesting::apart:
       visit_outside(first, second, offset, 8 * touch_depth(body.position, width_of(body.species)), visit);
       break;
@@ -106,7 +107,7 @@ void visit_pair(const Model& model, Placed body, Placed other, double margin, co
     for (int column = -columns; column <= columns; ++column) {
       const Vec2 offset = other.position - body.position + Vec2{column * period.x, row * period.y};
       if (std::abs(offset.x) > reach.x || std::abs(offset.y) > reach.y) continue;
-      visit_outlines(body, Outline::of(other.species), offset, [&](const Contact& contact) {
+      visit_outlines(body, Outline::of(other.species), offset, {}, [&](const Contact& contact) {
         if (contact.gap < margin) visit(contact);
       });
     }
@@ -133,10 +134,10 @@ void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit
     if (const auto contact = face_contact(feature, body)) visit(feature_party(index), *contact);
     return;
   }
-  visit_outlines(body, Outline::of(feature), feature.centre - body.position,
-                 [&](const Contact& contact) {
-                   if (is_exposed(fixtures.shoulders(feature), -contact.normal)) visit(feature_party(index), contact);
-                 });
+  const std::span<const Vec2> shoulders = fixtures.shoulders(feature);
+  visit_outlines(body, Outline::of(feature), feature.centre - body.position, shoulders, [&](const Contact& contact) {
+    if (is_exposed(shoulders, -contact.normal)) visit(feature_party(index), contact);
+  });
 }
 
 Bounds surroundings(Placed body, double margin) {

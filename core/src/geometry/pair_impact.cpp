@@ -28,7 +28,7 @@ Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) 
   const bool both_boxes = a.shape != Shape::ball && b.shape != Shape::ball;
   Encounter encounter{.path = {.velocity = u - v,
                                .acceleration = model.acceleration_of(low) - model.acceleration_of(high),
-                               .least_speed = kRoundingApproach * (taxicab_length(u) + taxicab_length(v)),
+                               .least_speed = least_approach(taxicab_length(u) + taxicab_length(v)),
                                .slack = slack,
                                .flush = slack + (both_boxes ? kTouch * std::min(width_of(a), width_of(b)) : 0)},
                       .first = Outline::of(a),

@@ -12,6 +12,10 @@ namespace carom {
 /// A speed or an acceleration below this share of those that it was computed from is rounding.
 inline constexpr double kRoundingApproach = 0x1p-44;
 
+/// The slowest approach that is a hit, for parties whose speeds add up to this. A lossy body in a corner slows down
+/// without end, so there is a floor too, where squares would underflow.
+constexpr double least_approach(double speeds) { return kRoundingApproach * speeds + 0x1p-500; }
+
 /// A length that changes at constant acceleration.
 struct Quadratic {
   double value;

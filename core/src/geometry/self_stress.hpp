@@ -10,7 +10,7 @@
 namespace carom {
 
 /// Forces are in balance if less than this share of the largest is left over. A row bent by less counts as straight.
-inline constexpr double kImbalance = 1e-7;
+inline constexpr double kImbalance = 1e-6;
 
 /// A contact that should open by `demand`, which is at most 1.
 struct Strut {
