@@ -32,8 +32,9 @@ Impact wall_face_impact(const Path& path, const Outline& body, const Feature& fa
   Impact first;
   for (const int side : {-1, 1}) {
     const Vec2 outward = perpendicular(face.direction) * -side;
+    if (path.keeps_moving(outward)) continue;
     // A block leads with a corner, or with a whole side if the wall lies along that.
-    const Vec2 lever = lever_towards({body.half_size}, -outward, {}, {});
+    const Vec2 lever = body.is_round() ? Vec2{} : lever_towards(body, -outward, {}, {});
     const Vec2 flat_side = body.half_size - absolute(lever);
     const double delay =
         face_delay(path.seen_from(-lever), {outward, radius, face.half_length + flat_side.x + flat_side.y, radius,
@@ -80,6 +81,9 @@ class FeatureSearch {
         grid_(model.fixtures.grid()),
         acceleration_(model.acceleration_of(flight)),
         extent_(half_extent(model.species_of(flight))),
+        place_(taxicab_length(flight.position) + taxicab_length(grid_.bounds().low) +
+               taxicab_length(grid_.bounds().high) + taxicab_length(extent_)),
+        speed_(taxicab_length(flight.velocity) + std::sqrt(taxicab_length(acceleration_) * place_)),
         best_(best) {
     tested_.fill(-1);
   }
@@ -139,11 +143,7 @@ class FeatureSearch {
   /// More than all the slack that an impact at this time can have been given.
   [[nodiscard]] double margin(double time) const {
     const double age = time - flight_.time;
-    const double pull = taxicab_length(acceleration_);
-    const double place = taxicab_length(flight_.position) + taxicab_length(grid_.bounds().low) +
-                         taxicab_length(grid_.bounds().high) + taxicab_length(extent_);
-    const double speed = taxicab_length(flight_.velocity) + pull * age + (pull > 0 ? std::sqrt(pull * place) : 0);
-    return 32 * kRounding * (place + speed * (std::abs(time) + age));
+    return 32 * kRounding * (place_ + (speed_ + taxicab_length(acceleration_) * age) * (std::abs(time) + age));
   }
 
   const Model& model_;
@@ -151,6 +151,8 @@ class FeatureSearch {
   const FeatureGrid& grid_;
   Vec2 acceleration_;
   Vec2 extent_;
+  double place_;  ///< Bounds every coordinate that an impact is computed from,
+  double speed_;  ///< and every speed but what gravity has added since the flight began.
   FixedImpact best_;
   std::array<int, 16> tested_{};  ///< Saves most repeats for features that lie in several cells.
 };

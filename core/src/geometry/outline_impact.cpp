@@ -30,8 +30,7 @@ Impact impact_from_outside(const Encounter& encounter) {
   };
   for (const Part face : kFaces) {
     const Vec2 outward = -face.signs();
-    const bool parting = dot(path.velocity, outward) >= 0 && dot(path.acceleration, outward) >= 0;
-    if (parting || is_spent(encounter, face) || !is_exposed(encounter.shoulders, outward)) continue;
+    if (path.keeps_moving(outward) || is_spent(encounter, face) || !is_exposed(encounter.shoulders, outward)) continue;
     const double core = face.x != 0 ? half_size.x : half_size.y;
     consider(face_delay(path, {outward, core + radius, face.x != 0 ? half_size.y : half_size.x, radius, core}), face);
   }

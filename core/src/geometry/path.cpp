@@ -46,7 +46,7 @@ class ArcAndCircle {
     for (const double cut : {bends.begin, bends.end, window.end}) {
       const double end = std::min(cut, window.end);
       if (end <= begin) continue;
-      const double hit = hit_within(closing_part({begin, end}));
+      const double hit = hit_within({begin, end});
       if (hit < kInfinity && is_exposed(shoulders, path_.at(hit))) return hit;
       begin = end;
     }
@@ -54,7 +54,7 @@ class ArcAndCircle {
   }
 
  private:
-  /// Before and after this the path is above the circle's column no longer, or has fallen past for good.
+  /// Outside this span the path is to one side of the circle, or has fallen past it for good.
   [[nodiscard]] Span time_near() const {
     const double reach = side_ > 0 ? 1.0625 * radius_ : 2 * std::max(radius_, length(path_.position)) + 4 * path_.slack;
     const Vec2 down = path_.acceleration / length(path_.acceleration);
@@ -79,31 +79,34 @@ class ArcAndCircle {
     return {std::min(q / a, c / q), std::max(q / a, c / q)};
   }
 
-  /// The part of a span with no inflection in which the gap shrinks.
-  [[nodiscard]] Span closing_part(Span span) const {
-    const bool closes_first = side_ * dot(path_.at(span.begin), path_.velocity_at(span.begin)) < 0;
-    const bool closes_last = side_ * dot(path_.at(span.end), path_.velocity_at(span.end)) < 0;
-    if (closes_first == closes_last) return closes_first ? span : Span{0, 0};
-    const double sign = closes_first ? -side_ : side_;
-    const double turn = falling_root(span, [&](double time) {
-      const Vec2 position = path_.at(time);
-      const Vec2 velocity = path_.velocity_at(time);
-      return std::pair{sign * dot(position, velocity),
-                       sign * (dot(velocity, velocity) + dot(position, path_.acceleration))};
+  /// The first hit in a span with no inflection, and so with one turning point at most.
+  [[nodiscard]] double hit_within(Span span) const {
+    const bool closes_first = gap_slope(span.begin).first < 0;
+    const bool closes_last = gap_slope(span.end).first < 0;
+    if (!closes_first && !closes_last) return kInfinity;
+    if (!closes_first) span.begin = falling_root(span, [&](double time) { return gap_slope(time); });
+    const double first_gap = gap_at(span.begin);
+    const double graze = std::min(first_gap, 0.0) - path_.slack;
+    if (!closes_last) {
+      // The search for the nearest approach can end at any point that is deep enough.
+      span.end = falling_root(span, [&](double time) {
+        const auto [slope, bend] = gap_slope(time);
+        return std::pair{gap_at(time) < graze ? 0 : -slope, -bend};
+      });
+    }
+    if (!(gap_at(span.end) < graze)) return kInfinity;
+    if (first_gap <= 0) return span.begin;
+    return falling_root(span, [&](double time) {
+      const double distance = length(path_.at(time));
+      return std::pair{side_ * (distance - radius_), gap_slope(time).first / distance};
     });
-    return closes_first ? Span{span.begin, turn} : Span{turn, span.end};
   }
 
-  [[nodiscard]] double hit_within(Span closing) const {
-    if (closing.begin == closing.end) return kInfinity;
-    const double first_gap = gap_at(closing.begin);
-    if (!(gap_at(closing.end) < std::min(first_gap, 0.0) - path_.slack)) return kInfinity;
-    if (first_gap <= 0) return closing.begin;
-    return falling_root(closing, [&](double time) {
-      const Vec2 position = path_.at(time);
-      const double distance = length(position);
-      return std::pair{side_ * (distance - radius_), side_ * dot(position, path_.velocity_at(time)) / distance};
-    });
+  /// The rate at which the gap grows, times the distance; and the rate at which that does.
+  [[nodiscard]] std::pair<double, double> gap_slope(double time) const {
+    const Vec2 position = path_.at(time);
+    const Vec2 velocity = path_.velocity_at(time);
+    return {side_ * dot(position, velocity), side_ * (dot(velocity, velocity) + dot(position, path_.acceleration))};
   }
 
   [[nodiscard]] double gap_at(double time) const { return side_ * (length(path_.at(time)) - radius_); }

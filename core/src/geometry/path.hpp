@@ -59,6 +59,9 @@ struct Path {
   [[nodiscard]] Quadratic beyond(Vec2 direction, double offset) const {
     return {dot(position, direction) - offset, dot(velocity, direction), acceleration_along(acceleration, direction)};
   }
+  [[nodiscard]] bool keeps_moving(Vec2 direction) const {
+    return dot(velocity, direction) >= 0 && dot(acceleration, direction) >= 0;
+  }
   [[nodiscard]] Path seen_from(Vec2 origin) const {
     Path moved = *this;
     moved.position -= origin;
