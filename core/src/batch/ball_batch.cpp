@@ -4,7 +4,26 @@
 
 namespace carom {
 
+template <class Motion>
+[[gnu::flatten]] void BallBatch::gather(const Model& model, const Motion& motion, Tally& tally) {
+  int guarded = 0;
+  for (int index = 0, size = size_; index < size; ++index) {
+    const auto [low, high, impact] = hits_[index];
+    low_mass_[index] = model.species_of(*low).mass;
+    high_mass_[index] = model.species_of(*high).mass;
+    const BallMeeting meeting = meet(model, motion, *low, *high, impact);
+    guarded += static_cast<int>(meeting.guarded);
+    apart_x_[index] = meeting.apart.x;
+    apart_y_[index] = meeting.apart.y;
+    closing_x_[index] = meeting.closing.x;
+    closing_y_[index] = meeting.closing.y;
+    restitution_[index] = meeting.restitution;
+  }
+  tally.guarded_collisions += guarded;
+}
+
 void BallBatch::flush(const Model& model, Tally& tally) {
+  with_motion(model, [&](const auto& motion) { gather(model, motion, tally); });
   // Whole arrays of a fixed size stay in registers. The lanes past the end hold old hits, and are not used.
   constexpr int kLanes = 8;
   using Lanes = Eigen::Array<double, kLanes, 1>;
@@ -25,8 +44,8 @@ void BallBatch::flush(const Model& model, Tally& tally) {
 
     const int count = std::min(kLanes, size_ - first);
     for (int lane = 0; lane < count; ++lane) {
-      low_[first + lane]->velocity += {low_x[lane], low_y[lane]};
-      high_[first + lane]->velocity -= {high_x[lane], high_y[lane]};
+      hits_[first + lane].low->velocity += {low_x[lane], low_y[lane]};
+      hits_[first + lane].high->velocity -= {high_x[lane], high_y[lane]};
     }
     if (Tally::keeps_virial(model)) {
       for (int lane = 0; lane < count; ++lane) tally.virial.add(strength[lane] * distance_squared[lane]);

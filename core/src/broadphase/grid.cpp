@@ -5,6 +5,20 @@
 
 namespace carom {
 
+namespace {
+
+// Takes the layout by value, and no branch, so that the compiler can use vectors.
+void find_cells(Grid::Layout layout, std::span<const float> x, std::span<const float> y,
+                std::span<std::uint32_t> cells) {
+  const int outside = layout.rows * layout.columns;
+  for (std::size_t point = 0; point < x.size(); ++point) {
+    const int cell = layout.row_of(y[point]) * layout.columns + layout.column_of(x[point]);
+    cells[point] = std::isnan(x[point]) ? outside : cell;
+  }
+}
+
+}  // namespace
+
 float Grid::spacing(const Box& extent, std::size_t count) {
   const double width = extent.right - extent.left;
   const double height = extent.top - extent.bottom;
@@ -14,22 +28,18 @@ float Grid::spacing(const Box& extent, std::size_t count) {
 
 void Grid::sort(std::span<const float> x, std::span<const float> y, const Box& extent, float row_height,
                 std::span<std::uint32_t> place) {
-  left_ = extent.left;
-  bottom_ = extent.bottom;
-  rows_per_unit_ = 1 / row_height;
-  columns_per_unit_ = kColumnsPerRowHeight / row_height;
+  layout_.left = extent.left;
+  layout_.bottom = extent.bottom;
+  layout_.rows_per_unit = 1 / row_height;
+  layout_.columns_per_unit = kColumnsPerRowHeight / row_height;
   // Written so that an extent beyond the range of floats gives one cell.
-  last_row_ = std::max(0.0F, std::floor((extent.top - extent.bottom) * rows_per_unit_));
-  last_column_ = std::max(0.0F, std::floor((extent.right - extent.left) * columns_per_unit_));
-  rows_ = static_cast<int>(last_row_) + 1;
-  columns_ = static_cast<int>(last_column_) + 1;
+  layout_.last_row = std::max(0.0F, std::floor((extent.top - extent.bottom) * layout_.rows_per_unit));
+  layout_.last_column = std::max(0.0F, std::floor((extent.right - extent.left) * layout_.columns_per_unit));
+  layout_.rows = static_cast<int>(layout_.last_row) + 1;
+  layout_.columns = static_cast<int>(layout_.last_column) + 1;
 
-  const int outside = rows_ * columns_;
-  const int columns = columns_;
-  for (std::size_t point = 0; point < x.size(); ++point) {
-    const int cell = row_of(y[point]) * columns + column_of(x[point]);
-    place[point] = std::isnan(x[point]) ? outside : cell;
-  }
+  const int outside = layout_.rows * layout_.columns;
+  find_cells(layout_, x, y, place);
 
   // Counts sit two entries up and cursors one, so that the cursors finish as the starts.
   starts_.assign(outside + 3, 0);
@@ -40,7 +50,7 @@ void Grid::sort(std::span<const float> x, std::span<const float> y, const Box& e
 
 std::size_t Grid::squared_occupancy() const {
   std::size_t sum = 0;
-  for (int cell = 0; cell < rows_ * columns_; ++cell) {
+  for (int cell = 0; cell < layout_.rows * layout_.columns; ++cell) {
     const std::size_t count = starts_[cell + 1] - starts_[cell];
     sum += count * count;
   }

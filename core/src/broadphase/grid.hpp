@@ -15,6 +15,12 @@ struct Box {
   float right = 0;
   float top = 0;
 
+  [[nodiscard]] bool overlaps(const Box& other) const {
+    return left <= other.right && other.left <= right && bottom <= other.top && other.bottom <= top;
+  }
+  [[nodiscard]] bool contains(const Box& other) const {
+    return left <= other.left && other.right <= right && bottom <= other.bottom && other.top <= top;
+  }
   [[nodiscard]] Box grown(float margin) const { return {left - margin, bottom - margin, right + margin, top + margin}; }
 };
 
@@ -37,6 +43,22 @@ class Grid {
   /// Rows are long runs whatever their cells, so narrow cells cost little and trim each run closely.
   static constexpr float kColumnsPerRowHeight = 4;
 
+  struct Layout {
+    float left = 0;
+    float bottom = 0;
+    float rows_per_unit = 0;
+    float columns_per_unit = 0;
+    float last_row = 0;
+    float last_column = 0;
+    int rows = 1;
+    int columns = 1;
+
+    /// Monotonic, and the same for points and boxes, so that rounding cannot hide a point from a box that holds it.
+    static int index_of(float cells, float last) { return static_cast<int>(std::min(last, std::max(0.0F, cells))); }
+    [[nodiscard]] int row_of(float y) const { return index_of((y - bottom) * rows_per_unit, last_row); }
+    [[nodiscard]] int column_of(float x) const { return index_of((x - left) * columns_per_unit, last_column); }
+  };
+
   /// The distance between neighbours if `count` points were spread evenly over `extent`, or along it if it is flat.
   static float spacing(const Box& extent, std::size_t count);
 
@@ -47,19 +69,23 @@ class Grid {
             std::span<std::uint32_t> place);
 
   /// How many points are in cells.
-  [[nodiscard]] std::uint32_t size() const { return starts_[static_cast<std::size_t>(rows_) * columns_]; }
+  [[nodiscard]] std::uint32_t size() const { return starts_[static_cast<std::size_t>(layout_.rows) * layout_.columns]; }
   /// The sum over cells of the square of their count: over size(), how many are in the cell of a typical point.
   [[nodiscard]] std::size_t squared_occupancy() const;
-  [[nodiscard]] int rows() const { return rows_; }
-  [[nodiscard]] Run row(int row) const { return run(row, 0, columns_ - 1); }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  /// The first place of each cell, row by row, and then size().
+  [[nodiscard]] const std::uint32_t* starts() const { return starts_.data(); }
+  [[nodiscard]] int rows() const { return layout_.rows; }
+  [[nodiscard]] Run row(int row) const { return run(row, 0, layout_.columns - 1); }
 
   [[nodiscard]] Run run(int row, int first_column, int last_column) const {
-    const std::uint32_t* starts = &starts_[static_cast<std::size_t>(row) * columns_];
+    const std::uint32_t* starts = &starts_[static_cast<std::size_t>(row) * layout_.columns];
     return {starts[first_column], starts[last_column + 1]};
   }
 
   [[nodiscard]] CellRange cells(const Box& box) const {
-    return {row_of(box.bottom), row_of(box.top), column_of(box.left), column_of(box.right)};
+    return {layout_.row_of(box.bottom), layout_.row_of(box.top), layout_.column_of(box.left),
+            layout_.column_of(box.right)};
   }
 
   /// Calls `visit` with the place of every point in the cells that `box` touches.
@@ -73,20 +99,8 @@ class Grid {
   }
 
  private:
-  /// Monotonic, and the same for points and boxes, so that rounding cannot hide a point from a box that holds it.
-  static int index_of(float cells, float last) { return static_cast<int>(std::min(last, std::max(0.0F, cells))); }
-  [[nodiscard]] int row_of(float y) const { return index_of((y - bottom_) * rows_per_unit_, last_row_); }
-  [[nodiscard]] int column_of(float x) const { return index_of((x - left_) * columns_per_unit_, last_column_); }
-
-  float left_ = 0;
-  float bottom_ = 0;
-  float rows_per_unit_ = 0;
-  float columns_per_unit_ = 0;
-  float last_row_ = 0;
-  float last_column_ = 0;
-  int rows_ = 1;
-  int columns_ = 1;
-  std::vector<std::uint32_t> starts_{0, 0};  ///< The first place of each cell, row by row, and then size().
+  Layout layout_;
+  std::vector<std::uint32_t> starts_{0, 0};
 };
 
 }  // namespace carom

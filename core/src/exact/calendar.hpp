@@ -30,9 +30,10 @@ class Calendar {
   void open(const Window& window, bool strict);
 
   /// Enters a hit unless it is there already, as when two new flights find each other.
-  void add(const EventKey& key, const Hit& hit) {
-    const PairKey pair{key.low, key.high};
-    const auto same_flights = [&](const Hit& other) { return other.stamps == hit.stamps; };
+  void add(PairKey pair, const Hit& hit) {
+    const auto same_flights = [&](const Hit& other) {
+      return other.stamps[0] == hit.stamps[0] && other.stamps[1] == hit.stamps[1];
+    };
     if (hits_.find(pair, same_flights) == PairSet<Hit>::kNone) schedule(hits_.insert(pair, hit));
   }
 

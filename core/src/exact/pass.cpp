@@ -176,11 +176,10 @@ void Pass::settle() {
       ++totals_.statistics.rewinds;
     }
     for (const Reopened& reopened : reopened_) {
-      if (reopened.flight.body.flight().stamp == reopened.stamp) untested_.push_back(reopened.flight);
+      if (reopened.flight.body.flight().stamp == reopened.stamp) predictor_.add(reopened.flight);
     }
     reopened_.clear();
-    predictor_.predict(untested_);
-    untested_.clear();
+    predictor_.predict();
   } while (predictor_.has_rewinds());
   totals_.statistics.search_work += predictor_.work() - work_before;
 }
@@ -219,8 +218,8 @@ inline void Pass::apply_pair(const Hit& hit) {
   batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
              high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
   const bool side_by_side = low.tile == high.tile && hit.touch == 0;
-  untested_.push_back({low, hit.time, side_by_side ? high.place : Query::kNoPlace});
-  untested_.push_back({high, hit.time, side_by_side ? low.place : Query::kNoPlace});
+  predictor_.add_fresh_ball({low, hit.time, side_by_side ? high.place : Query::kNoPlace});
+  predictor_.add_fresh_ball({high, hit.time, side_by_side ? low.place : Query::kNoPlace});
 }
 
 // Any event but a hit between two smooth balls.
@@ -252,7 +251,11 @@ void Pass::apply_singly(const Hit& hit, const EventKey& key) {
     flights[which].stamp = flight.stamp;
     flight = flights[which];
     if (!spins.empty()) spins[flight.id] = new_spins[which];
-    untested_.push_back({body, hit.time});
+    if (model.species_of(flight).shape == Shape::ball) {
+      predictor_.add_fresh_ball({body, hit.time});
+    } else {
+      predictor_.add({body, hit.time});
+    }
   }
 }
 

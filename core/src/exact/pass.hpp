@@ -86,7 +86,7 @@ class Pass {
 
   std::vector<Calendar::Handle> round_;
   std::vector<Link> links_;
-  std::vector<Untested> untested_;
+
   std::vector<Reopened> reopened_;
   std::vector<Body> undo_stack_;
   std::optional<Halt> halt_;

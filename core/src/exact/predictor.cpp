@@ -24,6 +24,10 @@ bool only_own_image(const Window& window, const Flight& low, const Flight& high,
   return near_at(std::max(low.time, high.time)) && near_at(until);
 }
 
+bool are_balls(const Model& model, const Flight& one, const Flight& other) {
+  return model.species_of(one).shape == Shape::ball && model.species_of(other).shape == Shape::ball;
+}
+
 /// Whether `flight` began no later than `other`, so that the flights before it cannot meet that one.
 bool began_no_later(const Flight& flight, const Flight& other) {
   return flight.time < other.time || (flight.time == other.time && flight.depth <= other.depth);
@@ -37,35 +41,69 @@ void Predictor::open(const Window& window, Node& domain, Calendar& calendar, boo
   calendar_ = &calendar;
   gridless_ = gridless;
   target_ = nullptr;
+  fresh_places_ = domain.tile && !gridless ? domain.tile->grid.size() : 0;
   rewinds_.clear();
   if (!long_walks_.empty()) long_walks_.clear();
 }
 
-inline void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until) {
+inline void Predictor::enter(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact) {
+  // Which id is the lower cannot be predicted, so it picks an index and not a branch.
+  const auto slot = static_cast<int>(flight.id > other_flight.id);
+  Hit hit{impact.time, std::max(depth_after(flight, impact.time), depth_after(other_flight, impact.time)),
+          impact.touch};
+  hit.tiles[slot] = body.tile;
+  hit.tiles[1 - slot] = other.tile;
+  hit.places[slot] = body.place;
+  hit.places[1 - slot] = other.place;
+  hit.stamps[slot] = flight.stamp;
+  hit.stamps[1 - slot] = other_flight.stamp;
+  calendar_->add({std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id)}, hit);
+}
+
+void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until) {
   const Model& model = window_->model;
   const bool in_order = flight.id < other_flight.id;
   const Flight& low = in_order ? flight : other_flight;
   const Flight& high = in_order ? other_flight : flight;
-  const bool plain = model.species_of(low).shape == Shape::ball && model.species_of(high).shape == Shape::ball &&
-                     (!window_->periodic || only_own_image(*window_, low, high, until));
+  const bool plain = are_balls(model, low, high) && (!window_->periodic || only_own_image(*window_, low, high, until));
   const Impact impact = plain ? ball_impact(model, low, high, {}) : pair_impact(model, low, high);
   ++impacts_computed_;
   if (impact.time > until || !(impact.time < window_->end)) return;
-  const std::array<Body, 2> bodies{body, other};
-  const Body first = bodies[in_order ? 0 : 1];
-  const Body second = bodies[in_order ? 1 : 0];
-  const EventKey key = pair_key(low, high, impact.time);
-  hits_between_tiles_ += static_cast<int>(first.tile != second.tile);
-  calendar_->add(key, {key.time,
-                       key.depth,
-                       impact.touch,
-                       {first.tile, second.tile},
-                       {first.place, second.place},
-                       {low.stamp, high.stamp}});
+  hits_between_tiles_ += static_cast<int>(body.tile != other.tile);
+  enter(body, flight, other, other_flight, impact);
+}
+
+void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates) {
+  with_motion(window_->model, [&](const auto& motion) { test_neighbours(motion, tile, candidates); });
+}
+
+// Tests pairs of places in one tile, the first on its current flight. Nearly all are two balls on current flights.
+template <class Motion>
+void Predictor::test_neighbours(const Motion& motion, Tile& tile, std::span<const Candidate> candidates) {
+  const Model& model = window_->model;
+  const double end = window_->end;
+  const bool one_image = tile.has_one_image(*window_);
+  const bool periodic = window_->periodic;
+  impacts_computed_ += std::ssize(candidates);
+  for (const Candidate candidate : candidates) {
+    const Body body{&tile, candidate.first};
+    const Body other{&tile, candidate.second};
+    const Flight& flight = body.flight();
+    const Flight& other_flight = other.flight();
+    const bool in_the_log = (other_flight.stamp >= 0) & (other_flight.time >= flight.time);
+    const bool partners = (flight.partner == other_flight.id) & (other_flight.partner == flight.id);
+    if (one_image && !(in_the_log | partners) && are_balls(model, flight, other_flight)) [[likely]] {
+      const double time = touch_time(model, motion, flight, other_flight, {});
+      if (time < end) [[likely]]
+        enter(body, flight, other, other_flight, {time, 0});
+      if (time < end || !periodic) continue;
+    }
+    test_log(body, flight, std::max(flight.time, window_->start), end, other);
+  }
 }
 
 // Tests a flight against those of another body that share some time with it.
-inline void Predictor::test_log(Body body, const Flight& flight, double from, double until, Body other) {
+void Predictor::test_log(Body body, const Flight& flight, double from, double until, Body other) {
   const Flight* other_flight = &other.flight();
   if (other_flight->id == flight.id) return;
   for (int steps = 1;; ++steps) {
@@ -94,12 +132,12 @@ double Predictor::predict_fixed(Body body, double from, bool blurred) {
   }
   if (!(impact.time < window_->end)) return window_->end;
   const EventKey key = fixed_key(flight, impact.party, impact.time);
-  calendar_->add(key, {key.time,
-                       key.depth,
-                       impact.touch,
-                       {body.tile, body.tile},
-                       {body.place, body.place},
-                       {flight.stamp, flight.stamp}});
+  calendar_->add({key.low, key.high}, {key.time,
+                                       key.depth,
+                                       impact.touch,
+                                       {body.tile, body.tile},
+                                       {body.place, body.place},
+                                       {flight.stamp, flight.stamp}});
   return impact.time;
 }
 
@@ -116,16 +154,12 @@ void Predictor::predict_first_fixed(Tile& tile) {
 }
 
 void Predictor::predict_tile(Tile& tile) {
-  first_flights_.clear();
   for (std::uint32_t place = gridless_ ? 0 : tile.grid.size(); place < tile.size(); ++place) {
-    first_flights_.push_back({{&tile, place}, window_->start});
+    add({{&tile, place}, window_->start});
   }
   if (!gridless_ && tile.grid.size() > 0) {
     const std::int64_t vectors_before = filter_.vectors_tested();
-    for (const Candidate pair : filter_.find_pairs(tile.grid, tile.proxies, tile.margin)) {
-      test({&tile, pair.first}, tile.flights[pair.first], {&tile, pair.second}, tile.flights[pair.second],
-           window_->end);
-    }
+    test_neighbours(tile, filter_.find_pairs(tile.grid, tile.proxies, tile.margin));
     tile.crowded = filter_.vectors_tested() - vectors_before > kCrowdedVectors * tile.size();
     predict_first_fixed(tile);
     // Of two opposite shifts, one is enough.
@@ -134,11 +168,11 @@ void Predictor::predict_tile(Tile& tile) {
     });
     finish_searches();
   }
-  predict(first_flights_);
+  predict();
 }
 
-void Predictor::predict_without_grid(std::span<const Untested> flights) {
-  for (const Untested& untested : flights) {
+void Predictor::predict_without_grid() {
+  for (const Untested& untested : others_.items()) {
     const double until = predict_fixed(untested.body, untested.from, true);
     Tile& tile = *untested.body.tile;
     for (std::uint32_t place = 0; place < tile.size(); ++place) {
@@ -148,50 +182,101 @@ void Predictor::predict_without_grid(std::span<const Untested> flights) {
   }
 }
 
-void Predictor::predict(std::span<const Untested> flights) {
-  if (gridless_) return predict_without_grid(flights);
+void Predictor::predict() {
+  if (gridless_) {
+    predict_without_grid();
+  } else {
+    // All are published before any is searched for, so that they can find each other.
+    if (!fresh_.empty()) publish_fresh(*domain_->tile);
+    const bool any_shifted = publish_others();
+    for (std::uint32_t number = 0; number < others_.size(); ++number) {
+      search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : others_[number].partner_place);
+    }
+    if (!others_.empty()) finish_searches();
+    if (any_shifted) fresh_flights_.forget_partners();
+    if (!fresh_.empty()) search_fresh(*domain_->tile);
+  }
+  fresh_.clear();
+  others_.clear();
+}
+
+void Predictor::publish_fresh(Tile& tile) {
+  fresh_flights_.publish(*window_, tile, fresh_.items());
+  for (const std::uint32_t index : fresh_flights_.unusual()) add(fresh_[index]);
+  for (const std::uint32_t index : fresh_flights_.unclear()) {
+    predict_fixed(fresh_[index].body, fresh_[index].from, tile.blurred);
+  }
+}
+
+// Returns whether any had to be shifted by a period.
+bool Predictor::publish_others() {
   const Window& window = *window_;
-  // All are published before any is searched for, so that they can find each other.
   sweeps_.clear();
   bool any_shifted = false;
-  for (const Untested& untested : flights) {
+  for (const Untested& untested : others_.items()) {
     const Body body = untested.body;
     Sweep sweep = window.sweep(body.flight(), untested.from, window.end);
     double until = window.end;
     if (sweep.blurred() || !window.clear().contains(sweep.bounds())) {
       until = predict_fixed(body, untested.from, sweep.blurred());
-      sweep.duration = window.sweep(body.flight(), untested.from, until).duration;
+      sweep.duration = window.duration(untested.from, until);
     }
     any_shifted |= body.tile->publish(window, body.place, sweep);
     for (Node* node = body.tile->node; node != domain_;) {
       node = node->parent;
-      node->reach.include(sweep.bounds());
+      node->reach.include(body.tile->bounds());
     }
     sweeps_.push_back(sweep);
     searches_.push_back({body, &body.flight(), untested.from, until});
   }
-  for (std::uint32_t number = 0; number < flights.size(); ++number) {
-    search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : flights[number].partner_place);
+  return any_shifted;
+}
+
+void Predictor::search_fresh(Tile& tile) {
+  const QueryBatch& batch = fresh_flights_.batch();
+  filter_.add_batch(tile.grid, tile.proxies, tile.margin, batch);
+  if (!tile.loose_bounds.empty()) {
+    const Box loose = tile.to_box(tile.loose_bounds);
+    for (std::size_t index = 0; index < batch.size; ++index) {
+      if (batch.skips(index) || !batch.box(index).overlaps(loose)) continue;
+      filter_.add_query(query_of(batch, index));
+      tile.query_loose(filter_);
+    }
+  }
+  test_neighbours(tile, filter_.answer_queries(tile.proxies));
+
+  // What lies inside this box is out of reach of the tile's own periodic images.
+  const Bounds bounds = tile.bounds();
+  const Bounds secluded{bounds.high - window_->period, bounds.low + window_->period};
+  if (secluded.contains(bounds)) return;
+  const Box inside = tile.to_box(secluded);
+  for (std::size_t index = 0; index < batch.size; ++index) {
+    if (batch.skips(index) || inside.contains(batch.box(index))) continue;
+    searches_.push_back({fresh_[index].body, &fresh_[index].body.flight(), fresh_[index].from, window_->end});
+    search_elsewhere(static_cast<std::uint32_t>(searches_.size() - 1), tile.sweep_of(query_of(batch, index)));
   }
   finish_searches();
 }
 
-inline void Predictor::search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place) {
+void Predictor::search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place) {
   const Search& search = searches_[number];
   Tile& home = *search.body.tile;
   Query query = home.query(sweep, number);
   query.own_place = search.body.place;
   query.partner_place = partner_place;
   add_query(home, query, sweep, *search.flight, Targets::all);
-  if (domain_->tile && !window_->periodic) return;
+  if (!domain_->tile || window_->periodic) search_elsewhere(number, sweep);
+}
 
+// In the other tiles of the domain, and in the periodic images of all.
+void Predictor::search_elsewhere(std::uint32_t number, const Sweep& sweep) {
+  const Search& search = searches_[number];
   const Bounds bounds = sweep.bounds();
   window_->for_each_image(bounds, domain_->bounds(), [&](Vec2 shift) {
-    if (domain_->tile && shift == Vec2{}) return;
     Sweep image = sweep;
     image.position += shift;
     const auto visit = [&](Tile& tile) {
-      if (&tile == &home && shift == Vec2{}) return;
+      if (&tile == search.body.tile && shift == Vec2{}) return;
       add_query(tile, tile.query(image, number), image, *search.flight, Targets::all);
     };
     domain_->for_each_tile_touching(bounds.shifted(shift), visit);
@@ -203,7 +288,7 @@ inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& 
   aim_at(target);
   filter_.add_query(query);
   const Bounds bounds = sweep.bounds();
-  if (targets == Targets::all) target.query_loose(filter_, bounds);
+  if (targets == Targets::all && bounds.overlaps(target.loose_bounds)) target.query_loose(filter_);
   const Species& species = window_->model.species_of(flight);
   if (species.shape != Shape::frame) return target.query_cells(filter_, bounds);
   // A frame may hold the whole gas, and meets only what is near its four sides.

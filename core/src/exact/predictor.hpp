@@ -4,20 +4,13 @@
 #include <unordered_map>
 
 #include "exact/calendar.hpp"
+#include "exact/fresh_flights.hpp"
 #include "exact/tiling.hpp"
 
 namespace carom::exact {
 
 /// Up to this many bodies, testing every pair is faster than any grid.
 inline constexpr std::size_t kFewBodies = 8;
-
-/// A body's current flight, which is yet to be tested from time `from` on.
-struct Untested {
-  Body body;
-  double from;
-  /// The ball of the same tile that it has just left, if any: the filter need not pass that one.
-  std::uint32_t partner_place = Query::kNoPlace;
-};
 
 /// Working memory for one thread.
 class Predictor {
@@ -29,8 +22,14 @@ class Predictor {
   void predict_tile(Tile& tile);
   /// Predicts the hits between the flights, logged ones too, of two subtrees that have not seen each other.
   void predict_seams(const Node& one, const Node& other);
-  /// Publishes new or reopened flights, and predicts their hits on everything in the domain.
-  void predict(std::span<const Untested> flights);
+  /// Notes a new or reopened flight for predict().
+  void add(const Untested& flight) { others_.push_back(flight); }
+  /// The same, for a ball's flight that began at `flight.from`.
+  void add_fresh_ball(const Untested& flight) {
+    (flight.body.place < fresh_places_ ? fresh_ : others_).push_back(flight);
+  }
+  /// Publishes the flights added since the last call, and predicts their hits on everything in the domain.
+  void predict();
 
   /// Bodies whose long logs cost more to search again and again than to redo. The search has been cut short, so the
   /// caller must undo their events from the given time on, and test them again.
@@ -54,7 +53,15 @@ class Predictor {
 
   double predict_fixed(Body body, double from, bool blurred);
   void predict_first_fixed(Tile& tile);
-  void predict_without_grid(std::span<const Untested> flights);
+  void predict_without_grid();
+  void publish_fresh(Tile& tile);
+  bool publish_others();
+  void search_fresh(Tile& tile);
+  void search_elsewhere(std::uint32_t number, const Sweep& sweep);
+  void test_neighbours(Tile& tile, std::span<const Candidate> candidates);
+  template <class Motion>
+  void test_neighbours(const Motion& motion, Tile& tile, std::span<const Candidate> candidates);
+  void enter(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact);
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
   void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
@@ -74,7 +81,9 @@ class Predictor {
   Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.
   std::vector<Search> searches_;
   std::vector<Sweep> sweeps_;
-  std::vector<Untested> first_flights_;
+  ScratchList<Untested> fresh_, others_;
+  std::uint32_t fresh_places_ = 0;  ///< The places below this can go through FreshFlights.
+  FreshFlights fresh_flights_;
   std::unordered_map<std::uint32_t, int> long_walks_;
   std::vector<Untested> rewinds_;
   std::int64_t impacts_computed_ = 0;

@@ -12,7 +12,7 @@ template <std::size_t SampleSize, class ValueOf>
 auto sampled_quantile(std::size_t count, double share, ValueOf value_of) {
   // Multiples of the golden ratio spread evenly and keep step with no lattice.
   constexpr std::uint32_t kGoldenRatio = 0x9e3779b9;
-  std::array<decltype(value_of(std::size_t{})), SampleSize> sample;
+  std::array<decltype(value_of(std::size_t{})), SampleSize> sample{};
   const std::size_t size = std::min(count, SampleSize);
   for (std::uint32_t index = 0; index < size; ++index) {
     sample[index] = value_of(size == count ? index : std::size_t{index * kGoldenRatio} * count >> 32);

@@ -17,13 +17,50 @@ struct Address {
   std::uint32_t place;
 };
 
-/// Working memory of Tile::sort(), for one thread.
+/// Working memory of Tile::sort(), for one thread. All but `flights` and `order` are in the order before the sort.
 struct SortScratch {
-  Proxies proxies;
-  std::vector<float> anchor_x, anchor_y;
-  std::vector<std::uint32_t> place;
+  std::vector<float> x, y, step_x, step_y, radius, stride, anchor_x, anchor_y;
+  std::vector<std::uint32_t> place, order;
   std::vector<Flight> flights;
+
+  void reset(std::size_t count) {
+    if (x.size() >= count) return;
+    for (auto* column : {&x, &y, &step_x, &step_y, &radius, &stride, &anchor_x, &anchor_y}) column->resize(count);
+    for (auto* column : {&place, &order}) column->resize(count);
+  }
 };
+
+/// A flight in a tile's floats, drawn out to the whole window.
+struct Line {
+  float x, y, step_x, step_y;
+};
+
+/// Takes flights to the lines of one tile.
+struct Projection {
+  double start;
+  Vec2 origin;
+  Vec2 frame_velocity;
+  double scale;
+  double step_scale;
+
+  template <class Motion>
+  [[nodiscard]] Line line(const Motion& motion, const Flight& flight) const {
+    const Vec2 position = (motion.position_at(flight, start) - origin) * scale;
+    const Vec2 step = (motion.velocity_at(flight, start) - frame_velocity) * step_scale;
+    return {static_cast<float>(position.x), static_cast<float>(position.y), static_cast<float>(step.x),
+            static_cast<float>(step.y)};
+  }
+  [[nodiscard]] Projection shifted(Vec2 shift) const {
+    return {start, origin - shift, frame_velocity, scale, step_scale};
+  }
+};
+
+struct Point {
+  float x, y;
+};
+
+/// Past this the square of a step would overflow a float.
+inline constexpr double kLongestStep = 1e16;
 
 /// Makes room for `size` items. A tile's size drifts by a few at a time, and doubling would waste half the memory.
 template <class Item>
@@ -36,6 +73,9 @@ void reserve_snugly(std::vector<Item>& items, std::size_t size) {
 /// them all, so one giant or bullet does not widen the other queries.
 class Tile {
  public:
+  /// The radii that sort() gives are padded for flights that swerve by up to this many times widest_margin().
+  static constexpr float kPaddedSwerve = 12;
+
   /// Begins a window: forgets the log, and sorts the bodies and makes their proxies. `home` is where the tile lies.
   void sort(const Window& window, Vec2 home, SortScratch& scratch);
   /// Begins a window that has no use for the grid.
@@ -45,22 +85,40 @@ class Tile {
   /// whole periods to be near the body's last one, and returns whether it had to.
   bool publish(const Window& window, std::uint32_t place, Sweep& sweep);
 
-  /// The whole periods that bring a position of a body nearest to its anchor.
-  [[nodiscard]] Vec2 shift_home(const Window& window, std::uint32_t place, Vec2 position) const {
-    return window.shift_towards(to_frame(anchor_x_[place], anchor_y_[place]), position);
+  /// Makes the margin hold a body that strays this far from its anchor.
+  void widen_margin(float stray) {
+    if (stray + rounding_ <= margin) return;
+    margin = stray + rounding_;
+    cell_bounds = anchor_bounds_.grown(margin * unit_);
+  }
+  [[nodiscard]] float widest_margin() const { return widest_margin_; }
+  [[nodiscard]] Projection projection(const Window& window) const {
+    return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_};
+  }
+  /// Whether no two bodies can touch in two periodic images within the window.
+  [[nodiscard]] bool has_one_image(const Window& window) const {
+    return !window.periodic ||
+           (loose_bounds.empty() && 8 * margin * unit_ < std::min(window.period.x, window.period.y));
   }
 
-  /// Adds to the latest query the runs of the bodies in cells, or of the loose ones, that may enter `bounds`.
+  /// The whole periods that bring a position of a body nearest to its anchor.
+  [[nodiscard]] Vec2 shift_home(const Window& window, std::uint32_t place, Vec2 position) const {
+    return window.shift_towards(to_frame(anchors[place]), position);
+  }
+
+  /// Adds to the latest query the runs of the bodies in cells that may enter `bounds`.
   void query_cells(Filter& filter, const Bounds& bounds) const {
     if (bounds.overlaps(cell_bounds)) filter.add_runs(grid, to_box(bounds).grown(margin));
   }
-  void query_loose(Filter& filter, const Bounds& bounds) const {
-    if (!bounds.overlaps(loose_bounds)) return;
+  /// Adds to it the runs of all loose bodies.
+  void query_loose(Filter& filter) const {
     filter.add_run({grid.size(), size()});
     for (const std::uint32_t place : strays) filter.add_run({place, place + 1});
   }
   [[nodiscard]] Query query(const Sweep& sweep, std::uint32_t query_number) const;
 
+  /// The sweep of a query in the tile's floats.
+  [[nodiscard]] Sweep sweep_of(const Query& query) const;
   /// A sweep that holds all that a body in a cell has done in this window.
   [[nodiscard]] Sweep envelope(std::uint32_t place) const;
   /// Bounds that hold the same.
@@ -127,6 +185,7 @@ class Tile {
 
   Grid grid;
   Proxies proxies;
+  std::vector<Point> anchors;
   float margin = 0;
   std::vector<std::uint32_t> strays;  ///< Bodies in cells that have come loose since the sort.
   Bounds cell_bounds;                 ///< Of all that the bodies in cells do, in the window's frame.
@@ -141,19 +200,26 @@ class Tile {
   std::uint32_t first_body = 0;  ///< How many bodies the tiles of lower number have.
 
  private:
-  Box make_proxies(const Window& window, Vec2 home, Proxies& unsorted);
-  float choose_anchors(const Window& window, const Box& extent, SortScratch& scratch);
+  /// Within this share of a period from its anchor, the nearest image of a body follows an unbroken path.
+  static constexpr double kUnbrokenShare = 0.4;
+
+  void clear_log();
+  template <class Motion>
+  double make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const;
+  float choose_rows(const Window& window, const Box& extent, SortScratch& scratch);
+  void pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch);
+  void choose_anchors(SortScratch& scratch);
   void move_into_places(SortScratch& scratch);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
   void grow_log();
-  [[nodiscard]] Vec2 to_frame(double x, double y) const { return origin_ + Vec2{x, y} * unit_; }
+  [[nodiscard]] Vec2 to_frame(Point point) const { return origin_ + Vec2{point.x, point.y} * unit_; }
 
   Vec2 origin_;       ///< Of the float coordinates, in the window's frame,
   double unit_ = 1;   ///< their unit,
   double scale_ = 1;  ///< and its reciprocal.
   float widest_margin_ = 0;
   float rounding_ = 0;  ///< Of a float coordinate anywhere in the cells.
-  std::vector<float> anchor_x_, anchor_y_;
+  Bounds anchor_bounds_;
 };
 
 /// One body, for the length of one window.
@@ -167,59 +233,12 @@ struct Body {
   [[nodiscard]] std::uint32_t index() const { return tile->first_body + place; }
 };
 
-/// The radius of a disk in floats, with the padding for its coordinates and its travel.
-inline float padded_radius(double radius, Vec2 position, Vec2 step, double duration) {
-  // Past this the square of a step would overflow, so the disk must pass every test.
-  constexpr double kLongestStep = 1e18;
-  const double speed = taxicab_length(step);
-  if (speed > kLongestStep) return std::numeric_limits<float>::infinity();
-  return static_cast<float>(radius + kFloatPadding * (radius + taxicab_length(position) + speed * duration));
-}
-
-inline Query Tile::query(const Sweep& sweep, std::uint32_t query_number) const {
-  const Vec2 position = (sweep.position - origin_) * scale_;
-  const Vec2 step = sweep.step * scale_;
-  return {.x = static_cast<float>(position.x),
-          .y = static_cast<float>(position.y),
-          .step_x = static_cast<float>(step.x),
-          .step_y = static_cast<float>(step.y),
-          .radius = padded_radius(sweep.radius * scale_, position, step, sweep.duration),
-          .start = static_cast<float>(sweep.start),
-          .duration = static_cast<float>(sweep.duration),
-          .number = query_number};
-}
-
-inline bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
-  Vec2 shift;
-  if (window.periodic) {
-    shift = shift_home(window, place, sweep.position);
-    sweep.position += shift;
-  }
-  const Vec2 step = sweep.step * scale_;
-  const Vec2 position = (sweep.position - origin_) * scale_ - step * sweep.start;
-  const Vec2 turn = step - Vec2{proxies.step_x[place], proxies.step_y[place]};
-  const double swerve = proxies.swerve[place] + taxicab_length(turn);
-  // The radius never shrinks, because the proxy also stands for the flights in the log.
-  const float radius = padded_radius(sweep.radius * scale_ + kFloatPadding * swerve, position, step, 1);
-  proxies.radius[place] = std::max(proxies.radius[place], radius);
-  proxies.x[place] = static_cast<float>(position.x);
-  proxies.y[place] = static_cast<float>(position.y);
-  proxies.step_x[place] = static_cast<float>(step.x);
-  proxies.step_y[place] = static_cast<float>(step.y);
-  proxies.swerve[place] = static_cast<float>(swerve * (1 + kFloatPadding));
-  proxies.born[place] = static_cast<float>(window.fraction(flights[place].time));
-
-  const Bounds bounds = sweep.bounds();
-  const Box box = to_box(bounds);
-  const float stray = std::max(std::max(anchor_x_[place] - box.left, box.right - anchor_x_[place]),
-                               std::max(anchor_y_[place] - box.bottom, box.top - anchor_y_[place]));
-  if (place < grid.size() && stray <= widest_margin_) {
-    margin = std::max(margin, stray + rounding_);
-    cell_bounds.include(bounds);
-  } else {
-    hold_loose(window, place, sweep);
-  }
-  return shift != Vec2{};
-}
+/// A body's current flight, which is yet to be tested from time `from` on.
+struct Untested {
+  Body body;
+  double from;
+  /// The ball of the same tile that it has just left, if any: the filter need not pass that one.
+  std::uint32_t partner_place = Query::kNoPlace;
+};
 
 }  // namespace carom::exact

@@ -33,9 +33,7 @@ Window::Window(const Model& world, double from, double until, Vec2 drift)
 }
 
 double precision_limit(const Model& model, const Flight& flight) {
-  const Species& species = model.species_of(flight);
-  const double size =
-      species.shape == Shape::ball ? species.radius : std::min(species.half_size.x, species.half_size.y);
+  const double size = 0.5 * width_of(model.species_of(flight));
   // Solves 2^-52 (position + (speed + pull x age) (birth + age)) = size / 16 for the age.
   const double speed = largest_component(flight.velocity);
   const double pull = largest_component(model.acceleration_of(flight));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/model.hpp"
+#include "geometry/tolerance.hpp"
 
 namespace carom::exact {
 
@@ -40,25 +41,40 @@ class Window {
     return (frame_velocity_ + model.gravity * (0.5 * age)) * age;
   }
 
-  [[nodiscard]] double fraction(double time) const { return (time - start) * per_length_; }
+  [[nodiscard]] double duration(double from, double until) const { return (until - from) * per_length_; }
+  [[nodiscard]] double fraction(double time) const { return duration(start, time); }
+
+  /// An impact time, and a position computed from it, are off by a few roundings of 2^-53 in the coordinate and in
+  /// speed x time. This covers 128, for a flight that began at `birth` with about this coordinate and speed.
+  [[nodiscard]] double rounding(double coordinate, double speed, double birth) const {
+    return kDoublePadding * (coordinate + (speed + pull_ * (end - birth)) * end);
+  }
+  /// That is under this many radii when a flight reaches its precision_limit(), and ends.
+  static constexpr double kRadiiAtPrecisionLimit = 16;
+  /// What the frame and the periodic shifts add to it.
+  [[nodiscard]] double frame_slack() const { return frame_slack_; }
+
+  /// A body that does not fall curves in this frame: by g t^2 / 2 about its line, which is itself that far off.
+  [[nodiscard]] double bend(const Species& species) const {
+    return species.mobility == Vec2{1, 1} ? 0 : pull_ * length * length;
+  }
+  [[nodiscard]] Vec2 frame_velocity() const { return frame_velocity_; }
+  /// A bound on the speed in the world of a body that takes a step of this length.
+  [[nodiscard]] double world_speed(double step) const {
+    return step * per_length_ + taxicab_length(frame_velocity_) + pull_ * length;
+  }
 
   [[nodiscard]] Sweep sweep(const Flight& flight, double from, double until) const {
     const Species& species = model.species_of(flight);
-    const double speed = taxicab_length(flight.velocity) + pull_ * (end - flight.time);
-    const double rounding = kDoublePadding * (taxicab_length(flight.position) + speed * end);
-    double slack = std::min(rounding, kRadiiAtPrecisionLimit * species.radius) + frame_slack_;
-    Vec2 half_size{species.radius, species.radius};
-    if (species.shape != Shape::ball) {
-      half_size = species.half_size;
-      // A body that does not fall curves in this frame: by g t^2 / 2 about the line, which is itself that far off.
-      if (species.mobility != Vec2{1, 1}) slack += pull_ * length * length;
-    }
+    const double blur = rounding(taxicab_length(flight.position), taxicab_length(flight.velocity), flight.time);
+    const double slack = std::min(blur, kRadiiAtPrecisionLimit * species.radius) + frame_slack_ + bend(species);
+    const Vec2 half_size = half_extent(species);
     return {.position = model.position_at(flight, from) - frame_offset(from),
             .step = (model.velocity_at(flight, start) - frame_velocity_) * length,
             .half_size = half_size + Vec2{slack, slack},
             .radius = species.radius + slack,
             .start = fraction(from),
-            .duration = (until - from) * per_length_,
+            .duration = duration(from, until),
             .slack = slack};
   }
 
@@ -83,11 +99,7 @@ class Window {
   }
 
  private:
-  /// An impact time, and a position computed from it, are off by a few roundings of 2^-53 in the coordinate and in
-  /// speed x time. This share of them covers 128.
   static constexpr double kDoublePadding = 0x1p-46;
-  /// That padding is under this many radii when a flight reaches its precision_limit(), and ends.
-  static constexpr double kRadiiAtPrecisionLimit = 16;
 
   template <class Visit>
   static void for_each_multiple(double low, double high, double size, Visit visit) {

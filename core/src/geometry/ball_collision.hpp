@@ -16,21 +16,23 @@ struct BallMeeting {
 };
 
 /// Begins the next flight of a body where the last one ends, with its velocity as yet unchanged.
-inline void begin_flight(const Model& model, Flight& flight, const EventKey& key, Touch touch) {
-  flight.position = model.position_at(flight, key.time);
-  flight.velocity = model.velocity_at(flight, key.time);
+template <class Motion>
+void begin_flight(const Motion& motion, Flight& flight, const EventKey& key, Touch touch) {
+  flight.position = motion.position_at(flight, key.time);
+  flight.velocity = motion.velocity_at(flight, key.time);
   flight.time = key.time;
   flight.depth = key.depth;
-  flight.partner = flight.id == key.low ? key.high : key.low;
+  flight.partner = key.low ^ key.high ^ flight.id;
   flight.touch = touch;
 }
 
 /// Begins the next flights of two balls, all but for the impulse.
-inline BallMeeting meet(const Model& model, Flight& low, Flight& high, Impact impact) {
+template <class Motion>
+BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& high, Impact impact) {
   const EventKey key = pair_key(low, high, impact.time);
   const double age = impact.time - std::max(low.time, high.time);
-  begin_flight(model, low, key, impact.touch);
-  begin_flight(model, high, key, impact.touch);
+  begin_flight(motion, low, key, impact.touch);
+  begin_flight(motion, high, key, impact.touch);
   const Species& a = model.species_of(low);
   const Species& b = model.species_of(high);
   const Vec2 apart = separation(model, low.position, high.position, Image::of(impact.touch));
@@ -45,7 +47,7 @@ inline BallMeeting meet(const Model& model, Flight& low, Flight& high, Impact im
 
 /// A hit between two smooth balls under the normal law.
 inline Outcome collide_smooth_balls(const Model& model, Flight& low, Flight& high, Impact impact) {
-  const BallMeeting meeting = meet(model, low, high, impact);
+  const BallMeeting meeting = meet(model, model, low, high, impact);
   const double low_inverse_mass = 1 / model.species_of(low).mass;
   const double high_inverse_mass = 1 / model.species_of(high).mass;
   const double distance_squared = dot(meeting.apart, meeting.apart);

@@ -5,6 +5,20 @@
 
 namespace carom {
 
+/// Model::position_at() and velocity_at() in a world without gravity, for loops that should not ask each time.
+struct Coasting {
+  static Vec2 position_at(const Flight& flight, double time) {
+    return flight.position + flight.velocity * (time - flight.time);
+  }
+  static Vec2 velocity_at(const Flight& flight, double /*time*/) { return flight.velocity; }
+};
+
+/// Calls `work` with the model, or with Coasting where that gives the same.
+template <class Work>
+auto with_motion(const Model& model, Work work) {
+  return model.has_gravity() ? work(model) : work(Coasting{});
+}
+
 /// A periodic image: the separation of two bodies is (low - high) + image * size.
 struct Image {
   int x = 0;
@@ -43,15 +57,22 @@ inline double disk_delay(Vec2 apart, Vec2 closing, double reach, double speeds_s
   return std::max(0.0, (dot(apart, apart) - reach * reach) / (std::sqrt(discriminant) - approach));
 }
 
-/// The impact of two balls in one periodic image. Gravity pulls both alike, so they close in a straight line.
+/// When two balls next touch in one periodic image, "just collided" aside. Gravity pulls both alike, so they close in
+/// a straight line. In their own image, the order of the two does not change a bit.
+template <class Motion>
+double touch_time(const Model& model, const Motion& motion, const Flight& low, const Flight& high, Image image) {
+  const double start = std::max(low.time, high.time);
+  const Vec2 apart = separation(model, motion.position_at(low, start), motion.position_at(high, start), image);
+  const Vec2 u = motion.velocity_at(low, start);
+  const Vec2 v = motion.velocity_at(high, start);
+  const double reach = model.species_of(low).radius + model.species_of(high).radius;
+  return start + disk_delay(apart, u - v, reach, dot(u, u) + dot(v, v));
+}
+
+/// The impact of two balls in one periodic image.
 inline Impact ball_impact(const Model& model, const Flight& low, const Flight& high, Image image) {
   if (just_collided(low, high, image.touch())) return {};
-  const double start = std::max(low.time, high.time);
-  const Vec2 apart = separation(model, model.position_at(low, start), model.position_at(high, start), image);
-  const Vec2 u = model.velocity_at(low, start);
-  const Vec2 v = model.velocity_at(high, start);
-  const double reach = model.species_of(low).radius + model.species_of(high).radius;
-  return {start + disk_delay(apart, u - v, reach, dot(u, u) + dot(v, v)), image.touch()};
+  return {touch_time(model, model, low, high, image), image.touch()};
 }
 
 /// The impulse of a smooth hit over the separation: the impulse on the first ball is this times `apart`. Written for

@@ -10,13 +10,8 @@ namespace hn = lanes::hn;
 using lanes::all;
 using lanes::Floats;
 using lanes::kTag;
-using lanes::load;
 
 namespace {
-
-float least(Floats values, hn::Mask<decltype(kTag)> used) {
-  return hn::GetLane(hn::MinOfLanes(kTag, hn::IfThenElse(used, values, all(std::numeric_limits<float>::max()))));
-}
 
 /// The bit of `place` in a vector that starts at `first`, or 0 if it is not in it.
 std::uint32_t bit_of(std::uint32_t place, std::uint32_t first) { return 1U << std::min(place - first, 31U); }
@@ -38,33 +33,37 @@ std::span<const Candidate> Filter::find_pairs(const Grid& grid, const Proxies& p
 // A group of neighbours in a row stays in registers while the later places around it stream past. That needs one
 // look at the grid for the whole group.
 void Filter::test_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group) {
-  const Floats x = load(&proxies.x[group.begin]);
-  const Floats y = load(&proxies.y[group.begin]);
-  const Floats step_x = load(&proxies.step_x[group.begin]);
-  const Floats step_y = load(&proxies.step_y[group.begin]);
-  const Floats radius = load(&proxies.radius[group.begin]);
+  const lanes::Columns columns(proxies);
+  const lanes::Disks own = columns.from(group.begin);
   const std::uint32_t count = group.end - group.begin;
-  const auto used = hn::FirstN(kTag, count);
-  const Box swept{.left = least(hn::Min(x, x + step_x) - radius, used),
-                  .right = -least(hn::Neg(hn::Max(x, x + step_x) + radius), used),
-                  .top = -least(hn::Neg(hn::Max(y, y + step_y) + radius), used)};
+  const auto greatest = [used = hn::FirstN(kTag, count)](Floats values) {
+    return lanes::greatest(hn::IfThenElse(used, values, all(std::numeric_limits<float>::lowest())));
+  };
+  const Box swept{.left = -greatest(own.radius - hn::Min(own.x, own.x + own.step_x)),
+                  .right = greatest(hn::Max(own.x, own.x + own.step_x) + own.radius),
+                  .top = greatest(hn::Max(own.y, own.y + own.step_y) + own.radius)};
   const CellRange cells = grid.cells(swept.grown(margin));
 
+  // Each pair is tested once, from its lower place.
+  const std::uint32_t all_lanes = lanes::first_bits(count);
+  std::uint32_t lower_lanes = 1;
   for (int other_row = row; other_row <= cells.last_row; ++other_row) {
     Run others = grid.run(other_row, cells.first_column, cells.last_column);
-    others.begin = std::max(others.begin, group.begin + 1);
-    if (others.begin >= others.end) continue;
+    others.begin = std::min(std::max(others.begin, group.begin + 1), others.end);
     vectors_tested_ += others.end - others.begin;
     Mask* end = masks_.room_for(others.end - others.begin);
-    for (std::uint32_t other = others.begin; other < others.end; ++other) {
-      const std::uint32_t near =
-          lanes::come_within(x - all(proxies.x[other]), y - all(proxies.y[other]), step_x - all(proxies.step_x[other]),
-                             step_y - all(proxies.step_y[other]), all(1), radius + all(proxies.radius[other]));
-      const std::uint32_t bits = near & lanes::first_bits(std::min(count, other - group.begin));
-      *end = {other, group.begin, bits};
+    for (std::size_t place = others.begin; place < others.end; ++place) {
+      const lanes::Disks other = columns.all_of(place);
+      const std::uint32_t bits =
+          lower_lanes & ~lanes::misses({own.x - other.x, own.y - other.y, own.step_x - other.step_x,
+                                        own.step_y - other.step_y, own.radius + other.radius},
+                                       all(1.0F));
+      lower_lanes = (2 * lower_lanes + 1) & all_lanes;
+      *end = {static_cast<std::uint32_t>(place), group.begin, bits};
       end += static_cast<int>(bits != 0);
     }
     masks_.end_at(end);
+    lower_lanes = all_lanes;
   }
 }
 
@@ -76,13 +75,7 @@ std::span<const Candidate> Filter::answer_queries(const Proxies& proxies) {
 
 // One flat pass with no branch to mispredict: tests the first vector of every run, and keeps what is left of each.
 void Filter::test_first_vectors(const Proxies& proxies) {
-  const float* const x = proxies.x.data();
-  const float* const y = proxies.y.data();
-  const float* const step_x = proxies.step_x.data();
-  const float* const step_y = proxies.step_y.data();
-  const float* const radius = proxies.radius.data();
-  const float* const born = proxies.born.data();
-  const float* const swerve = proxies.swerve.data();
+  const lanes::Columns columns(proxies);
   const std::span<QueryRun> runs = runs_.items();
   const std::span<const Query> queries = queries_.items();
   vectors_tested_ += std::ssize(runs);
@@ -92,17 +85,11 @@ void Filter::test_first_vectors(const Proxies& proxies) {
     const Query& query = queries[run.query];
     const std::uint32_t first = run.run.begin;
     const std::uint32_t length = run.run.end - first;
-    const Floats start = all(query.start);
-    const Floats other_step_x = load(step_x + first);
-    const Floats other_step_y = load(step_y + first);
-    const Floats history = hn::Max(load(born + first) - start, hn::Zero(kTag));
-    const std::uint32_t near =
-        lanes::come_within(hn::MulAdd(other_step_x, start, load(x + first)) - all(query.x),
-                           hn::MulAdd(other_step_y, start, load(y + first)) - all(query.y),
-                           other_step_x - all(query.step_x), other_step_y - all(query.step_y), all(query.duration),
-                           hn::MulAdd(load(swerve + first), history, load(radius + first) + all(query.radius)));
-    const std::uint32_t bits = near & lanes::first_bits(std::min(length, lanes::kCount)) &
-                               ~(bit_of(query.own_place, first) | bit_of(query.partner_place, first));
+    const std::uint32_t misses = columns.misses_query(
+        first, {all(query.x), all(query.y), all(query.step_x), all(query.step_y), all(query.radius)}, all(query.start),
+        all(query.duration));
+    const std::uint32_t bits = lanes::first_bits(std::min(length, lanes::kCount)) &
+                               ~(misses | bit_of(query.own_place, first) | bit_of(query.partner_place, first));
     *masks_end = {query.number, first, bits};
     masks_end += static_cast<int>(bits != 0);
     *runs_end = {run.query, {first + lanes::kCount, run.run.end}};

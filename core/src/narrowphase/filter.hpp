@@ -2,8 +2,9 @@
 // vector width, so no result may depend on them.
 #pragma once
 
-#include "broadphase/grid.hpp"
-#include "narrowphase/proxies.hpp"
+#include <array>
+
+#include "narrowphase/query_batch.hpp"
 #include "narrowphase/scratch_list.hpp"
 
 namespace carom {
@@ -20,6 +21,21 @@ struct Query {
   std::uint32_t own_place = kNoPlace, partner_place = kNoPlace;  ///< Left out of the candidates.
 };
 
+/// One query of a batch, numbered by its own place.
+inline Query query_of(const QueryBatch& batch, std::size_t index) {
+  const auto place = static_cast<std::uint32_t>(batch.place[index]);
+  return {batch.x[index],
+          batch.y[index],
+          batch.step_x[index],
+          batch.step_y[index],
+          batch.radius[index],
+          batch.born[index],
+          1 - batch.born[index],
+          place,
+          place,
+          static_cast<std::uint32_t>(batch.partner_place[index])};
+}
+
 /// Working memory for one thread. A list of candidates is good until the next call.
 class Filter {
  public:
@@ -33,6 +49,9 @@ class Filter {
   /// Adds the runs of all cells that `box` touches.
   void add_runs(const Grid& grid, const Box& box);
 
+  /// Adds a query for each of a batch, numbered by its own place, and the runs of all cells within `margin` of its box.
+  void add_batch(const Grid& grid, const Proxies& proxies, float margin, const QueryBatch& batch);
+
   /// Tests and forgets the queries added so far. Gives the number of a query and a place, for each that may touch.
   std::span<const Candidate> answer_queries(const Proxies& proxies);
 
@@ -40,6 +59,9 @@ class Filter {
   [[nodiscard]] std::int64_t vectors_tested() const { return vectors_tested_; }
 
  private:
+  /// Nearly every box touches up to three rows. Always taking three saves a branch that could not be predicted.
+  static constexpr int kUsualRows = 3;
+
   struct QueryRun {
     std::uint32_t query;
     Run run;
@@ -56,6 +78,8 @@ class Filter {
     return end + static_cast<int>(run.begin < run.end);
   }
   void test_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
+  void find_batch_runs(const Grid& grid, float margin, const QueryBatch& batch, std::size_t first);
+  void add_overflow(const Grid& grid, float margin, const QueryBatch& batch, std::size_t index);
   void test_first_vectors(const Proxies& proxies);
   std::span<Candidate> expand_masks();
 
@@ -63,12 +87,11 @@ class Filter {
   ScratchList<QueryRun> runs_;
   ScratchList<Mask> masks_;
   ScratchList<Candidate> candidates_;
+  std::array<std::vector<std::int32_t>, kUsualRows> batch_firsts_, batch_bits_;
   std::int64_t vectors_tested_ = 0;
 };
 
 inline void Filter::add_runs(const Grid& grid, const Box& box) {
-  // Nearly every box touches up to three rows. Always taking three saves a branch that could not be predicted.
-  constexpr int kUsualRows = 3;
   const CellRange cells = grid.cells(box);
   QueryRun* end = runs_.room_for(kUsualRows + cells.last_row - cells.first_row);
   for (int offset = 0; offset < kUsualRows; ++offset) {

@@ -75,7 +75,7 @@ class PairSet {
   };
 
   /// With chains mostly empty, a look-up rarely takes a branch that the last one did not.
-  static constexpr std::size_t kChainsPerEntry = 8;
+  static constexpr std::size_t kChainsPerEntry = 4;
 
   [[nodiscard]] std::size_t chain_of(PairKey key) const {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;

@@ -1,0 +1,166 @@
+// The start of a window for one tile: proxies, anchors, and the sort into the grid.
+#include <Eigen/Core>
+
+#include "exact/sample.hpp"
+#include "exact/tile.hpp"
+#include "geometry/ball_pair.hpp"
+
+namespace carom::exact {
+
+namespace {
+
+/// Rows are at least this many spacings high,
+constexpr float kRowSpacings = 1.2F;
+/// and this many radii and typical steps. That is half the side of nearly every query's box, once it is grown by the
+/// margin that a gas comes to, so that three rows hold it.
+constexpr float kRowRadii = 2.1F;
+constexpr float kRowSteps = 2.8F;
+/// A body that would reach this many rows from its anchor is loose.
+constexpr float kWidestMarginRows = 1.8F;
+/// Steps count towards Tile::travel up to this many spacings, so that one bullet does not shorten every window.
+constexpr float kLongestTravel = 30;
+
+/// Only radii are at hand here, and a block may be this much thinner than its radius.
+constexpr float kThinnestBlock = 1e-3F;
+
+auto column(std::vector<float>& values, std::size_t count) {
+  return Eigen::Map<Eigen::ArrayXf>(values.data(), static_cast<Eigen::Index>(count));
+}
+
+}  // namespace
+
+void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
+  clear_log();
+  strays.clear();
+  cell_bounds = loose_bounds = {};
+  travel = 0;
+  if (flights.empty()) {
+    grid = {};
+    return;
+  }
+  const Vec2 first = window.model.position_at(flights[0], window.start);
+  origin_ = first + window.shift_towards(home, first);
+  unit_ = window.model.species_of(flights[0]).radius;
+  scale_ = 1 / unit_;
+  scratch.reset(flights.size());
+  const double oldest =
+      with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, home, scratch); });
+  const auto x = column(scratch.x, size());
+  const auto y = column(scratch.y, size());
+  const Box extent{x.minCoeff(), y.minCoeff(), x.maxCoeff(), y.maxCoeff()};
+  const float row_height = choose_rows(window, extent, scratch);
+  pad_radii(window, extent, oldest, scratch);
+  choose_anchors(scratch);
+  grid.sort(std::span(scratch.anchor_x).first(size()), std::span(scratch.anchor_y).first(size()), extent, row_height,
+            std::span(scratch.place).first(size()));
+  move_into_places(scratch);
+}
+
+// Returns when the oldest flight began.
+template <class Motion>
+double Tile::make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const {
+  const Projection project = projection(window);
+  const Species* const species = window.model.species.data();
+  const bool periodic = window.periodic;
+  double oldest = window.start;
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    const Flight& flight = flights[index];
+    const Vec2 shift = periodic ? window.shift_towards(home, motion.position_at(flight, project.start)) : Vec2{};
+    const Line line = periodic ? project.shifted(shift).line(motion, flight) : project.line(motion, flight);
+    scratch.x[index] = line.x;
+    scratch.y[index] = line.y;
+    scratch.step_x[index] = line.step_x;
+    scratch.step_y[index] = line.step_y;
+    double radius = species[flight.species].radius;
+    if constexpr (!std::is_same_v<Motion, Coasting>) {
+      radius += window.bend(species[flight.species]);
+      oldest = std::min(oldest, flight.time);
+    }
+    scratch.radius[index] = static_cast<float>(radius * project.scale);
+  }
+  return oldest;
+}
+
+// Returns the row height.
+float Tile::choose_rows(const Window& window, const Box& extent, SortScratch& scratch) {
+  auto stride = column(scratch.stride, size());
+  stride = column(scratch.step_x, size()).abs().max(column(scratch.step_y, size()).abs());
+  const float spacing = Grid::spacing(extent, size());
+  const float radius = sampled_quantile<16>(size(), 0.75, [&](std::size_t at) { return scratch.radius[at]; });
+  const float step = sampled_quantile<48>(size(), 0.6, [&](std::size_t at) { return scratch.stride[at]; });
+  const float row_height = std::max(kRowSpacings * spacing, kRowRadii * radius + kRowSteps * step);
+  const double unbroken = kUnbrokenShare * std::min(window.period.x, window.period.y) * scale_;
+  widest_margin_ = static_cast<float>(std::min<double>({kWidestMarginRows * row_height, unbroken, kLongestStep}));
+  travel = (stride * (1 / std::max(spacing, 2 * radius))).min(kLongestTravel).sum();
+  return row_height;
+}
+
+// One padding serves every flight that stays within the widest margin and the padded swerve. Such a flight's step is
+// at most its first, of two margins along each axis, and that swerve.
+void Tile::pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch) {
+  const float longest_step = (4 + kPaddedSwerve) * widest_margin_;
+  // The origin is inside the extent.
+  const float furthest = extent.right - extent.left + extent.top - extent.bottom + 4 * widest_margin_ + longest_step;
+  rounding_ = kFloatPadding * (furthest + 2 * longest_step);
+  const auto blur = static_cast<float>(
+      window.rounding(taxicab_length(origin_) + furthest * unit_, window.world_speed(longest_step * unit_), oldest) *
+      scale_);
+  auto radius = column(scratch.radius, size());
+  const auto frame_slack = static_cast<float>(window.frame_slack() * scale_);
+  blurred = blur > kThinnestBlock * radius.minCoeff();
+  radius += (radius * static_cast<float>(Window::kRadiiAtPrecisionLimit)).min(blur) + (rounding_ + frame_slack);
+}
+
+void Tile::choose_anchors(SortScratch& scratch) {
+  const float widest = widest_margin_;
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    const float reach = scratch.radius[index] + 0.5F * scratch.stride[index];
+    const float anchor_x = scratch.x[index] + 0.5F * scratch.step_x[index];
+    scratch.anchor_x[index] = reach <= widest ? anchor_x : std::numeric_limits<float>::quiet_NaN();
+  }
+  column(scratch.anchor_y, size()) = column(scratch.y, size()) + 0.5F * column(scratch.step_y, size());
+}
+
+void Tile::move_into_places(SortScratch& scratch) {
+  const std::size_t count = flights.size();
+  proxies.reset(count);
+  reserve_snugly(anchors, count);
+  anchors.resize(count);
+  reserve_snugly(scratch.flights, count + count / 64);
+  scratch.flights.resize(count);
+  // Reading out of order and writing in order lets the processor see the writes coming.
+  for (std::uint32_t index = 0; index < count; ++index) scratch.order[scratch.place[index]] = index;
+  for (std::size_t place = 0; place < count; ++place) {
+    const std::uint32_t index = scratch.order[place];
+    scratch.flights[place] = flights[index];
+    scratch.flights[place].stamp = -1;
+    proxies.x[place] = scratch.x[index];
+    proxies.y[place] = scratch.y[index];
+    proxies.step_x[place] = scratch.step_x[index];
+    proxies.step_y[place] = scratch.step_y[index];
+    proxies.radius[place] = scratch.radius[index];
+  }
+  // Trading buffers saves a copy, but a small tile must not walk off with a large one.
+  if (scratch.flights.capacity() < count + count / 4) {
+    flights.swap(scratch.flights);
+  } else {
+    flights = scratch.flights;
+  }
+
+  const std::uint32_t held = grid.size();
+  for (std::size_t place = held; place < count; ++place) anchors[place] = {proxies.x[place], proxies.y[place]};
+  margin = 0;
+  if (held == 0) return;
+  const auto step_x = column(proxies.step_x, held);
+  const auto step_y = column(proxies.step_y, held);
+  auto x = column(scratch.anchor_x, held);
+  auto y = column(scratch.anchor_y, held);
+  x = column(proxies.x, held) + 0.5F * step_x;
+  y = column(proxies.y, held) + 0.5F * step_y;
+  for (std::size_t place = 0; place < held; ++place)
+    anchors[place] = {scratch.anchor_x[place], scratch.anchor_y[place]};
+  anchor_bounds_ = {to_frame({x.minCoeff(), y.minCoeff()}), to_frame({x.maxCoeff(), y.maxCoeff()})};
+  widen_margin((column(proxies.radius, held) + 0.5F * step_x.abs().max(step_y.abs())).maxCoeff());
+}
+
+}  // namespace carom::exact
