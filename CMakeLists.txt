@@ -1,11 +1,21 @@
 cmake_minimum_required(VERSION 3.25)
 project(carom VERSION 0.1.0 DESCRIPTION "Very many colliding balls in the plane" LANGUAGES CXX)
 
+option(CAROM_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CAROM_ARCH native CACHE STRING "Instruction set, as -march takes it")
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/examples.cmake)
 include(cmake/options.cmake)
 add_subdirectory(core)
+if(CAROM_CLI)
+  add_subdirectory(core/cli)
+endif()
 if(CAROM_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,14 +1,20 @@
-find_package(TBB REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(hwy REQUIRED)
-find_package(fmt REQUIRED)
+carom_find(TBB libtbb-dev)
+carom_find(Eigen3 libeigen3-dev 3.4)
+carom_find(hwy libhwy-dev)
+carom_find(fmt libfmt-dev)
+carom_find(tomlplusplus libtomlplusplus-dev)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(carom ${engine_sources})
 add_library(carom::carom ALIAS carom)
 carom_compile_options(carom)
 target_include_directories(carom PUBLIC include PRIVATE src)
-target_link_libraries(carom PRIVATE TBB::tbb Eigen3::Eigen hwy::hwy fmt::fmt)
+target_link_libraries(carom PRIVATE TBB::tbb Eigen3::Eigen hwy::hwy fmt::fmt tomlplusplus::tomlplusplus)
+carom_use_header(carom Random123/threefry.h librandom123-dev)
+carom_use_header(carom xxhash.h libxxhash-dev)
+
+carom_embed_examples(${CMAKE_CURRENT_BINARY_DIR}/generated/examples.inc)
+target_include_directories(carom PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # For the parts of the project that see past the public headers.
 add_library(carom_internal INTERFACE)

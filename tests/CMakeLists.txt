@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+carom_find(GTest "libgtest-dev libgmock-dev")
 
 # Each folder of *_test.cpp files is one test program; support/ holds what they share.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

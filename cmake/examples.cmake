@@ -1,0 +1,12 @@
+# Writes `output`, the initialisers of scene/source.cpp's table of examples, from the scenes in docs/examples.
+function(carom_embed_examples output)
+  file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scenes})
+  set(entries "")
+  foreach(scene IN LISTS scenes)
+    cmake_path(GET scene STEM name)
+    file(READ ${scene} text)
+    string(APPEND entries "Example{\"${name}\", R\"scene(${text})scene\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
+endfunction()

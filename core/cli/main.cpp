@@ -1,0 +1,40 @@
+#include <csignal>
+#include <new>
+
+#include <carom/errors.hpp>
+
+#include "command.hpp"
+
+namespace carom::cli {
+namespace {
+
+std::vector<Subcommand> subcommands() {
+  return {
+      {"run", "Simulate a scene", declare_run},
+      {"examples", "List the built-in examples, or print one as a scene to edit", declare_examples},
+  };
+}
+
+int report(const std::string& message, int status) {
+  complain(message);
+  return status;
+}
+
+}  // namespace
+}  // namespace carom::cli
+
+int main(int argc, char** argv) {
+  using namespace carom::cli;
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit then fails like one on a full disk.
+  try {
+    return parse_command_line(subcommands(), argc, argv)();
+  } catch (const carom::InputError& error) {
+    return report(error.what(), kBadInput);
+  } catch (const carom::MotionError& error) {
+    return report(error.what(), kNoContinuation);
+  } catch (const std::bad_alloc&) {
+    return report("the input needs more memory than this process may use", kBadInput);
+  } catch (const std::exception& error) {
+    return report(error.what(), kFailed);
+  }
+}

@@ -1,0 +1,38 @@
+// What a run prints at its end.
+#pragma once
+
+#include <carom/summary.hpp>
+
+#include "measure/pressure.hpp"
+
+namespace carom::cli {
+
+/// One line of the before-and-after table.
+struct BodyRow {
+  std::string title;
+  double mass = 0;
+  Vec2 velocity;
+  double kinetic_energy = 0;
+};
+
+struct Report {
+  std::string scene;
+  std::string solver;
+  int threads = 0;
+  std::string simd;
+  double initial_energy = 0;
+  std::vector<BodyRow> before;
+  std::vector<BodyRow> after;
+  Summary summary;
+  std::optional<PressureEstimate> pressure;
+  double setup_seconds = 0;
+  double run_seconds = 0;
+};
+
+/// Every body in order of id if they are few enough for a table, and else none.
+std::vector<BodyRow> few_bodies(const Engine& engine);
+
+std::string as_json(const Report& report);
+std::string as_text(const Report& report);
+
+}  // namespace carom::cli

@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "report.hpp"
+
+namespace carom::cli {
+
+std::string as_json(const Report& report) {
+  using Json = nlohmann::ordered_json;
+  const Summary& summary = report.summary;
+  Json json;
+  json["time"] = summary.time;
+  json["solver"] = report.solver;
+  json["balls"] = summary.balls;
+  json["threads"] = report.threads;
+  json["simd"] = report.simd;
+  json["collisions"] = summary.collisions();
+  json["pair_collisions"] = summary.pair_collisions;
+  json["wall_collisions"] = summary.wall_collisions;
+  json["guarded_collisions"] = summary.guarded_collisions;
+  json["kinetic_energy"] = summary.kinetic_energy;
+  json["potential_energy"] = summary.potential_energy;
+  json["initial_energy"] = report.initial_energy;
+  json["momentum"] = {summary.momentum.x, summary.momentum.y};
+  json["temperature"] = summary.temperature;
+  json["pressure"] = report.pressure ? Json(report.pressure->mean) : Json();
+  json["pressure_error"] = report.pressure ? Json(report.pressure->error) : Json();
+  json["max_overlap"] = summary.max_overlap;
+  json["escaped"] = summary.escaped;
+  json["state_hash"] = fmt::format("{:016x}", summary.state_hash);
+  json["setup_seconds"] = report.setup_seconds;
+  json["run_seconds"] = report.run_seconds;
+  return json.dump(2) + "\n";
+}
+
+}  // namespace carom::cli

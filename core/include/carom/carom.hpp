@@ -1,0 +1,8 @@
+// Carom: very many colliding balls in the plane. This header brings in the whole library.
+#pragma once
+
+#include <carom/definitions.hpp>
+#include <carom/errors.hpp>
+#include <carom/summary.hpp>
+#include <carom/vec2.hpp>
+#include <carom/world.hpp>

@@ -1,0 +1,124 @@
+// What a world is made from. Each field is the key of the same name in a scene file. Any consistent units will do.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <carom/vec2.hpp>
+
+namespace carom {
+
+/// How two balls exchange momentum.
+enum class Law : std::uint8_t {
+  normal,    ///< Along the line between their centres, as real balls do.
+  per_axis,  ///< The one-dimensional formula, applied to x and to y separately.
+};
+
+enum class Layout : std::uint8_t {
+  lattice,  ///< Square where that fits, else hexagonal.
+  square,
+  hexagonal,
+};
+
+enum class Axis : std::uint8_t { x, y };
+
+/// 0xrrggbb.
+using Color = std::uint32_t;
+
+/// A rectangle with its sides along the axes.
+struct Region {
+  Vec2 low;
+  Vec2 high;
+};
+
+/// A radius, or the ends of a range from which radii are drawn uniformly.
+struct RadiusRange {
+  constexpr RadiusRange(double radius) : smallest(radius), largest(radius) {}
+  constexpr RadiusRange(double from, double to) : smallest(from), largest(to) {}
+
+  double smallest;
+  double largest;
+};
+
+struct WorldSettings {
+  std::optional<Vec2> size;        ///< A box from (0, 0). Without it, open space.
+  std::array<bool, 2> periodic{};  ///< Per axis. The other sides of the box are walls.
+  Vec2 gravity;
+  double restitution = 1;                  ///< Of every body that has none of its own.
+  std::optional<double> wall_restitution;  ///< Of the sides of the box. Without it, that of the body that hits them.
+  Law law = Law::normal;
+  int threads = 0;  ///< 0 takes every core that the process may use. Never changes the result, and is no scene key.
+};
+
+struct Ball {
+  Vec2 position;
+  Vec2 velocity;
+  double radius = 0.5;
+  std::optional<double> mass;     ///< 1, unless this or `density` is given.
+  std::optional<double> density;  ///< Mass per area.
+  std::optional<double> restitution;
+  std::string name;
+  std::optional<Color> color;
+};
+
+/// Many balls, placed clear of every body and wall that is already there.
+struct Fill {
+  std::optional<std::int64_t> count;
+  std::optional<double> area_fraction;  ///< The share of the region to cover. Gives the count if that is missing.
+  std::optional<Region> region;         ///< The whole box by default.
+  Layout layout = Layout::lattice;
+  std::optional<double> spacing;  ///< This pitch, from the bottom row up. By default the balls spread evenly.
+  double jitter = 0;              ///< The largest random shift from a lattice site.
+  Vec2 velocity;                  ///< A common drift.
+  RadiusRange radius = 0.5;
+  std::optional<double> mass;     ///< Of each ball: 1, unless this or `density` is given.
+  std::optional<double> density;  ///< Mass per area.
+  std::optional<double> restitution;
+  double temperature = 0;  ///< Gaussian velocities with no net momentum, scaled to exactly this.
+  std::uint64_t seed = 1;  ///< The same seed gives the same balls on every machine.
+  std::string name;
+  std::optional<Color> color;
+};
+
+/// A box that slides and does not turn.
+struct Block {
+  Vec2 position;  ///< Of the centre.
+  Vec2 velocity;
+  Vec2 size;
+  bool hollow = false;       ///< A frame with thin sides, which other bodies can be inside.
+  double mass = 1;           ///< Infinity drives it at its velocity, whatever it meets.
+  std::optional<Axis> axis;  ///< On a rail: it moves along this axis only.
+  std::optional<double> restitution;
+  std::string name;
+  std::optional<Color> color;
+};
+
+/// A fixed polyline, solid from both sides.
+struct Wall {
+  std::vector<Vec2> points;
+  double thickness = 0;
+  bool closed = false;                ///< Joins the last point to the first.
+  std::optional<double> restitution;  ///< Without it, that of the body that hits it.
+  std::string name;
+};
+
+/// A fixed disk.
+struct Peg {
+  Vec2 position;
+  double radius = 0.5;
+  std::optional<double> restitution;
+  std::string name;
+};
+
+/// A fixed hollow circle, solid from both sides.
+struct Ring {
+  Vec2 position;
+  double radius = 0;
+  std::optional<double> restitution;
+  std::string name;
+};
+
+}  // namespace carom

@@ -1,0 +1,98 @@
+#include "measure/pressure.hpp"
+
+#include <numbers>
+#include <numeric>
+
+#include "measure/totals.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostBlocks = 32;
+/// With fewer whole blocks than this, their scatter says too little.
+constexpr std::size_t kFewestBlocks = 3;
+/// Long enough to forget most of the last block, and to hold a few of the solver's windows.
+constexpr double kFreeTimesPerBlock = 3;
+
+/// Roughly the mean time between a body's collisions, by Enskog's theory.
+double free_time(const Engine& engine) {
+  enum Term { kWidth, kArea, kMoving, kRootSpeed, kTermCount };
+  const auto sum = sum_over_bodies<kTermCount>(engine, [](auto& sums, const Species& species, const BodyState& body) {
+    sums[kWidth].add(width_of(species));
+    if (is_ball(species)) sums[kArea].add(std::numbers::pi * species.radius * species.radius);
+    if (body.velocity != Vec2{}) sums[kMoving].add(1);
+    sums[kRootSpeed].add(std::sqrt(length(body.velocity)));  // The root keeps one bullet from setting the mean.
+  });
+  const Vec2 size = *engine.model().size;
+  const double side = std::min(size.x, size.y);
+  const double open = 1 - sum[kArea] / (size.x * size.y);
+  const double path = std::min(side, open * open * size.x * size.y / (2 * std::numbers::sqrt2 * sum[kWidth]));
+  const double root_speed = sum[kRootSpeed] / std::max(sum[kMoving], 1.0);
+  return path / (root_speed * root_speed + std::sqrt(length(engine.model().gravity) * path));
+}
+
+}  // namespace
+
+PressureReading PressureReading::of(const Engine& engine) {
+  const Model& model = engine.model();
+  const Tally& tally = engine.tally();
+  const Vec2 size = *model.size;
+  if (is_fully_periodic(model)) {
+    const Totals totals = totals_of(engine);
+    const double area = size.x * size.y;
+    return {engine.time(), tally.virial.value() / (2 * area),
+            static_cast<double>(totals.balls) * totals.temperature / area, tally.pair_collisions};
+  }
+  const double walled_length = 2 * ((model.periodic[0] ? 0 : size.y) + (model.periodic[1] ? 0 : size.x));
+  return {engine.time(), tally.side_impulse.value() / walled_length, 0, tally.wall_collisions};
+}
+
+double pressure_integral(const PressureReading& from, const PressureReading& to) {
+  return to.collisional - from.collisional + (from.kinetic + to.kinetic) / 2 * (to.time - from.time);
+}
+
+double PressureMeter::next_sample_time() const {
+  return first_ ? from_ + static_cast<double>(integrals_.size() + 1) * block_length_ : from_;
+}
+
+void PressureMeter::sample(const Engine& engine) {
+  if (!engine.model().size) {
+    from_ = kInfinity;
+    return;
+  }
+  const PressureReading reading = PressureReading::of(engine);
+  if (first_) {
+    integrals_.push_back(pressure_integral(last_, reading));
+  } else {
+    first_ = reading;
+    block_length_ = std::max(kFreeTimesPerBlock * free_time(engine), kRounding * from_);
+  }
+  last_ = reading;
+  if (integrals_.size() < kMostBlocks) return;
+  for (std::size_t block = 0; block < kMostBlocks / 2; ++block) {
+    integrals_[block] = integrals_[2 * block] + integrals_[2 * block + 1];
+  }
+  integrals_.resize(kMostBlocks / 2);
+  block_length_ *= 2;
+}
+
+std::optional<PressureEstimate> PressureMeter::estimate(const Engine& engine) const {
+  if (!first_ || engine.time() == from_) return std::nullopt;
+  const PressureReading now = PressureReading::of(engine);
+  const double duration = now.time - from_;
+  const double in_blocks = std::accumulate(integrals_.begin(), integrals_.end(), 0.0);
+  const double mean = (in_blocks + pressure_integral(last_, now)) / duration;
+  if (integrals_.size() < kFewestBlocks) {
+    // Counting noise: hits come at random, and the mean square of their impulses is 4 / pi of their squared mean.
+    const auto hits = static_cast<double>(std::max<std::int64_t>(now.hits - first_->hits, 1));
+    const double collisional = (now.collisional - first_->collisional) / duration;
+    return {{mean, std::abs(collisional) * std::sqrt(4 / std::numbers::pi / hits)}};
+  }
+  const auto blocks = static_cast<double>(integrals_.size());
+  double squares = 0;
+  for (const double integral : integrals_) squares += (integral - in_blocks / blocks) * (integral - in_blocks / blocks);
+  // The variance of an integral grows as its length, which carries it from one block to the whole.
+  return {{mean, std::sqrt(squares / (blocks - 1) / (block_length_ * duration))}};
+}
+
+}  // namespace carom

@@ -1,0 +1,55 @@
+#include "measure/summary.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "measure/totals.hpp"
+
+namespace carom {
+namespace {
+
+std::int64_t count_escaped(const Engine& engine) {
+  const Model& model = engine.model();
+  if (!model.size) return 0;
+  const Bounds box{{}, *model.size};
+  return std::ssize(engine.bodies_where([&](const BodyState& body) {
+    return is_ball(model.species[body.species]) && !box.contains({body.position, body.position});
+  }));
+}
+
+}  // namespace
+
+std::uint64_t state_hash(const Engine& engine) {
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      // Adding zero turns -0 into 0, so that equal states have one hash.
+      const std::array values{body.position.x + 0.0, body.position.y + 0.0, body.velocity.x + 0.0,
+                              body.velocity.y + 0.0, body.spin + 0.0};
+      XXH3_64bits_update(&state, values.data(), sizeof values);
+    }
+  });
+  return XXH3_64bits_digest(&state);
+}
+
+Summary summarize(const Engine& engine) {
+  const Totals totals = totals_of(engine);
+  const Tally& tally = engine.tally();
+  return {.time = engine.time(),
+          .balls = totals.balls,
+          .pair_collisions = tally.pair_collisions,
+          .wall_collisions = tally.wall_collisions,
+          .guarded_collisions = tally.guarded_collisions,
+          .kinetic_energy = totals.kinetic_energy,
+          .potential_energy = totals.potential_energy,
+          .momentum = totals.momentum,
+          .temperature = totals.temperature,
+          .max_overlap = max_overlap(engine),
+          .escaped = count_escaped(engine),
+          .state_hash = state_hash(engine)};
+}
+
+Summary summarize(const World& world) { return summarize(Engine::of(world)); }
+
+}  // namespace carom

@@ -1,0 +1,46 @@
+// Energy, momentum and temperature.
+#pragma once
+
+#include <tbb/combinable.h>
+
+#include "world/engine.hpp"
+
+namespace carom {
+
+/// Driven blocks are left out.
+struct Totals {
+  std::int64_t balls = 0;
+  double kinetic_energy = 0;
+  double potential_energy = 0;
+  Vec2 momentum;
+  double temperature = 0;
+
+  [[nodiscard]] double energy() const { return kinetic_energy + potential_energy; }
+};
+
+Totals totals_of(const Engine& engine);
+
+/// With that of its spin, as a uniform disk.
+inline double kinetic_energy_of(const Species& species, const BodyState& body) {
+  const double rim_speed = species.radius * body.spin;
+  return species.mass * (dot(body.velocity, body.velocity) + rim_speed * rim_speed / 2) / 2;
+}
+
+/// Calls `add(sums, species, body)` for every body. Each of the N sums is exact, so the order does not matter.
+template <std::size_t N, class Add>
+std::array<double, N> sum_over_bodies(const Engine& engine, const Add& add) {
+  tbb::combinable<std::array<ExactSum, N>> parts;
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    std::array<ExactSum, N>& sums = parts.local();
+    for (const BodyState& body : bodies) add(sums, engine.model().species[body.species], body);
+  });
+  std::array<double, N> values{};
+  for (std::size_t index = 0; index < N; ++index) {
+    ExactSum sum;
+    parts.combine_each([&](const std::array<ExactSum, N>& part) { sum += part[index]; });
+    values[index] = sum.value();
+  }
+  return values;
+}
+
+}  // namespace carom

@@ -1,0 +1,98 @@
+#include "scene/scene.hpp"
+
+#include <fmt/core.h>
+
+#include "scene/definitions.hpp"
+#include "world/fill.hpp"
+#include "world/validation.hpp"
+
+namespace carom {
+namespace {
+
+/// Builds the world of a scene, and points each of the world's refusals at the line that caused it.
+class SceneBuilder {
+ public:
+  explicit SceneBuilder(SceneDefinitions& definitions) : scene_(definitions) {}
+
+  Scene build(const SceneOptions& options) {
+    blaming({&scene_.run_table, 1}, [&] {
+      if (scene_.run.until) validate_time("until", *scene_.run.until, 0);
+      validate_time("measure_from", scene_.run.measure_from, 0);
+    });
+    std::vector<std::string> warnings = settle_size(options.threads);
+    scene_.world.threads = options.threads;
+    blaming({&scene_.world_table, 1}, [&] { validate(scene_.world); });
+    Engine engine(scene_.world, options.tuning);
+    blaming(scene_.walls.tables, [&] { engine.add(scene_.walls.items); });
+    blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
+    blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
+    add_bodies(engine);
+    engine.prepare();
+    return {std::move(engine), scene_.run, std::move(warnings)};
+  }
+
+ private:
+  /// Runs a call that was given the definitions of `tables`.
+  template <class Call>
+  void blaming(std::span<const TableReader> tables, const Call& call) const {
+    try {
+      call();
+    } catch (const DefinitionError& error) {
+      const TableReader* other = error.other ? table_of(*error.other) : nullptr;
+      tables[error.index].refuse(error.key, other == nullptr
+                                                ? error.what()
+                                                : fmt::format("{} (see {})", error.what(), other->place("position")));
+    }
+  }
+
+  [[nodiscard]] const TableReader* table_of(BodyId id) const {
+    if (id < std::ssize(scene_.balls.tables)) return &scene_.balls.tables[id];
+    const BodyId block = id - first_block_;
+    return block >= 0 && block < std::ssize(scene_.blocks.tables) ? &scene_.blocks.tables[block] : nullptr;
+  }
+
+  /// Lets the first fill that can do so size a world that has no size. Warns of any other that says too much.
+  std::vector<std::string> settle_size(int threads) {
+    std::vector<std::string> warnings;
+    for (std::size_t index = 0; index < scene_.fills.items.size(); ++index) {
+      const Fill& fill = scene_.fills.items[index];
+      const TableReader& table = scene_.fills.tables[index];
+      if (!fill.count || !fill.area_fraction) continue;
+      if (scene_.world.size) {
+        warnings.push_back(
+            table.remark("area_fraction", "area_fraction has no effect: the fill has a count, and the world a size"));
+      } else {
+        blaming({&table, 1}, [&] { scene_.world.size = arena_for(threads).execute([&] { return box_for(fill); }); });
+      }
+    }
+    return warnings;
+  }
+
+  /// Blocks are numbered after the fills but placed before them, so that the fills can avoid them.
+  void add_bodies(Engine& engine) {
+    std::vector<BodyRange> fill_ids;
+    blaming(scene_.balls.tables, [&] { engine.add(scene_.balls.items); });
+    for (std::size_t index = 0; index < scene_.fills.items.size(); ++index) {
+      blaming({&scene_.fills.tables[index], 1},
+              [&] { fill_ids.push_back(engine.reserve_ids(scene_.fills.items[index])); });
+    }
+    first_block_ = engine.next_id();
+    blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items); });
+    for (std::size_t index = 0; index < fill_ids.size(); ++index) {
+      blaming({&scene_.fills.tables[index], 1}, [&] { engine.add(scene_.fills.items[index], fill_ids[index]); });
+    }
+  }
+
+  SceneDefinitions& scene_;
+  BodyId first_block_ = 0;
+};
+
+}  // namespace
+
+Scene load_scene(const SceneSource& source, const SceneOptions& options) {
+  const toml::table document = parse_document(source, options.overrides);
+  SceneDefinitions definitions(document);
+  return SceneBuilder(definitions).build(options);
+}
+
+}  // namespace carom

@@ -1,0 +1,34 @@
+// Scenes: a world and how long to run it, from TOML.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/source.hpp"
+#include "world/engine.hpp"
+
+namespace carom {
+
+struct SceneOptions {
+  std::vector<std::string> overrides;  ///< Each KEY=VALUE, as --set takes it.
+  int threads = 0;
+  exact::Tuning tuning;
+};
+
+/// The table [run].
+struct RunSettings {
+  std::optional<double> until;
+  double measure_from = 0;
+};
+
+struct Scene {
+  Engine engine;
+  RunSettings run;
+  std::vector<std::string> warnings;
+};
+
+/// Throws InputError, which names the file, the line and the cause.
+Scene load_scene(const SceneSource& source, const SceneOptions& options = {});
+
+}  // namespace carom

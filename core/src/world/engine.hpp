@@ -1,0 +1,105 @@
+// What a World is made of, open to the rest of the project: scenes, measurements, writers, tests and benchmarks.
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <carom/world.hpp>
+
+#include "exact/solver.hpp"
+#include "world/body_tree.hpp"
+#include "world/labels.hpp"
+
+namespace carom {
+
+/// 0 threads stands for every core that the process may use.
+inline tbb::task_arena arena_for(int threads) { return {threads == 0 ? tbb::task_arena::automatic : threads}; }
+
+class Engine {
+ public:
+  /// Building the grid of fixed geometry costs as much as there is of it, so many single additions put that off.
+  enum class Rebuild : std::uint8_t { now, when_needed };
+
+  explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {});
+  static const Engine& of(const World& world);
+
+  // Each of these adds all or, throwing DefinitionError, nothing.
+  BodyRange add(std::span<const Ball> balls);
+  BodyRange add(std::span<const Block> blocks);
+  BodyRange add(const Fill& fill);
+  /// Each returns the id of the first.
+  FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
+  FixtureId add(std::span<const Peg> pegs, Rebuild rebuild = Rebuild::now);
+  FixtureId add(std::span<const Ring> rings, Rebuild rebuild = Rebuild::now);
+  /// Brings model().fixtures up to date. Adding bodies and advancing do so themselves.
+  void rebuild_fixtures();
+
+  /// Sets ids aside for a fill that is to be added later.
+  BodyRange reserve_ids(const Fill& fill);
+  void add(const Fill& fill, BodyRange reserved);
+
+  /// Does the set-up that the first window would otherwise have to do.
+  void prepare();
+
+  /// Takes the events of one window, all before `until`. Throws MotionError.
+  void advance_window(double until, const EventSink& sink = {});
+  void advance_to(double until, const EventSink& sink = {});
+
+  /// Visits all bodies, in runs of no set order, from several threads at once.
+  void visit_bodies(const BodyVisitor& visit) const;
+  /// Visits all bodies in order of id, a run at a time, on the calling thread. Takes a few bytes a body.
+  void visit_in_id_order(const BodyVisitor& visit) const;
+  /// The bodies for which `wanted` holds, in no set order. It is called from several threads at once.
+  [[nodiscard]] std::vector<BodyState> bodies_where(const std::function<bool(const BodyState&)>& wanted) const;
+
+  /// Runs a task, and any parallel work within it, on this world's threads.
+  template <class Task>
+  decltype(auto) execute(const Task& task) const {
+    return arena_.execute(task);
+  }
+
+  /// What messages call a party: `ball 3`, `block 1 "piston"`, `the left side`.
+  [[nodiscard]] std::string describe(Party party, Shape shape = Shape::ball) const;
+  /// What tables call a party: its own name or else, for fixed geometry, `left` or `wall.0`.
+  [[nodiscard]] std::string name_of(Party party) const;
+
+  [[nodiscard]] double time() const { return solver_.time(); }
+  [[nodiscard]] std::int64_t body_count() const { return body_count_; }
+  [[nodiscard]] BodyId next_id() const { return next_id_; }
+  [[nodiscard]] int threads() const { return arena_.max_concurrency(); }
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const FixedShapes& fixed_shapes() const { return shapes_; }
+  [[nodiscard]] const Labels& labels() const { return labels_; }
+  [[nodiscard]] const Tally& tally() const { return solver_.tally(); }
+  [[nodiscard]] const exact::Statistics& statistics() const { return solver_.statistics(); }
+  /// Holds every body after prepare() or a window. Until then, listed bodies wait outside it.
+  [[nodiscard]] const exact::Solver& solver() const { return solver_; }
+
+ private:
+  class Obstacles;
+
+  template <class Definition>
+  BodyRange add_bodies(std::span<const Definition> definitions);
+  template <class Definition>
+  FixtureId add_fixtures(std::span<const Definition> definitions, Origin::Kind kind, Rebuild rebuild);
+  void check_clear_of_bodies(const Model& trial) const;
+  std::uint32_t share_species(const Species& species);
+  /// Gives the solver what has been added since the last window.
+  void hand_over();
+  [[nodiscard]] BodyState state_of(const Flight& flight, double now) const;
+  [[nodiscard]] std::vector<BodyState> solver_bodies_near(const Bounds& box) const;
+
+  mutable tbb::task_arena arena_;
+  Model model_;
+  double restitution_;
+  exact::Solver solver_;
+  BodyForest arrivals_;  ///< Listed since the last window. Kept here so that the next can be checked against them.
+  Labels labels_;
+  BodyId next_id_ = 0;
+  std::int64_t body_count_ = 0;
+  FixedShapes shapes_;
+  std::array<std::vector<std::string>, 3> fixture_names_;  ///< By Origin.
+  std::int64_t feature_count_ = 0;
+  bool fixtures_stale_ = false;
+};
+
+}  // namespace carom

@@ -1,0 +1,222 @@
+// Adding balls, blocks and fills. Everything is checked before anything is changed.
+#include <fmt/core.h>
+
+#include "world/engine.hpp"
+#include "world/fill.hpp"
+#include "world/limits.hpp"
+#include "world/parallel.hpp"
+#include "world/validation.hpp"
+
+namespace carom {
+namespace {
+
+/// The flights that are handed to the solver at once.
+constexpr std::int64_t kFlightsAtOnce = 1 << 16;
+
+Species species_for(const Ball& ball, double restitution) {
+  return {.radius = ball.radius,
+          .mass = ball_mass(ball.radius, ball.mass, ball.density),
+          .restitution = ball.restitution.value_or(restitution)};
+}
+
+Species species_for(const Block& block, double restitution) {
+  const auto is_free = [&](Axis axis) { return block.mass != kInfinity && block.axis.value_or(axis) == axis; };
+  return {.radius = length(block.size / 2),
+          .mass = block.mass,
+          .restitution = block.restitution.value_or(restitution),
+          .shape = block.hollow ? Shape::frame : Shape::block,
+          .half_size = block.size / 2,
+          .mobility = {is_free(Axis::x) ? 1.0 : 0.0, is_free(Axis::y) ? 1.0 : 0.0}};
+}
+
+bool are_alike(const Species& a, const Species& b) {
+  return a.radius == b.radius && a.mass == b.mass && a.restitution == b.restitution && a.friction == b.friction &&
+         a.shape == b.shape && a.half_size == b.half_size && a.mobility == b.mobility;
+}
+
+/// Gives the solver `count` bodies, a few at a time, so that their flights are never all held twice.
+template <class MakeBody>
+void launch(exact::Solver& solver, const Model& model, std::int64_t count, const MakeBody& make_body) {
+  const double now = solver.time();
+  std::vector<Flight> flights;
+  for (std::int64_t done = 0; done < count; done += kFlightsAtOnce) {
+    flights.resize(std::min(kFlightsAtOnce, count - done));
+    for_each_in_runs(std::ssize(flights), [&](std::int64_t index) {
+      const BodyState body = make_body(done + index);
+      flights[index] = {
+          .position = body.position, .velocity = body.velocity, .time = now, .id = body.id, .species = body.species};
+    });
+    solver.add(model, flights);
+  }
+}
+
+}  // namespace
+
+/// What a new body must keep clear of, within some bounds.
+class Engine::Obstacles {
+ public:
+  struct Clash {
+    Party party = kNobody;
+    Shape shape = Shape::ball;
+    double depth = 0;
+  };
+
+  /// `newcomers` are being added together, and each must keep clear of those with lower ids.
+  Obstacles(const Engine& engine, const Bounds& bounds, const BodyTree* newcomers = nullptr)
+      : engine_(engine), model_(engine.model_), in_flight_(model_, engine.solver_bodies_near(bounds)) {
+    if (!in_flight_.bodies().empty()) trees_.push_back(&in_flight_);
+    for (const BodyTree& tree : engine.arrivals_.trees()) trees_.push_back(&tree);
+    if (newcomers != nullptr) trees_.push_back(newcomers);
+  }
+
+  /// Fixed geometry, or else the body of least id below `id`, that overlaps `body` by more than a touch.
+  [[nodiscard]] std::optional<Clash> clash(Placed body, BodyId id = kMaxBodies) const {
+    const double width = width_of(body.species);
+    const FixedOverlap fixed = deepest_fixed_overlap(model_, body);
+    if (fixed.depth > touch_depth(body.position, width)) return Clash{.party = fixed.party, .depth = fixed.depth};
+    std::optional<Clash> first;
+    for (const BodyTree* tree : trees_) {
+      tree->near(model_, bounds_of(body.species, body.position), [&](const BodyState& other) {
+        if (other.id >= (first ? first->party : id)) return;
+        const Species& species = model_.species[other.species];
+        const double depth = overlap_depth(model_, body, placed(model_, other));
+        const double allowed =
+            touch_depth(absolute(body.position) + absolute(other.position), std::min(width, width_of(species)));
+        if (depth > allowed) first = {other.id, species.shape, depth};
+      });
+    }
+    return first;
+  }
+
+  /// Throws if any of `bodies`, which are the newcomers in order of id, clashes.
+  void check(std::span<const BodyState> bodies) const {
+    const auto clash_of = [&](std::int64_t index) { return clash(placed(model_, bodies[index]), bodies[index].id); };
+    const std::int64_t index =
+        first_index_where(std::ssize(bodies), [&](std::int64_t at) { return clash_of(at).has_value(); });
+    if (index == std::ssize(bodies)) return;
+    const Clash found = *clash_of(index);
+    throw DefinitionError("position", word(bodies[index], found), index,
+                          found.party >= 0 ? std::optional(found.party) : std::nullopt);
+  }
+
+ private:
+  [[nodiscard]] std::string word(const BodyState& body, const Clash& clash) const {
+    const std::string who = fmt::format("{} {} at ({}, {})", kind_name(model_.species[body.species].shape), body.id,
+                                        body.position.x, body.position.y);
+    const std::string other = engine_.describe(clash.party, clash.shape);
+    if (!is_side(clash.party)) return fmt::format("{} overlaps {} by {:.6g}", who, other, clash.depth);
+    return fmt::format("{} reaches outside the box, {:.6g} past {}", who, clash.depth, other);
+  }
+
+  const Engine& engine_;
+  const Model& model_;
+  BodyTree in_flight_;
+  std::vector<const BodyTree*> trees_;
+};
+
+std::uint32_t Engine::share_species(const Species& species) {
+  // Scenes have either a few kinds of body or a kind for each, so it is enough to look at the latest.
+  constexpr std::size_t kRecent = 32;
+  std::vector<Species>& all = model_.species;
+  for (std::size_t index = all.size() - std::min(all.size(), kRecent); index < all.size(); ++index) {
+    if (are_alike(all[index], species)) return index;
+  }
+  all.push_back(species);
+  return all.size() - 1;
+}
+
+template <class Definition>
+BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
+  if (std::ssize(definitions) > kMaxBodies - next_id_) {
+    throw DefinitionError("", fmt::format("a world has no more than {} ids for bodies", kMaxBodies));
+  }
+  const BodyRange ids{next_id_, static_cast<BodyId>(definitions.size())};
+  if (ids.count == 0) return ids;
+  rebuild_fixtures();
+  const std::size_t species_before = model_.species.size();
+  try {
+    std::vector<BodyState> bodies;
+    Bounds bounds;
+    validate_each(definitions, [&](const Definition& definition) {
+      const Species species = species_for(definition, restitution_);
+      const Vec2 position = wrapped(model_, definition.position);
+      validate_scale(model_, species, position, "position");
+      bounds.include(bounds_of(species, position));
+      bodies.push_back({.position = position,
+                        .velocity = definition.velocity,
+                        .id = ids.first + static_cast<BodyId>(bodies.size()),
+                        .species = share_species(species)});
+    });
+    BodyTree newcomers(model_, bodies);
+    Obstacles(*this, bounds, &newcomers).check(bodies);
+    arrivals_.add(model_, std::move(newcomers));
+  } catch (...) {
+    model_.species.resize(species_before);
+    throw;
+  }
+  for (const Definition& definition : definitions) labels_.assign({next_id_++, 1}, {definition.name, definition.color});
+  body_count_ += ids.count;
+  return ids;
+}
+
+BodyRange Engine::add(std::span<const Ball> balls) {
+  return execute([&] { return add_bodies(balls); });
+}
+
+BodyRange Engine::add(std::span<const Block> blocks) {
+  return execute([&] { return add_bodies(blocks); });
+}
+
+BodyRange Engine::reserve_ids(const Fill& fill) {
+  const BodyRange ids{next_id_, static_cast<BodyId>(fill_count(model_, fill, next_id_))};
+  next_id_ += ids.count;
+  return ids;
+}
+
+BodyRange Engine::add(const Fill& fill) {
+  const BodyRange ids{next_id_, static_cast<BodyId>(fill_count(model_, fill, next_id_))};
+  add(fill, ids);
+  next_id_ += ids.count;
+  return ids;
+}
+
+void Engine::add(const Fill& fill, BodyRange reserved) {
+  execute([&] {
+    rebuild_fixtures();
+    const FillPlan plan = [&] {
+      const Obstacles obstacles(*this, fill_region(model_, fill));
+      return FillPlan(model_, fill, reserved.count, [&](Vec2 position, double radius) {
+        return !obstacles.clash({Species{.radius = radius}, position});
+      });
+    }();
+    const auto species_of = [&](std::int64_t ball) {
+      return Species{
+          .radius = plan.radius(ball), .mass = plan.mass(ball), .restitution = fill.restitution.value_or(restitution_)};
+    };
+    const bool alike = fill.radius.smallest == fill.radius.largest;
+    const std::size_t first_species = alike ? share_species(species_of(0)) : model_.species.size();
+    if (!alike) {
+      model_.species.resize(first_species + reserved.count);
+      for_each_in_runs(reserved.count,
+                       [&](std::int64_t ball) { model_.species[first_species + ball] = species_of(ball); });
+    }
+    launch(solver_, model_, reserved.count, [&](std::int64_t ball) {
+      return BodyState{.position = wrapped(model_, plan.position(ball)),
+                       .velocity = plan.velocity(ball),
+                       .id = static_cast<BodyId>(reserved.first + ball),
+                       .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
+    });
+  });
+  labels_.assign(reserved, {fill.name, fill.color});
+  body_count_ += reserved.count;
+}
+
+void Engine::hand_over() {
+  rebuild_fixtures();
+  for (const BodyTree& tree : arrivals_.trees()) {
+    launch(solver_, model_, std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
+  }
+  arrivals_.clear();
+}
+
+}  // namespace carom

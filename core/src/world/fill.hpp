@@ -1,0 +1,48 @@
+// Lattice fills: where each ball goes, and how it moves.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <carom/definitions.hpp>
+
+#include "geometry/model.hpp"
+#include "world/lattice.hpp"
+
+namespace carom {
+
+/// The number of balls that a fill asks for, in a world that has `present` bodies. Throws DefinitionError.
+std::int64_t fill_count(const Model& model, const Fill& fill, std::int64_t present);
+
+/// The square box in which a fill that has both a count and an area fraction covers just that fraction.
+Vec2 box_for(const Fill& fill);
+
+/// The rectangle that a fill's balls go in. Throws DefinitionError.
+Bounds fill_region(const Model& model, const Fill& fill);
+
+/// Whether a ball of this radius would be clear of everything. Called from several threads at once.
+using IsClear = std::function<bool(Vec2 position, double radius)>;
+
+/// The balls of a fill. Each is a pure function of its index, so they can be made in any order, a few at a time.
+class FillPlan {
+ public:
+  /// Throws DefinitionError, saying how many would fit, unless all do.
+  FillPlan(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear);
+
+  [[nodiscard]] double radius(std::int64_t ball) const;
+  [[nodiscard]] double mass(std::int64_t ball) const;
+  [[nodiscard]] Vec2 position(std::int64_t ball) const;
+  [[nodiscard]] Vec2 velocity(std::int64_t ball) const;
+
+ private:
+  [[nodiscard]] Vec2 raw_velocity(std::int64_t ball) const;
+  void set_temperature(const Model& model, std::int64_t count);
+
+  Fill fill_;
+  Lattice lattice_;
+  std::vector<std::int64_t> sites_;
+  Vec2 raw_drift_;
+  double velocity_scale_ = 0;
+};
+
+}  // namespace carom

@@ -1,0 +1,40 @@
+// The names and colours of bodies, kept by ranges of ids so that a million alike cost one entry.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include <carom/world.hpp>
+
+namespace carom {
+
+struct Label {
+  std::string name;
+  std::optional<Color> color;
+};
+
+class Labels {
+ public:
+  void assign(BodyRange bodies, const Label& label) {
+    if (bodies.count == 0 || (label.name.empty() && !label.color)) return;
+    by_last_id_[bodies.first + bodies.count - 1] = {bodies.first, label};
+  }
+
+  /// Blank for a body that was given neither name nor colour.
+  [[nodiscard]] const Label& of(BodyId id) const {
+    const auto found = by_last_id_.lower_bound(id);
+    return found != by_last_id_.end() && found->second.first <= id ? found->second.label : blank_;
+  }
+
+ private:
+  struct Entry {
+    BodyId first = 0;
+    Label label;
+  };
+
+  std::map<BodyId, Entry> by_last_id_;
+  Label blank_;
+};
+
+}  // namespace carom

@@ -1,0 +1,26 @@
+// The limits that docs/limits.md states for a world.
+#pragma once
+
+#include <cstdint>
+
+namespace carom {
+
+inline constexpr std::int64_t kMaxBodies = 2'000'000'000;
+inline constexpr std::int64_t kMaxWallPoints = 1'000'000;
+inline constexpr std::int64_t kMaxNameBytes = 1000;
+inline constexpr int kMaxThreads = 1024;
+
+/// The formulas multiply up to six quantities, and the product must stay within the range of a double.
+inline constexpr double kMaxMagnitude = 1e50;
+/// For sizes and masses.
+inline constexpr double kMinMagnitude = 1e-50;
+/// In radii from the origin. There, neighbouring doubles are a sixteenth of a radius apart.
+inline constexpr double kMaxDistance = 0x1p48;
+
+/// What a ball takes at the peak of a run.
+inline constexpr std::int64_t kBytesPerBall = 200;
+
+/// The most memory that this process could take: the least of the machine's, its control group's and its own limits.
+std::int64_t memory_limit();
+
+}  // namespace carom

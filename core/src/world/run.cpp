@@ -1,0 +1,70 @@
+#include "world/run.hpp"
+
+#include "world/stopwatch.hpp"
+#include "world/validation.hpp"
+
+namespace carom {
+namespace {
+
+/// Takes the samples that are due, and returns the time of the next.
+double take_samples(const Engine& engine, std::span<Observer* const> observers) {
+  double next = kInfinity;
+  for (Observer* observer : observers) {
+    while (observer->next_sample_time() <= engine.time()) observer->sample(engine);
+    next = std::min(next, observer->next_sample_time());
+  }
+  return next;
+}
+
+/// Passes events on to the observers that want them, and takes the time that they need off `stepping`.
+EventSink sink_for(const Engine& engine, std::span<Observer* const> observers, double& stepping) {
+  if (std::ranges::none_of(observers, &Observer::wants_events)) return {};
+  return [&engine, observers, &stepping](std::span<const EventRecord> events) {
+    const Stopwatch watch;
+    for (Observer* observer : observers) {
+      if (observer->wants_events()) observer->record(engine, events);
+    }
+    stepping -= watch.seconds();
+  };
+}
+
+}  // namespace
+
+SampleClock::SampleClock(double interval, double from, double until)
+    : interval_(interval),
+      until_(until),
+      count_(interval == 0 ? 0 : static_cast<std::int64_t>(std::ceil(from / interval * (1 - kRounding)))) {}
+
+double SampleClock::next() const {
+  if (interval_ == 0) return count_ == 0 ? until_ : kInfinity;
+  const double time = static_cast<double>(count_) * interval_;
+  if (std::abs(time - until_) <= kRounding * until_) return until_;
+  return time < until_ ? time : kInfinity;
+}
+
+double run_until(Engine& engine, double until, std::span<Observer* const> observers,
+                 const std::function<bool()>& should_stop) {
+  validate_time("until", until, engine.time());
+  double stepping = 0;
+  const EventSink sink = sink_for(engine, observers, stepping);
+  const auto finish = [&] {
+    for (Observer* observer : observers) observer->finish(engine);
+  };
+  try {
+    double next_sample = take_samples(engine, observers);
+    while (engine.time() < until && !(should_stop && should_stop())) {
+      const Stopwatch watch;
+      engine.advance_window(std::min(until, next_sample), sink);
+      stepping += watch.seconds();
+      next_sample = take_samples(engine, observers);
+      for (Observer* observer : observers) observer->after_window(engine);
+    }
+  } catch (const MotionError&) {
+    finish();
+    throw;
+  }
+  finish();
+  return stepping;
+}
+
+}  // namespace carom

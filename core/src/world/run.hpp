@@ -1,0 +1,52 @@
+// A run: advancing a world while writers, meters and displays look on. None of them can change its result.
+#pragma once
+
+#include "world/engine.hpp"
+
+namespace carom {
+
+/// Something attached to a run. Every call comes from the thread that runs it.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// The time at which sample() is next due. Each call of sample() must move it on.
+  [[nodiscard]] virtual double next_sample_time() const { return kInfinity; }
+  virtual void sample(const Engine& /*engine*/) {}
+
+  /// Events cost time to put in order, so record() is called only where this says so.
+  [[nodiscard]] virtual bool wants_events() const { return false; }
+  virtual void record(const Engine& /*engine*/, std::span<const EventRecord> /*events*/) {}
+
+  /// For what goes by real time. Windows fall differently on different machines.
+  virtual void after_window(const Engine& /*engine*/) {}
+
+  /// The run is over: at its end, on a request to stop, or where the motion has no continuation.
+  virtual void finish(const Engine& /*engine*/) {}
+};
+
+/// The multiples of an interval from `from` to `until`.
+class SampleClock {
+ public:
+  /// An interval of 0 gives the one time `until`.
+  SampleClock(double interval, double from, double until);
+
+  /// Infinite after the last. A multiple that only rounding keeps from `until` is `until`.
+  [[nodiscard]] double next() const;
+  void tick() { ++count_; }
+
+ private:
+  double interval_;
+  double until_;
+  std::int64_t count_;
+};
+
+/// Advances to `until`, or less far if `should_stop` says so after a window, and then finishes the observers, also
+/// before it throws MotionError. Returns the seconds spent in stepping.
+double run_until(Engine& engine, double until, std::span<Observer* const> observers = {},
+                 const std::function<bool()>& should_stop = {});
+
+}  // namespace carom
