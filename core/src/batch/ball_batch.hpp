@@ -13,7 +13,10 @@ class BallBatch {
  public:
   /// The flights do not change until flush(), which this calls when the batch is full.
   void add(const Model& model, Flight& low, Flight& high, Impact impact, Tally& tally) {
-    hits_[size_] = {&low, &high, impact};
+    Pending& hit = hits_[size_];
+    hit.low = &low;
+    hit.high = &high;
+    hit.impact = impact;
     if (++size_ == kCapacity) flush(model, tally);
   }
 

@@ -17,6 +17,18 @@ void Calendar::open(const Window& window, bool strict) {
   strict_ = strict;
 }
 
+void Calendar::add(Body body, FixedImpact impact) {
+  const Flight& flight = body.flight();
+  const PairKey pair{impact.party, flight.id};
+  if (hits_.find(pair, [&](const Hit& hit) { return hit.stamps[0] == flight.stamp; }) != PairSet<Hit>::kNone) return;
+  schedule(hits_.insert(pair, {impact.time,
+                               depth_after(flight, impact.time),
+                               impact.touch,
+                               {body.tile, body.tile},
+                               {body.place, body.place},
+                               {flight.stamp, flight.stamp}}));
+}
+
 bool Calendar::take(std::vector<Handle>& round) {
   round.clear();
   while (heap_.empty() && buckets_[now_].empty()) {

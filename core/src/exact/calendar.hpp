@@ -29,13 +29,32 @@ class Calendar {
   /// Drops whatever is left. With `strict`, hits come out in event order from the first.
   void open(const Window& window, bool strict);
 
-  /// Enters a hit unless it is there already, as when two new flights find each other.
-  void add(PairKey pair, const Hit& hit) {
-    const auto same_flights = [&](const Hit& other) {
-      return other.stamps[0] == hit.stamps[0] && other.stamps[1] == hit.stamps[1];
+  /// Enters the impact of two flights, given in either order, unless it is there already, as when two new flights find
+  /// each other. A caller that knows it to be new need not have it looked up.
+  void add(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact, bool known_new) {
+    // Which id is the lower cannot be predicted, so it picks an index and not a branch.
+    const auto own = static_cast<std::size_t>(flight.id > other_flight.id);
+    const PairKey pair{std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id)};
+    const auto same_flights = [&](const Hit& hit) {
+      return hit.stamps[own] == flight.stamp && hit.stamps[1 - own] == other_flight.stamp;
     };
-    if (hits_.find(pair, same_flights) == PairSet<Hit>::kNone) schedule(hits_.insert(pair, hit));
+    if (!known_new && hits_.find(pair, same_flights) != PairSet<Hit>::kNone) return;
+    const Handle handle = hits_.insert(pair);
+    Hit& hit = hits_[handle];
+    hit.time = impact.time;
+    hit.depth = pair_key(flight, other_flight, impact.time).depth;
+    hit.touch = impact.touch;
+    hit.tiles[own] = body.tile;
+    hit.tiles[1 - own] = other.tile;
+    hit.places[own] = body.place;
+    hit.places[1 - own] = other.place;
+    hit.stamps[own] = flight.stamp;
+    hit.stamps[1 - own] = other_flight.stamp;
+    schedule(handle);
   }
+
+  /// The same, for a flight's impact on something fixed.
+  void add(Body body, FixedImpact impact);
 
   /// Enters again a hit that was taken and not erased.
   void schedule(Handle handle) {

@@ -25,6 +25,25 @@ void for_each_fork_upwards(Node& node, const Visit& visit) {
   visit(node);
 }
 
+/// Whether the flight of this stamp has been undone, or ended before the event of this key.
+bool is_over(Body body, std::int32_t stamp, const EventKey& key) {
+  const Flight* flight = &body.flight();
+  // Stamps and keys both fall along a log.
+  while (flight->stamp > stamp && birth_key(*flight) > key) flight = body.tile->previous(*flight);
+  return flight->stamp != stamp;
+}
+
+/// A hit that is not stale, on a flight that has ended, is late: it should have come before that end.
+bool is_stale(const Hit& hit, const EventKey& key) {
+  const auto replaced_earlier = [&](int which) {
+    const Flight& flight = hit.body(which).flight();
+    return (flight.stamp != hit.stamps[which]) & (flight.time < hit.time);
+  };
+  // The first test settles nearly all, with one branch.
+  return (replaced_earlier(0) | replaced_earlier(1)) || is_over(hit.body(0), hit.stamps[0], key) ||
+         is_over(hit.body(1), hit.stamps[1], key);
+}
+
 Halt::Cause cause_of(Fault fault) {
   return fault == Fault::lasting_contact ? Halt::Cause::lasting_contact : Halt::Cause::jam;
 }
@@ -49,6 +68,7 @@ void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   open(attempt, leaf, false, false);
   predictor_.predict_tile(*leaf.tile);
   speculate();
+  note_leaving(attempt.window, attempt.window.end, *leaf.tile, leaving_filter_);
 }
 
 void Pass::join_halves(Attempt& attempt, Node& node) {
@@ -77,12 +97,17 @@ Pass::StrictEnd Pass::solve_strictly(Attempt& attempt, bool gridless) {
   for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
   // The budget starts here, so that even the costliest start is followed by events.
   charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
+  double time = attempt.window.end;
   while (calendar_.take(round_)) {
     const double now = calendar_[round_[0]].time;
     serve_round();
-    if (halt_ || !charge(true)) return {now, halt_};
+    if (halt_ || !charge(true)) {
+      time = now;
+      break;
+    }
   }
-  return {attempt.window.end, {}};
+  for (Tile* tile : attempt.tiling.tiles()) note_leaving(attempt.window, time, *tile, leaving_filter_);
+  return {time, halt_};
 }
 
 // Returns whether the attempt still stands.
@@ -104,39 +129,34 @@ void Pass::serve_round() {
   settle();
 }
 
-inline Pass::Standing Pass::standing_of(Body body, std::int32_t stamp, const EventKey& key) {
-  const Flight* next = &body.flight();
-  if (next->stamp == stamp) return Standing::current;
-  // Stamps and keys both fall along a log.
-  while (next->stamp > stamp && birth_key(*next) > key) {
-    const Flight* flight = body.tile->previous(*next);
-    if (flight->stamp == stamp) return Standing::late;
-    next = flight;
-  }
-  return Standing::stale;
-}
-
 // Drops the stale hits of the round, and undoes what followed the late ones. Returns whether none was late.
 bool Pass::sift() {
-  const std::size_t taken = round_.size();
-  std::size_t kept = 0;
+  totals_.statistics.served_hits += std::ssize(round_);
+  // Which hits are current cannot be predicted, so they are parted from the rest without a branch.
+  Calendar::Handle* current = round_.data();
+  doubtful_.clear();
+  Calendar::Handle* doubtful = doubtful_.room_for(round_.size());
   for (const Calendar::Handle handle : round_) {
     const Hit& hit = calendar_[handle];
-    if (hit.body(0).flight().stamp != hit.stamps[0] || hit.body(1).flight().stamp != hit.stamps[1]) {
-      const EventKey key = calendar_.key(handle);
-      if (standing_of(hit.body(0), hit.stamps[0], key) == Standing::stale ||
-          standing_of(hit.body(1), hit.stamps[1], key) == Standing::stale) {
-        calendar_.erase(handle);
-        continue;
-      }
-      for (const int which : {0, 1}) {
-        while (hit.body(which).flight().stamp != hit.stamps[which]) undo_last_event(hit.body(which));
-      }
-    }
-    round_[kept++] = handle;
+    const auto differs = (hit.body(0).flight().stamp ^ hit.stamps[0]) | (hit.body(1).flight().stamp ^ hit.stamps[1]);
+    *current = *doubtful = handle;
+    current += static_cast<int>(differs == 0);
+    doubtful += static_cast<int>(differs != 0);
   }
-  round_.resize(kept);
-  totals_.statistics.served_hits += static_cast<std::int64_t>(taken);
+  round_.resize(current - round_.data());
+  doubtful_.end_at(doubtful);
+
+  for (const Calendar::Handle handle : doubtful_.items()) {
+    const Hit& hit = calendar_[handle];
+    if (is_stale(hit, calendar_.key(handle))) {
+      calendar_.erase(handle);
+      continue;
+    }
+    for (const int which : {0, 1}) {
+      while (hit.body(which).flight().stamp != hit.stamps[which]) undo_last_event(hit.body(which));
+    }
+    round_.push_back(handle);
+  }
   return reopened_.empty();
 }
 
@@ -190,12 +210,12 @@ void Pass::apply_first_colour() {
   const Model& model = attempt_->window.model;
   links_.clear();
   for (const Calendar::Handle handle : round_) {
-    links_.push_back({calendar_[handle].body(0).index(), calendar_[handle].body(1).index()});
+    links_.append() = {calendar_[handle].body(0).index(), calendar_[handle].body(1).index()};
   }
   const auto earlier = [&](std::uint32_t a, std::uint32_t b) {
     return calendar_.key(round_[a]) < calendar_.key(round_[b]);
   };
-  const std::span<const std::uint32_t> colour = colouring_.choose(links_, attempt_->marks, earlier);
+  const std::span<const std::uint32_t> colour = colouring_.choose(links_.items(), attempt_->marks, earlier);
   for (const std::uint32_t index : colour) {
     const Hit& hit = calendar_[round_[index]];
     const EventKey key = calendar_.key(round_[index]);
@@ -218,8 +238,8 @@ inline void Pass::apply_pair(const Hit& hit) {
   batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
              high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
   const bool side_by_side = low.tile == high.tile && hit.touch == 0;
-  predictor_.add_fresh_ball({low, hit.time, side_by_side ? high.place : Query::kNoPlace});
-  predictor_.add_fresh_ball({high, hit.time, side_by_side ? low.place : Query::kNoPlace});
+  predictor_.add_fresh_ball(low, hit.time, side_by_side ? high.place : Query::kNoPlace);
+  predictor_.add_fresh_ball(high, hit.time, side_by_side ? low.place : Query::kNoPlace);
 }
 
 // Any event but a hit between two smooth balls.
@@ -252,7 +272,7 @@ void Pass::apply_singly(const Hit& hit, const EventKey& key) {
     flight = flights[which];
     if (!spins.empty()) spins[flight.id] = new_spins[which];
     if (model.species_of(flight).shape == Shape::ball) {
-      predictor_.add_fresh_ball({body, hit.time});
+      predictor_.add_fresh_ball(body, hit.time);
     } else {
       predictor_.add({body, hit.time});
     }

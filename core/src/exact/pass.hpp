@@ -17,8 +17,8 @@ struct Attempt {
   const Window& window;
   Tiling& tiling;
   std::span<double> spins;
-  std::span<std::uint8_t> marks;     ///< The colouring's, by Body::index().
-  std::atomic<std::int64_t> budget;  ///< Work left. Below zero, the attempt has failed.
+  std::span<FirstColour::Mark> marks;  ///< The colouring's, by Body::index().
+  std::atomic<std::int64_t> budget;    ///< Work left. Below zero, the attempt has failed.
 
   [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
 };
@@ -54,11 +54,6 @@ class Pass {
   PassTotals take_totals() { return std::exchange(totals_, {}); }
 
  private:
-  enum class Standing : std::uint8_t {
-    current,  ///< The flights are their bodies' present ones.
-    late,     ///< A flight has ended, but this hit comes before that end.
-    stale,    ///< A flight was undone, or ended before this hit.
-  };
   struct Reopened {
     Untested flight;
     std::int32_t stamp;
@@ -68,7 +63,7 @@ class Pass {
   void speculate();
   void serve_round();
   bool charge(bool always);
-  [[nodiscard]] static Standing standing_of(Body body, std::int32_t stamp, const EventKey& key);
+
   bool sift();
   void undo_last_event(Body body);
   void settle();
@@ -83,9 +78,11 @@ class Pass {
   FirstColour colouring_;
   BallBatch batch_;
   SortScratch sort_scratch_;
+  Filter leaving_filter_;
 
   std::vector<Calendar::Handle> round_;
-  std::vector<Link> links_;
+  ScratchList<Calendar::Handle> doubtful_;
+  ScratchList<Link> links_;
 
   std::vector<Reopened> reopened_;
   std::vector<Body> undo_stack_;

@@ -46,20 +46,6 @@ void Predictor::open(const Window& window, Node& domain, Calendar& calendar, boo
   if (!long_walks_.empty()) long_walks_.clear();
 }
 
-inline void Predictor::enter(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact) {
-  // Which id is the lower cannot be predicted, so it picks an index and not a branch.
-  const auto slot = static_cast<int>(flight.id > other_flight.id);
-  Hit hit{impact.time, std::max(depth_after(flight, impact.time), depth_after(other_flight, impact.time)),
-          impact.touch};
-  hit.tiles[slot] = body.tile;
-  hit.tiles[1 - slot] = other.tile;
-  hit.places[slot] = body.place;
-  hit.places[1 - slot] = other.place;
-  hit.stamps[slot] = flight.stamp;
-  hit.stamps[1 - slot] = other_flight.stamp;
-  calendar_->add({std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id)}, hit);
-}
-
 void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until) {
   const Model& model = window_->model;
   const bool in_order = flight.id < other_flight.id;
@@ -70,40 +56,48 @@ void Predictor::test(Body body, const Flight& flight, Body other, const Flight& 
   ++impacts_computed_;
   if (impact.time > until || !(impact.time < window_->end)) return;
   hits_between_tiles_ += static_cast<int>(body.tile != other.tile);
-  enter(body, flight, other, other_flight, impact);
+  calendar_->add(body, flight, other, other_flight, impact, false);
 }
 
-void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates) {
-  with_motion(window_->model, [&](const auto& motion) { test_neighbours(motion, tile, candidates); });
-}
-
-// Tests pairs of places in one tile, the first on its current flight. Nearly all are two balls on current flights.
+// Finds when each pair touches if it is two balls on their current flights, and NaN if it may be anything else.
 template <class Motion>
-void Predictor::test_neighbours(const Motion& motion, Tile& tile, std::span<const Candidate> candidates) {
+[[gnu::flatten]] void Predictor::time_neighbours(const Motion& motion, const Tile& tile,
+                                                 std::span<const Candidate> candidates) {
   const Model& model = window_->model;
+  const Flight* const flights = tile.flights.data();
+  double* time = times_.room_for(candidates.size());
+  for (const Candidate candidate : candidates) {
+    const Flight& flight = flights[candidate.first];
+    const Flight& other = flights[candidate.second];
+    const bool in_the_log = (other.stamp >= 0) & (other.time >= flight.time);
+    const bool partners = (flight.partner == other.id) & (other.partner == flight.id);
+    const bool usual = !(in_the_log | partners) && are_balls(model, flight, other);
+    *time++ = usual ? touch_time(model, motion, flight, other, {}) : std::numeric_limits<double>::quiet_NaN();
+  }
+  times_.end_at(time);
+}
+
+// Tests pairs of places in one tile, the first on its current flight. The roots and divisions have a loop to
+// themselves, where no mispredicted branch of the calendar can throw them away.
+[[gnu::flatten]] void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new) {
+  times_.clear();
+  with_motion(window_->model, [&](const auto& motion) { time_neighbours(motion, tile, candidates); });
+  impacts_computed_ += std::ssize(candidates);
   const double end = window_->end;
   const bool one_image = tile.has_one_image(*window_);
-  const bool periodic = window_->periodic;
-  impacts_computed_ += std::ssize(candidates);
-  for (const Candidate candidate : candidates) {
-    const Body body{&tile, candidate.first};
-    const Body other{&tile, candidate.second};
-    const Flight& flight = body.flight();
-    const Flight& other_flight = other.flight();
-    const bool in_the_log = (other_flight.stamp >= 0) & (other_flight.time >= flight.time);
-    const bool partners = (flight.partner == other_flight.id) & (other_flight.partner == flight.id);
-    if (one_image && !(in_the_log | partners) && are_balls(model, flight, other_flight)) [[likely]] {
-      const double time = touch_time(model, motion, flight, other_flight, {});
-      if (time < end) [[likely]]
-        enter(body, flight, other, other_flight, {time, 0});
-      if (time < end || !periodic) continue;
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    const Body body{&tile, candidates[index].first};
+    const Body other{&tile, candidates[index].second};
+    if (times_[index] < end && one_image) [[likely]] {
+      calendar_->add(body, body.flight(), other, other.flight(), {times_[index], 0}, known_new);
+    } else if (std::isnan(times_[index]) || window_->periodic) {
+      test_log(body, body.flight(), std::max(body.flight().time, window_->start), end, other);
     }
-    test_log(body, flight, std::max(flight.time, window_->start), end, other);
   }
 }
 
 // Tests a flight against those of another body that share some time with it.
-void Predictor::test_log(Body body, const Flight& flight, double from, double until, Body other) {
+[[gnu::noinline]] void Predictor::test_log(Body body, const Flight& flight, double from, double until, Body other) {
   const Flight* other_flight = &other.flight();
   if (other_flight->id == flight.id) return;
   for (int steps = 1;; ++steps) {
@@ -131,25 +125,15 @@ double Predictor::predict_fixed(Body body, double from, bool blurred) {
     if (limit <= impact.time) impact = {.time = limit, .party = kNobody};
   }
   if (!(impact.time < window_->end)) return window_->end;
-  const EventKey key = fixed_key(flight, impact.party, impact.time);
-  calendar_->add({key.low, key.high}, {key.time,
-                                       key.depth,
-                                       impact.touch,
-                                       {body.tile, body.tile},
-                                       {body.place, body.place},
-                                       {flight.stamp, flight.stamp}});
+  calendar_->add(body, impact);
   return impact.time;
 }
 
 void Predictor::predict_first_fixed(Tile& tile) {
   if (!tile.blurred && window_->clear().contains(tile.cell_bounds)) return;
-  const Box clear = tile.to_box(window_->clear());
-  const Proxies& proxies = tile.proxies;
-  for (std::uint32_t place = 0; place < tile.grid.size(); ++place) {
-    const float x = proxies.x[place] + 0.5F * proxies.step_x[place];
-    const float y = proxies.y[place] + 0.5F * proxies.step_y[place];
-    const float room = std::min(std::min(x - clear.left, clear.right - x), std::min(y - clear.bottom, clear.top - y));
-    if (tile.blurred || !(room > tile.margin)) predict_fixed({&tile, place}, window_->start, tile.blurred);
+  const Box clear = tile.to_box(tile.blurred ? Bounds{} : window_->clear());
+  for (const std::uint32_t place : filter_.find_outside(tile.proxies, tile.grid.size(), clear, 0, 1)) {
+    predict_fixed({&tile, place}, window_->start, tile.blurred);
   }
 }
 
@@ -159,7 +143,7 @@ void Predictor::predict_tile(Tile& tile) {
   }
   if (!gridless_ && tile.grid.size() > 0) {
     const std::int64_t vectors_before = filter_.vectors_tested();
-    test_neighbours(tile, filter_.find_pairs(tile.grid, tile.proxies, tile.margin));
+    test_neighbours(tile, filter_.find_pairs(tile.grid, tile.proxies, tile.margin), true);
     tile.crowded = filter_.vectors_tested() - vectors_before > kCrowdedVectors * tile.size();
     predict_first_fixed(tile);
     // Of two opposite shifts, one is enough.
@@ -243,7 +227,7 @@ void Predictor::search_fresh(Tile& tile) {
       tile.query_loose(filter_);
     }
   }
-  test_neighbours(tile, filter_.answer_queries(tile.proxies));
+  test_neighbours(tile, filter_.answer_queries(tile.proxies), false);
 
   // What lies inside this box is out of reach of the tile's own periodic images.
   const Bounds bounds = tile.bounds();

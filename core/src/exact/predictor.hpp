@@ -24,9 +24,12 @@ class Predictor {
   void predict_seams(const Node& one, const Node& other);
   /// Notes a new or reopened flight for predict().
   void add(const Untested& flight) { others_.push_back(flight); }
-  /// The same, for a ball's flight that began at `flight.from`.
-  void add_fresh_ball(const Untested& flight) {
-    (flight.body.place < fresh_places_ ? fresh_ : others_).push_back(flight);
+  /// The same, for a ball's flight that has just begun.
+  void add_fresh_ball(Body body, double birth, std::uint32_t partner_place = Query::kNoPlace) {
+    Untested& flight = (body.place < fresh_places_ ? fresh_ : others_).append();
+    flight.body = body;
+    flight.from = birth;
+    flight.partner_place = partner_place;
   }
   /// Publishes the flights added since the last call, and predicts their hits on everything in the domain.
   void predict();
@@ -58,10 +61,10 @@ class Predictor {
   bool publish_others();
   void search_fresh(Tile& tile);
   void search_elsewhere(std::uint32_t number, const Sweep& sweep);
-  void test_neighbours(Tile& tile, std::span<const Candidate> candidates);
+  void test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new);
   template <class Motion>
-  void test_neighbours(const Motion& motion, Tile& tile, std::span<const Candidate> candidates);
-  void enter(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact);
+  void time_neighbours(const Motion& motion, const Tile& tile, std::span<const Candidate> candidates);
+
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
   void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
@@ -81,6 +84,7 @@ class Predictor {
   Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.
   std::vector<Search> searches_;
   std::vector<Sweep> sweeps_;
+  ScratchList<double> times_;
   ScratchList<Untested> fresh_, others_;
   std::uint32_t fresh_places_ = 0;  ///< The places below this can go through FreshFlights.
   FreshFlights fresh_flights_;

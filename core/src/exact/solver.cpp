@@ -30,7 +30,7 @@ struct Solver::State {
 
   Tiling tiling;
   double window_length = 0;  ///< For the next try; 0 if unknown.
-  std::vector<std::uint8_t> marks;
+  std::vector<FirstColour::Mark> marks;
   tbb::enumerable_thread_specific<Pass> passes;
 
   [[nodiscard]] bool gridless() const { return tiling.body_count() <= kFewBodies && progress.tuning.tile_bodies == 0; }

@@ -66,19 +66,21 @@ void Tile::forget_log() {
 
 void Tile::clear_log() {
   // A burst of hits in one tile must not cost memory for ever.
-  if (log.capacity() > 2 * (log.size() + flights.size()) + 64) {
+  if (log.size() > 2 * (logged + flights.size()) + 64) {
     log = std::vector<Flight>();
     log_partners = std::vector<Address>();
   }
-  log.clear();
-  log_partners.clear();
+  logged = 0;
   log_spins.clear();
 }
 
 void Tile::grow_log() {
-  const std::size_t capacity = log.size() + std::max(log.size(), flights.size()) / 4 + 16;
-  log.reserve(capacity);
-  log_partners.reserve(capacity);
+  // Most tiles log a little under one flight for each body.
+  const std::size_t size = std::max(log.size() + log.size() / 8, 7 * flights.size() / 8) + 16;
+  log.reserve(size);
+  log.resize(size);
+  log_partners.reserve(size);
+  log_partners.resize(size);
 }
 
 void Tile::roll_back(std::span<double> spins) {

@@ -132,12 +132,14 @@ class Tile {
 
   /// Copies a body's flight to the log, as an event with the body at `partner` is about to end it.
   Flight& end_flight(std::uint32_t place, Address partner, std::span<const double> spins) {
-    if (log.size() == log.capacity()) grow_log();
+    if (logged == log.size()) [[unlikely]]
+      grow_log();
     Flight& flight = flights[place];
-    log.push_back(flight);
-    log_partners.push_back(partner);
+    const std::size_t entry = logged++;
+    log[entry] = flight;
+    log_partners[entry] = partner;
     if (!spins.empty()) log_spins.push_back(spins[flight.id]);
-    flight.stamp = static_cast<std::int32_t>(log.size() - 1);
+    flight.stamp = static_cast<std::int32_t>(entry);
     return flight;
   }
   /// Takes back a body's last event, for that body alone.
@@ -179,6 +181,7 @@ class Tile {
   /// Current flights. A flight's stamp is the place in `log` of the one before it, or -1. The log only grows in a
   /// window, even through an undo, so no two flights of a body have the same stamp.
   std::vector<Flight> flights;
+  std::size_t logged = 0;  ///< How much of the log is in use.
   std::vector<Flight> log;
   std::vector<Address> log_partners;
   std::vector<double> log_spins;  ///< Empty in a world without spins.
@@ -194,6 +197,7 @@ class Tile {
   double travel = 0;     ///< The bodies' steps in units of their spacing, summed.
   bool crowded = false;  ///< The bodies may be too uneven for one grid.
 
+  std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
   Node* node = nullptr;
   std::uint32_t number = 0;

@@ -141,6 +141,17 @@ Vec2 home_of(const Model& model, const Node& leaf) {
   return {model.periodic[0] ? centre.x : 0, model.periodic[1] ? centre.y : 0};
 }
 
+void note_leaving(const Window& window, double time, Tile& tile, Filter& filter) {
+  if (tile.node->parent == nullptr) return;
+  // In open space the cuts go along with the frame, and so stand still in it.
+  const Vec2 offset = window.model.size ? window.frame_offset(time) : Vec2{};
+  const Box region = tile.to_box(clipped_region(window.model, *tile.node).shifted(-offset));
+  const float radius = tile.flights.empty() ? 0 : tile.proxies.radius[tile.size() / 2];
+  const auto now = static_cast<float>(window.fraction(time));
+  const std::span places = filter.find_outside(tile.proxies, tile.size(), region.grown(radius), now, now);
+  tile.leaving.assign(places.begin(), places.end());
+}
+
 Tiling::Tiling() : root_(std::make_unique<Node>(Node{.region = kPlane, .tile = std::make_unique<Tile>()})) {
   root_->tile->node = root_.get();
   number_tiles();
@@ -257,16 +268,9 @@ void Tiling::migrate(const Window& window, double time) {
   number_tiles();
 }
 
-// The proxies tell who may have left, without a look at every flight.
 void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const {
-  const Box region = tile.to_box(clipped_region(window.model, *tile.node).shifted(-window.frame_offset(time)));
-  const Proxies& proxies = tile.proxies;
-  const auto now = static_cast<float>(window.fraction(time));
-  for (std::uint32_t place = tile.size(); place-- > 0;) {
-    const float x = proxies.x[place] + proxies.step_x[place] * now;
-    const float y = proxies.y[place] + proxies.step_y[place] * now;
-    if (std::min(std::min(x - region.left, region.right - x), std::min(y - region.bottom, region.top - y)) >= 0)
-      continue;
+  for (; !tile.leaving.empty(); tile.leaving.pop_back()) {
+    const std::uint32_t place = tile.leaving.back();
     Tile& destination = tile_at(window.model.position_at(tile.flights[place], time));
     if (&destination == &tile) continue;
     migrants.push_back({tile.flights[place], &destination});

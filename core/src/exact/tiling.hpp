@@ -74,6 +74,10 @@ class Tiling {
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.
 };
 
+/// Tells Tiling::migrate() which of a tile's bodies to look at, from their proxies while these are in the cache. One
+/// that a later pass sends elsewhere waits a window longer, which does no harm.
+void note_leaving(const Window& window, double time, Tile& tile, Filter& filter);
+
 /// The point to which a tile's bodies take their nearest periodic image.
 Vec2 home_of(const Model& model, const Node& leaf);
 

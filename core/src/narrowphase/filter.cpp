@@ -67,6 +67,25 @@ void Filter::test_group(const Grid& grid, const Proxies& proxies, float margin, 
   }
 }
 
+std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std::uint32_t count, const Box& box,
+                                                    float from, float until) {
+  const lanes::Columns columns(proxies);
+  const auto between = [&](Floats start, Floats step, Floats radius, float low, float high) {
+    const Floats first = hn::MulAdd(step, all(from), start);
+    const Floats last = hn::MulAdd(step, all(until), start);
+    return hn::And(hn::Min(first, last) - radius > all(low), hn::Max(first, last) + radius < all(high));
+  };
+  places_.clear();
+  for (std::uint32_t first = 0; first < count; first += lanes::kCount) {
+    const lanes::Disks disks = columns.from(first);
+    const lanes::Mask inside = hn::And(between(disks.x, disks.step_x, disks.radius, box.left, box.right),
+                                       between(disks.y, disks.step_y, disks.radius, box.bottom, box.top));
+    lanes::for_each_bit(lanes::bits_of(hn::AndNot(inside, hn::FirstN(kTag, count - first))),
+                        [&](std::uint32_t lane) { places_.push_back(first + lane); });
+  }
+  return places_.items();
+}
+
 std::span<const Candidate> Filter::answer_queries(const Proxies& proxies) {
   while (!runs_.empty()) test_first_vectors(proxies);
   queries_.clear();

@@ -43,6 +43,10 @@ class Filter {
   /// than `margin`, along either axis, from the point that it was sorted by. Changes of course are ignored.
   std::span<const Candidate> find_pairs(const Grid& grid, const Proxies& proxies, float margin);
 
+  /// Those of the first `count` places whose disks are not wholly inside `box` from time `from` until `until`.
+  std::span<const std::uint32_t> find_outside(const Proxies& proxies, std::uint32_t count, const Box& box, float from,
+                                              float until);
+
   /// Begins a query. The runs added next are tested against it.
   void add_query(const Query& query) { queries_.push_back(query); }
   void add_run(Run run) { runs_.end_at(append(runs_.room_for(1), run)); }
@@ -87,6 +91,7 @@ class Filter {
   ScratchList<QueryRun> runs_;
   ScratchList<Mask> masks_;
   ScratchList<Candidate> candidates_;
+  ScratchList<std::uint32_t> places_;
   std::array<std::vector<std::int32_t>, kUsualRows> batch_firsts_, batch_bits_;
   std::int64_t vectors_tested_ = 0;
 };

@@ -38,15 +38,24 @@ class PairSet {
     return handle;
   }
 
-  Handle insert(PairKey key, const State& state) {
-    if (free_ == kNone) grow();
+  /// Makes room for a state of the pair, which the caller then sets.
+  Handle insert(PairKey key) {
+    if (free_ == kNone) [[unlikely]]
+      grow();
     const Handle handle = free_;
     Entry& entry = entries_[handle];
     Handle& chain = chains_[chain_of(key)];
     free_ = entry.next;
-    entry = {key, chain, state};
+    entry.key = key;
+    entry.next = chain;
     chain = handle;
     ++size_;
+    return handle;
+  }
+
+  Handle insert(PairKey key, const State& state) {
+    const Handle handle = insert(key);
+    entries_[handle].state = state;
     return handle;
   }
 
@@ -79,11 +88,13 @@ class PairSet {
 
   [[nodiscard]] std::size_t chain_of(PairKey key) const {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    return std::bit_cast<std::uint64_t>(key) * kGoldenRatio >> shift_;
+    return (std::uint64_t{static_cast<std::uint32_t>(key.high)} << 32 | static_cast<std::uint32_t>(key.low)) *
+               kGoldenRatio >>
+           shift_;
   }
 
   /// Doubles a set in which every entry is in use.
-  void grow() {
+  [[gnu::noinline]] void grow() {
     const auto used = static_cast<Handle>(entries_.size());
     entries_.resize(std::max<std::size_t>(16, 2 * entries_.size()));
     chains_.assign(kChainsPerEntry * entries_.size(), kNone);
