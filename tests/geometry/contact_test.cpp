@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "geometry/arena.hpp"
+#include "geometry/overlap.hpp"
 
 namespace carom::test {
 namespace {
@@ -113,6 +114,23 @@ TEST(Flush, AFrameThatStartsInTouchWithAThinWallKeepsItsSide) {
     arena.step();
     EXPECT_EQ(arena.time, 0);
     EXPECT_EQ(arena.velocity(0).y, -towards_wall);
+  }
+}
+
+TEST(Flush, AFrameThatHasSunkALittleIntoAThinFloorDoesNotFallThrough) {
+  Arena arena;
+  arena.add_wall({{-9, 0}, {9, 0}});
+  arena.add(frame({2, 1}), {0, 0.5 - 1e-7}, {0, -1});
+  EXPECT_NEAR(deepest_fixed_overlap(arena.model, {frame({2, 1}), arena.position(0)}).depth, 1e-7, 1e-15);
+  arena.run();
+  EXPECT_EQ(arena.velocity(0), (Vec2{0, 1}));
+}
+
+TEST(Flush, AWallThatEntersAFrameAtABendOverlapsIt) {
+  for (const double end : {0.0, 2.0}) {
+    Arena arena;
+    arena.add_wall({{-1, 0}, {0, 1}, {1, end}});
+    EXPECT_EQ(deepest_fixed_overlap(arena.model, {frame({4, 2}), {0, 0}}).depth > 0, end > 1);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "geometry/arena.hpp"
 #include "geometry/figure.hpp"
+#include "geometry/overlap.hpp"
 
 namespace carom::test {
 namespace {
@@ -83,6 +84,8 @@ class Furnisher {
       const bool undecided = std::max(gaps[1], gaps[2]) > -1e-3 * setting_.unit && gaps[0] > -1e-3 * setting_.unit;
       if (std::ranges::max(gaps) < 0 || undecided) return;
     }
+    // The judge takes walls a stretch at a time, and would miss one that enters a frame just at a bend.
+    if (deepest_fixed_overlap(arena_.model, {species, place}).depth >= width_of(species)) return;
     arena_.add(species, place, pair(-3, 3) * (setting_.speed * setting_.unit));
   }
 
@@ -110,6 +113,22 @@ class Watch {
       least = std::min(least, gap_inside(centre, {{pen[0], pen[2], pen[3], pen[4]}, 0, true}));
     }
     return least;
+  }
+
+  /// A gap has no sign at a thin wall, so follow the centres too. Their paths must be straight.
+  [[nodiscard]] bool crosses_a_wall(double from, double until) const {
+    for (const Flight& flight : arena_.flights) {
+      if (arena_.model.species_of(flight).shape == Shape::frame) continue;
+      const std::array path{arena_.model.position_at(flight, from), arena_.model.position_at(flight, until)};
+      const auto parts = [](const auto& line, const auto& ends) {
+        const Vec2 span = line[1] - line[0];
+        return cross(span, ends[0] - line[0]) * cross(span, ends[1] - line[0]) < 0;
+      };
+      for (const Figure& wall : fixed_) {
+        if (wall.corners.size() == 2 && parts(wall.corners, path) && parts(path, wall.corners)) return true;
+      }
+    }
+    return false;
   }
 
  private:
@@ -143,6 +162,7 @@ TEST_P(Furnished, NothingTunnelsOrGainsEnergy) {
       for (const double time : {(arena.time + next) / 2, next}) {
         ASSERT_GT(watch.least_gap(time), -setting.tolerance * setting.unit) << "seed " << seed << ", event " << event;
       }
+      ASSERT_TRUE(arena.model.has_gravity() || !watch.crosses_a_wall(arena.time, next)) << "seed " << seed;
       const double energy = arena.energy();
       if (!arena.step(until)) break;
       ASSERT_LT(arena.energy(), energy + rounding) << "seed " << seed << ", event " << event;
@@ -166,6 +186,43 @@ TEST_P(Furnished, RunsOnOrStopsForAReason) {
     if (!arena.model.has_gravity() && arena.shapes.rings.empty()) {
       EXPECT_EQ(arena.last.fault, Fault::none) << "seed " << seed;
     }
+  }
+}
+
+/// The same furniture without its pen, moved round a periodic box.
+Arena wrapped(Arena arena, Vec2 shift) {
+  arena.model.size = {kSide, kSide};
+  arena.model.periodic = {true, true};
+  arena.shapes.walls.erase(arena.shapes.walls.begin());
+  for (WallShape& wall : arena.shapes.walls) {
+    for (Vec2& point : wall.points) point += shift;
+  }
+  for (CircleShape& peg : arena.shapes.pegs) peg.centre += shift;
+  for (CircleShape& ring : arena.shapes.rings) ring.centre += shift;
+  arena.furnish();
+  for (Flight& flight : arena.flights) {
+    flight.position = {std::fmod(flight.position.x + shift.x, kSide), std::fmod(flight.position.y + shift.y, kSide)};
+  }
+  return arena;
+}
+
+double time_of_third_hit(Arena arena) {
+  while (arena.hits < 3 && arena.step(10)) {
+  }
+  return arena.time;
+}
+
+TEST(Seam, MakesNoDifferenceWhereverItLies) {
+  const Setting setting{.name = "plain"};
+  Dice dice(1);
+  for (int seed = 1; seed < 10 * seed_count(); seed += 2) {
+    const Arena arena = Furnisher(setting, seed).arena();
+    const Arena unmoved = wrapped(arena, {});
+    const auto overlaps = [&](const Flight& flight) {
+      return deepest_fixed_overlap(unmoved.model, {unmoved.model.species_of(flight), flight.position}).depth > 0;
+    };
+    if (std::ranges::any_of(unmoved.flights, overlaps)) continue;
+    ASSERT_NEAR(time_of_third_hit(wrapped(arena, dice.within(0, kSide))), time_of_third_hit(unmoved), 1e-8) << seed;
   }
 }
 

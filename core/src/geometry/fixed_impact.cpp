@@ -20,9 +20,9 @@ double side_time(const Model& model, const Flight& flight, int side) {
 }
 
 /// See kFrameSkin.
-double skin_of_frame(const Path& path, double time) {
+double skin_of_frame(const Path& path, const Species& frame, double time) {
   const double distance = taxicab_length(path.position);
-  const double fall = taxicab_length(path.acceleration) * (distance + path.flush / kTouch);
+  const double fall = taxicab_length(path.acceleration) * (distance + frame.radius);
   const double speed = taxicab_length(path.velocity) + std::sqrt(2 * fall);
   return kFrameSkin * (path.slack + kRounding * (distance + speed * std::abs(time)));
 }
@@ -52,14 +52,18 @@ FixedImpact feature_impact(const Model& model, const Flight& flight, int index) 
   const Species& species = model.species_of(flight);
   const bool box_and_wall = species.shape != Shape::ball && feature.origin.kind == Origin::Kind::wall;
   const double slack = rounding_at(feature.centre, feature.half_length + feature.radius + species.radius);
-  const Path path{.position = flight.position - feature.centre,
-                  .velocity = flight.velocity,
-                  .acceleration = model.acceleration_of(flight),
-                  .least_speed = least_approach(taxicab_length(flight.velocity)),
-                  .slack = slack,
-                  .flush = slack + (box_and_wall ? kTouch * width_of(species) : 0)};
+  Path path{.position = flight.position - feature.centre,
+            .velocity = flight.velocity,
+            .acceleration = model.acceleration_of(flight),
+            .least_speed = least_approach(taxicab_length(flight.velocity)),
+            .slack = slack,
+            .flush = slack + (box_and_wall ? kTouch * width_of(species) : 0)};
   double radius = feature.radius;
-  if (box_and_wall && species.shape == Shape::frame) radius = std::max(radius, skin_of_frame(path, flight.time));
+  if (box_and_wall && species.shape == Shape::frame) {
+    radius = std::max(radius, skin_of_frame(path, species, flight.time));
+    // Nor may it slide so far over a wall that the wall would seem to be within it.
+    path.flush = std::min(path.flush, radius + 0.75 * side_band(species.half_size, slack));
+  }
 
   Impact impact;
   if (feature.kind != Feature::Kind::face) {
@@ -93,19 +97,24 @@ class FeatureSearch {
     until = std::min(until, best_.time);
     if (until == kInfinity) until = time_gone();
     double step = until - from;
-    while (from <= std::min(until, best_.time)) {
-      const double end = std::min({from + step, until, best_.time});
-      const double middle = from + 0.5 * (end - from);
-      const double crossed = sweep(from, end, middle > from && middle < end);
+    double growth = 4;
+    bool in_the_open = false;
+    while (true) {
+      const double last = std::min(until, best_.time);
+      const double end = std::min(from + std::max(step, 0.5 * kRounding * std::abs(from)), last);
+      if (end < from) break;
+      const double crossed = sweep(from, end);
       if (crossed > FeatureGrid::kLongestSweep) {
-        step = (end - from) * std::min(0.5, 0.75 * FeatureGrid::kLongestSweep / crossed);
-      } else if (end >= std::min(until, best_.time)) {
-        break;
-      } else {
-        from = end;
-        if (2 * crossed < FeatureGrid::kLongestSweep) step *= 2;
+        // From empty space, bisect towards the crowd. Within it, go straight to steps that fit its cells.
+        step = (end - from) * (in_the_open ? 0.5 : std::min(0.5, 0.75 * FeatureGrid::kLongestSweep / crossed));
+        growth = in_the_open ? 1 : 4;
+        continue;
       }
-      step = std::max(step, 0.5 * kRounding * std::abs(from));
+      if (end == last) break;
+      from = end;
+      in_the_open = crossed == 0;
+      if (2 * crossed < FeatureGrid::kLongestSweep) step *= in_the_open ? growth : 2;
+      growth = std::max(growth, 2.0);
     }
     return best_;
   }
@@ -121,7 +130,7 @@ class FeatureSearch {
   }
 
   /// Tests the features near the path between two times. Returns what FeatureGrid::sweep() does.
-  double sweep(double from, double until, bool divisible) {
+  double sweep(double from, double until) {
     const double duration = until - from;
     Bounds path = Bounds::spanning(model_.position_at(flight_, from), model_.position_at(flight_, until));
     // A parabola strays from its chord against the acceleration, by at most this.
@@ -129,8 +138,8 @@ class FeatureSearch {
     const Bounds box = path.grown(extent_).grown(margin(until));
     // Parts of a step that is shorter than the body would only cover the same cells again.
     const Vec2 size = path.size();
-    const bool worth_dividing =
-        divisible && (size.x > extent_.x || size.y > extent_.y) && duration > kRounding * std::abs(until);
+    const bool worth_dividing = (size.x > extent_.x || size.y > extent_.y) &&
+                                duration > 2 * kRounding * std::max(std::abs(from), std::abs(until));
     const auto test = [&](int index) {
       int& slot = tested_[index % tested_.size()];
       if (slot == index || !model_.fixtures.feature(index).may_touch(box)) return;

@@ -46,16 +46,20 @@ inline double gap_within(const Outline& outer, const Outline& inner, Vec2 apart)
 /// So a frame stops short of a wall by this many times what rounding, in place or in time, can carry it.
 inline constexpr double kFrameSkin = 4;
 
+/// A wall this near to the side of a frame lies on it. Approaches too slow to be hits can carry it a little way in.
+constexpr double side_band(Vec2 half_size, double slack) { return slack + 0x1p-42 * (half_size.x + half_size.y); }
+
 enum class Nesting : std::uint8_t { apart, first_within, second_within };
 
-/// `offset` leads from the first centre to the second. A tip that lies on the side of a frame, within `slack`, is on
-/// the side that its wall runs to, and outside if the wall runs along the frame.
+/// `offset` leads from the first centre to the second. A tip that lies on the side of a frame is on the side that its
+/// wall runs to, and outside if the wall runs along the frame.
 inline Nesting nesting_of(const Outline& first, const Outline& second, Vec2 offset, std::span<const Vec2> shoulders,
                           double slack) {
   if (!first.hollow && !second.hollow) return Nesting::apart;
-  if (first.hollow && !shoulders.empty() && std::abs(distance_to_box(offset, first.half_size)) <= slack) {
-    const double step = kTouch * std::min(first.half_size.x, first.half_size.y) + 8 * slack;
-    const auto runs_in = [&](Vec2 way) { return distance_to_box(offset + way * step, first.half_size) < -2 * slack; };
+  const double band = side_band(first.half_size, slack);
+  if (first.hollow && !shoulders.empty() && std::abs(distance_to_box(offset, first.half_size)) <= band) {
+    const double step = kTouch * std::min(first.half_size.x, first.half_size.y) + 8 * band;
+    const auto runs_in = [&](Vec2 way) { return distance_to_box(offset + way * step, first.half_size) < -2 * band; };
     return std::ranges::any_of(shoulders, runs_in) ? Nesting::second_within : Nesting::apart;
   }
   const double outside = distance_to_box(offset, first.half_size + second.half_size) - first.radius - second.radius;
@@ -67,8 +71,11 @@ inline Nesting nesting_of(const Outline& first, const Outline& second, Vec2 offs
 
 /// A wall within a frame meets it with its tips alone.
 inline bool is_within_frame(const Feature& face, const Species& body, Vec2 position) {
-  return body.shape == Shape::frame &&
-         distance_to_box(face.centre - position, body.half_size) < -rounding_at(face.centre, body.radius);
+  if (body.shape != Shape::frame) return false;
+  const Vec2 offset = absolute(face.centre - position);
+  const Vec2 farthest = offset + absolute(face.direction) * face.half_length;
+  return distance_to_box(offset, body.half_size) < -side_band(body.half_size, rounding_at(face.centre, body.radius)) &&
+         distance_to_box(farthest, body.half_size) <= touch_depth(position, width_of(body));
 }
 
 }  // namespace carom

@@ -45,8 +45,13 @@ Impact impact_from_outside(const Encounter& encounter) {
 }
 
 Impact impact_within_frame(const Encounter& encounter, Nesting nesting) {
-  const Vec2 room = nesting == Nesting::first_within ? room_in_frame(encounter.second, encounter.first)
-                                                     : room_in_frame(encounter.first, encounter.second);
+  Vec2 room = nesting == Nesting::first_within ? room_in_frame(encounter.second, encounter.first)
+                                               : room_in_frame(encounter.first, encounter.second);
+  if (!encounter.shoulders.empty()) {
+    // A thin wall must keep out of the band in which it would seem to be outside.
+    const double band = side_band(encounter.first.half_size, encounter.path.slack);
+    if (encounter.second.radius < 2 * band) room -= {band, band};
+  }
   Impact first;
   for (Part side : kFaces) {
     side.nesting = nesting;

@@ -73,13 +73,7 @@ void visit_outlines(Placed body, const Outline& second, Vec2 offset, std::span<c
 std::optional<Contact> face_contact(const Feature& face, Placed body) {
   const Outline outline = Outline::of(body.species);
   const Vec2 offset = face.centre - body.position;
-  if (is_within_frame(face, body.species, body.position)) {
-    // A tip that sticks right out of the frame seems clear of it.
-    const Vec2 beyond = absolute(offset) + face.half_extent() - outline.half_size;
-    const int axis = beyond.x > beyond.y ? 0 : 1;
-    if (along(beyond, axis) <= face.radius) return std::nullopt;
-    return Contact{-along(beyond, axis), on_axis(axis, -along(signs_of(offset), axis))};
-  }
+  if (is_within_frame(face, body.species, body.position)) return std::nullopt;
   const Vec2 normal = perpendicular(face.direction) * (cross(face.direction, offset) < 0 ? -1 : 1);
   const double core_gap = dot(normal, offset) - dot(absolute(normal), outline.half_size);
   const Contact contact{core_gap - outline.radius - face.radius, normal};
@@ -127,6 +121,17 @@ void visit_sides(const Model& model, Placed body, const Visit& visit) {
   }
 }
 
+/// Whether walls pass through the side of a frame just at a point where they join, so that none of them cuts it.
+bool pierces_frame(Vec2 tip, std::span<const Vec2> shoulders, Placed body) {
+  if (body.species.shape != Shape::frame) return false;
+  const double touch = touch_depth(tip, width_of(body.species));
+  const auto distance = [&](Vec2 step) { return distance_to_box(tip - body.position + step, body.species.half_size); };
+  if (std::abs(distance({})) > touch) return false;
+  const double step = 1000 * touch;
+  return std::ranges::any_of(shoulders, [&](Vec2 way) { return distance(way * step) < -touch; }) &&
+         std::ranges::any_of(shoulders, [&](Vec2 way) { return distance(way * step) > touch; });
+}
+
 template <class Visit>
 void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit& visit) {
   const Feature& feature = fixtures.feature(index);
@@ -135,6 +140,10 @@ void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit
     return;
   }
   const std::span<const Vec2> shoulders = fixtures.shoulders(feature);
+  if (pierces_frame(feature.centre, shoulders, body)) {
+    visit(feature_party(index), Contact{-width_of(body.species), shoulders.front()});
+    return;
+  }
   visit_outlines(body, Outline::of(feature), feature.centre - body.position, shoulders, [&](const Contact& contact) {
     if (is_exposed(shoulders, -contact.normal)) visit(feature_party(index), contact);
   });
