@@ -108,7 +108,8 @@ class Gatherer {
     std::vector<Flight> others =
         nearby_(Bounds{here.position, here.position}.grown(half_extent(here.species)).grown(margin));
     std::ranges::sort(others, {}, &Flight::id);
-    others.erase(std::ranges::unique(others, {}, &Flight::id).begin(), others.end());
+    const auto same_body = [](const Flight& a, const Flight& b) { return a.id == b.id; };
+    others.erase(std::unique(others.begin(), others.end(), same_body), others.end());
     for (const Flight& other : others) {
       const auto known = indices_.find(other.id);
       if (known != indices_.end() && nodes_[known->second].visited) continue;

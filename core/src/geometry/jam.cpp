@@ -163,7 +163,7 @@ std::vector<Party> parties_of(const Chain& chain, const std::vector<Flight>& bod
   for (const LoadedLink& link : chain) parties.insert(parties.end(), {bodies[link.body].id, link.party});
   // Bodies by id, then sides, then features.
   std::ranges::sort(parties, {}, [](Party party) { return std::pair{party < 0, std::abs(party)}; });
-  parties.erase(std::ranges::unique(parties).begin(), parties.end());
+  parties.erase(std::unique(parties.begin(), parties.end()), parties.end());
   return parties;
 }
 
