@@ -42,6 +42,10 @@ double SampleClock::next() const {
   return time < until_ ? time : kInfinity;
 }
 
+std::int64_t SampleClock::remaining() const {
+  return (interval_ == 0 ? 0 : static_cast<std::int64_t>(until_ / interval_ * (1 + kRounding))) + 1 - count_;
+}
+
 double run_until(Engine& engine, double until, std::span<Observer* const> observers,
                  const std::function<bool()>& should_stop) {
   validate_time("until", until, engine.time());

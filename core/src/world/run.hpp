@@ -37,6 +37,10 @@ class SampleClock {
   /// Infinite after the last. A multiple that only rounding keeps from `until` is `until`.
   [[nodiscard]] double next() const;
   void tick() { ++count_; }
+  /// Which multiple next() is.
+  [[nodiscard]] std::int64_t count() const { return count_; }
+  /// How many times are still to come.
+  [[nodiscard]] std::int64_t remaining() const;
 
  private:
   double interval_;

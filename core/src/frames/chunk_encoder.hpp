@@ -1,0 +1,56 @@
+// Frames as the chunks of the hoomd schema. docs/frames.md lists them.
+#pragma once
+
+#include <functional>
+
+#include "frames/chunk.hpp"
+#include "frames/frame.hpp"
+
+namespace carom::frames {
+
+/// Readers of the schema take a chunk that a frame lacks from the first frame, and fail if it is under log/ and not
+/// there either. So the first frame has every chunk under log/, even an empty one.
+inline constexpr auto kChunkNames = std::to_array<std::string_view>({"configuration/step",
+                                                                     "configuration/dimensions",
+                                                                     "configuration/box",
+                                                                     "particles/N",
+                                                                     "particles/types",
+                                                                     "particles/typeid",
+                                                                     "particles/mass",
+                                                                     "particles/diameter",
+                                                                     "particles/position",
+                                                                     "particles/velocity",
+                                                                     "log/time",
+                                                                     "log/collisions",
+                                                                     "log/kinetic_energy",
+                                                                     "log/potential_energy",
+                                                                     "log/momentum",
+                                                                     "log/origin",
+                                                                     "log/size",
+                                                                     "log/periodic",
+                                                                     "log/gravity",
+                                                                     "log/walls",
+                                                                     "log/pegs",
+                                                                     "log/rings",
+                                                                     "log/blocks",
+                                                                     "log/particles/id",
+                                                                     "log/particles/color",
+                                                                     "log/particles/spin",
+                                                                     "carom/title",
+                                                                     "carom/position"});
+
+using ChunkSink = std::function<void(const ChunkPart&)>;
+
+/// Encodes the frames of one file, in order, and leaves out what a frame shares with the first.
+class ChunkEncoder {
+ public:
+  void encode(const Frame& frame, const ChunkSink& sink);
+
+ private:
+  std::shared_ptr<const Setting> first_setting_;
+  bool first_spins_ = false;
+  Vec2 origin_;  ///< The point of the scene at the centre of the file's box.
+  double first_smallest_ = 0;
+};
+
+}  // namespace carom::frames

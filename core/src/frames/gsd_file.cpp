@@ -1,0 +1,73 @@
+#include "frames/gsd_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include <carom/errors.hpp>
+#include "frames/chunk.hpp"
+
+namespace carom::frames {
+
+template <class Value>
+std::vector<Value> GsdFile::read_array(std::uint64_t location, std::uint64_t rows, std::uint64_t columns) {
+  if (location > size_ || rows > (size_ - location) / sizeof(Value) / columns) refuse("it is cut short");
+  std::vector<Value> values(rows * columns);
+  stream_.seekg(static_cast<std::streamoff>(location));
+  stream_.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(values.size() * sizeof(Value)));
+  if (!stream_) refuse("it is cut short");
+  return values;
+}
+
+GsdFile::GsdFile(std::filesystem::path path) : path_(std::move(path)), stream_(path_, std::ios::binary) {
+  if (!stream_) refuse(std::generic_category().message(errno));
+  // The header first and the size after it: a run may be adding frames.
+  GsdHeader header;
+  stream_.read(reinterpret_cast<char*>(&header), sizeof header);
+  if (!stream_ || header.magic != kGsdMagic)
+    refuse("it is not a GSD file; carom run writes one with --frames FILE.gsd");
+  if (header.file_version >= gsd_version(3, 0)) refuse("it is in a newer version of the GSD format");
+  if (header.schema != GsdHeader().schema) refuse("its schema is not hoomd");
+  size_ = stream_.seekg(0, std::ios::end).tellg();
+
+  const std::vector<char> name_list = read_array<char>(header.names_location, header.name_blocks, kGsdNameBytes);
+  for (const auto name : std::views::split(name_list, '\0')) {
+    if (!name.empty()) names_.emplace_back(name.begin(), name.end());
+  }
+  index_ = read_array<GsdEntry>(header.index_location, header.index_entries);
+  index_.erase(std::ranges::find(index_, 0U, &GsdEntry::location), index_.end());
+  const auto is_sound = [&](const GsdEntry& entry) {
+    return entry.frame < header.index_entries && entry.name < names_.size() && entry.columns > 0 && entry.type > 0 &&
+           entry.type <= std::tuple_size_v<ValueTypes>;
+  };
+  if (!std::ranges::all_of(index_, is_sound) || !std::ranges::is_sorted(index_, {}, &GsdEntry::frame)) {
+    refuse("its index is damaged");
+  }
+}
+
+const GsdEntry* GsdFile::find(std::size_t frame, std::string_view name) const {
+  for (const GsdEntry& entry : std::ranges::equal_range(index_, frame, {}, &GsdEntry::frame)) {
+    if (names_[entry.name] == name) return &entry;
+  }
+  return nullptr;
+}
+
+Table GsdFile::read(std::size_t frame, std::string_view name) {
+  const GsdEntry* entry = find(frame, name);
+  if (entry == nullptr) return {};
+  Table table{entry->rows, entry->columns};
+  const auto read_if_typed = [&]<class Value>(Value) {
+    if (entry->type != type_code<Value>()) return;
+    const std::vector<Value> values = read_array<Value>(entry->location, entry->rows, entry->columns);
+    table.values.assign(values.begin(), values.end());
+  };
+  std::apply([&](auto... types) { (read_if_typed(types), ...); }, ValueTypes{});
+  return table;
+}
+
+void GsdFile::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{}: cannot be read: {}", path_.string(), cause));
+}
+
+}  // namespace carom::frames

@@ -1,0 +1,48 @@
+// GSD's file layer, for reading: chunks by frame and name.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frames/gsd_layout.hpp"
+
+namespace carom::frames {
+
+/// A chunk, whatever the type of its values in the file.
+struct Table {
+  std::size_t rows = 0;
+  std::size_t columns = 1;
+  std::vector<double> values;
+
+  [[nodiscard]] double at(std::size_t row, std::size_t column = 0) const { return values[row * columns + column]; }
+};
+
+/// Every call throws InputError for a file that cannot be read or is damaged.
+class GsdFile {
+ public:
+  explicit GsdFile(std::filesystem::path path);
+
+  [[nodiscard]] std::size_t frame_count() const { return index_.empty() ? 0 : index_.back().frame + 1; }
+  [[nodiscard]] bool has(std::size_t frame, std::string_view name) const { return find(frame, name) != nullptr; }
+
+  /// No rows if the frame lacks the chunk.
+  Table read(std::size_t frame, std::string_view name);
+
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+ private:
+  [[nodiscard]] const GsdEntry* find(std::size_t frame, std::string_view name) const;
+  template <class Value>
+  std::vector<Value> read_array(std::uint64_t location, std::uint64_t rows, std::uint64_t columns = 1);
+
+  std::filesystem::path path_;
+  std::ifstream stream_;
+  std::uint64_t size_ = 0;
+  std::vector<std::string> names_;
+  std::vector<GsdEntry> index_;
+};
+
+}  // namespace carom::frames

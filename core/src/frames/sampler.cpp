@@ -1,0 +1,144 @@
+#include "frames/sampler.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "measure/totals.hpp"
+#include "world/parallel.hpp"
+#include "world/validation.hpp"
+
+namespace carom::frames {
+namespace {
+
+Scenery scenery_of(const Engine& engine, const std::string& title) {
+  const Model& model = engine.model();
+  Scenery scenery{.title = title, .size = model.size, .periodic = model.periodic, .gravity = model.gravity};
+  for (const WallShape& wall : engine.fixed_shapes().walls) {
+    for (std::size_t end = 1; end < wall.points.size() + (wall.closed ? 1 : 0); ++end) {
+      scenery.walls.push_back({wall.points[end - 1], wall.points[end % wall.points.size()], wall.thickness});
+    }
+  }
+  for (const CircleShape& peg : engine.fixed_shapes().pegs) scenery.pegs.push_back({peg.centre, peg.radius});
+  for (const CircleShape& ring : engine.fixed_shapes().rings) scenery.rings.push_back({ring.centre, ring.radius});
+  return scenery;
+}
+
+/// Null for an id that no body has.
+std::vector<const Species*> species_by_id(const Engine& engine) {
+  std::vector<const Species*> species(engine.next_id());
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) species[body.id] = &engine.model().species[body.species];
+  });
+  return species;
+}
+
+Cast cast_of(const Engine& engine) {
+  const auto count = static_cast<std::size_t>(engine.body_count());
+  Cast cast;
+  const auto reserve = [count](auto&... columns) { (columns.reserve(count), ...); };
+  reserve(cast.ids, cast.radii, cast.masses, cast.colors, cast.type_ids);
+  std::map<std::pair<std::string_view, bool>, std::uint32_t> type_ids;
+  const std::vector<const Species*> all_species = species_by_id(engine);
+  for (BodyId id = 0; id < engine.next_id(); ++id) {
+    if (all_species[id] == nullptr) continue;
+    const Species& species = *all_species[id];
+    const Label& label = engine.labels().of(id);
+    const bool is_named = !label.name.empty();
+    const std::string_view text = is_named ? label.name : kind_name(species.shape);
+    const auto [type, is_new] = type_ids.try_emplace({text, is_named}, cast.types.size());
+    if (is_new) cast.types.push_back({std::string(text), is_named});
+    if (!is_ball(species)) cast.blocks.push_back({cast.size(), species.half_size * 2, species.shape == Shape::frame});
+    cast.ids.push_back(id);
+    cast.radii.push_back(is_ball(species) ? species.radius : 0);
+    cast.masses.push_back(species.mass);
+    cast.colors.push_back(label.color ? static_cast<std::int32_t>(*label.color) : kNoColor);
+    cast.type_ids.push_back(type->second);
+  }
+  return cast;
+}
+
+struct Sums {
+  Vec2 energy;  ///< Kinetic and potential.
+  Vec2 momentum;
+
+  friend Sums operator+(const Sums& a, const Sums& b) { return {a.energy + b.energy, a.momentum + b.momentum}; }
+};
+
+/// In order of id, and so the same for any number of threads. Exact sums over the engine would cost more than all the
+/// rest of a frame.
+Sums add_up(const Frame& frame) {
+  const Cast& cast = frame.cast();
+  const Vec2 gravity = frame.scenery().gravity;
+  return sum_over_indices(std::ssize(cast.ids), [&](std::int64_t row) {
+    const Species species{.radius = frame.spins.empty() ? 0 : cast.radii[row], .mass = cast.masses[row]};
+    if (is_driven(species)) return Sums{};
+    const BodyState body{.velocity = frame.velocities[row], .spin = frame.spin(row)};
+    const double potential = gravity == Vec2{} ? 0 : -species.mass * dot(gravity, frame.positions[row]);
+    return Sums{{kinetic_energy_of(species, body), potential}, body.velocity * species.mass};
+  });
+}
+
+}  // namespace
+
+void Sampler::keep_setting_current(const Engine& engine) {
+  const FixedShapes& shapes = engine.fixed_shapes();
+  const Census census{engine.next_id(), engine.body_count(), std::ssize(shapes.walls), std::ssize(shapes.pegs),
+                      std::ssize(shapes.rings)};
+  if (setting_ && census == census_) return;
+  census_ = census;
+  setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine)});
+  if (engine.body_count() == engine.next_id()) return;
+  row_of_id_.resize(engine.next_id());
+  for (std::uint32_t row = 0; row < setting_->cast.size(); ++row) row_of_id_[setting_->cast.ids[row]] = row;
+}
+
+void Sampler::sample(const Engine& engine, Frame& frame) {
+  keep_setting_current(engine);
+  frame.setting = setting_;
+  frame.time = engine.time();
+  frame.positions.resize(frame.cast().size());
+  frame.velocities.resize(frame.cast().size());
+  frame.spins.clear();
+  std::once_flag first_spin;
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      const std::size_t row = row_of_id_.empty() ? body.id : row_of_id_[body.id];
+      frame.positions[row] = body.position;
+      frame.velocities[row] = body.velocity;
+      if (body.spin == 0) continue;
+      std::call_once(first_spin, [&frame] { frame.spins.resize(frame.cast().size()); });
+      frame.spins[row] = body.spin;
+    }
+  });
+  const Sums sums = engine.execute([&frame] { return add_up(frame); });
+  frame.totals = {.collisions = engine.tally().pair_collisions + engine.tally().wall_collisions,
+                  .kinetic_energy = sums.energy.x,
+                  .potential_energy = sums.energy.y,
+                  .momentum = sums.momentum};
+}
+
+double default_frame_interval(const Engine& engine, double until) {
+  // Each divides a power of ten, so that a round end gives round times.
+  constexpr auto kCounts = std::to_array<double>({5000, 2500, 2000, 1000, 500, 250, 200, 100, 50, 25, 20});
+  constexpr double kLeastCount = 10;
+  constexpr double kShortFilm = 500;  // About ten seconds.
+  // In bodies times frames. The first just fits a page; a longer film must be small enough to send by mail.
+  constexpr double kMostSamples = 2.6e6;
+  constexpr double kMostSamplesIfLong = 8e5;
+
+  const auto [squared_speeds, radii] =
+      sum_over_bodies<2>(engine, [](auto& sums, const Species& species, const BodyState& body) {
+        sums[0].add(dot(body.velocity, body.velocity));
+        sums[1].add(species.radius);
+      });
+  const double bodies = std::max(static_cast<double>(engine.body_count()), 1.0);
+  const Model& model = engine.model();
+  const double speed = std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.size.value_or(Vec2{})));
+  const double smooth_count = radii > 0 ? 3 * until * speed / (radii / bodies) : 0;  // A third of a radius a frame.
+  const double count =
+      std::min(std::max(kShortFilm, std::min(smooth_count, kMostSamplesIfLong / bodies)), kMostSamples / bodies);
+  const auto* fitting = std::ranges::find_if(kCounts, [count](double candidate) { return candidate <= count; });
+  return until / (fitting == kCounts.end() ? kLeastCount : *fitting);
+}
+
+}  // namespace carom::frames

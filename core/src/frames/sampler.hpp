@@ -1,0 +1,32 @@
+#pragma once
+
+#include "frames/frame.hpp"
+#include "world/engine.hpp"
+
+namespace carom::frames {
+
+/// Takes frames of one world. They share a setting until a body or a wall is added or removed.
+class Sampler {
+ public:
+  explicit Sampler(std::string title) : title_(std::move(title)) {}
+
+  /// Sets all of the frame but its number, in the memory that it already has.
+  void sample(const Engine& engine, Frame& frame);
+
+ private:
+  /// Ids are never used again, so these counts change whenever the setting does.
+  using Census = std::array<std::int64_t, 5>;
+
+  void keep_setting_current(const Engine& engine);
+
+  std::string title_;
+  std::shared_ptr<const Setting> setting_;
+  Census census_{};
+  std::vector<std::uint32_t> row_of_id_;  ///< Empty while every id is its own row.
+};
+
+/// A time between frames that gives a smooth film of a small scene and a sane file for a huge one, and that divides
+/// `until`.
+double default_frame_interval(const Engine& engine, double until);
+
+}  // namespace carom::frames

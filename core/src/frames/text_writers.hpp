@@ -1,0 +1,31 @@
+// Frames as text, in full double precision.
+#pragma once
+
+#include "frames/frame.hpp"
+#include "io/output_file.hpp"
+
+namespace carom::frames {
+
+/// Extended XYZ, as ASE and OVITO read it.
+class XyzWriter final : public FrameWriter {
+ public:
+  explicit XyzWriter(const std::filesystem::path& path) : file_(path, OutputFile::Mode::stream) {}
+  void write(const Frame& frame) override;
+  void finish() override { file_.close(); }
+
+ private:
+  OutputFile file_;
+};
+
+/// A row for each body in each frame: the time, the name, and then the columns of the last state's table.
+class CsvWriter final : public FrameWriter {
+ public:
+  explicit CsvWriter(const std::filesystem::path& path);
+  void write(const Frame& frame) override;
+  void finish() override { file_.close(); }
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace carom::frames
