@@ -74,5 +74,7 @@ void complain(const std::string& message);
 
 Action declare_run(Command& command);
 Action declare_examples(Command& command);
+Action declare_view(Command& command);
+Action declare_render(Command& command);
 
 }  // namespace carom::cli

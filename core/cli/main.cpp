@@ -12,6 +12,8 @@ std::vector<Subcommand> subcommands() {
   return {
       {"run", "Simulate a scene", declare_run},
       {"examples", "List the built-in examples, or print one as a scene to edit", declare_examples},
+      {"view", "Make a page that plays a frame file in a browser", declare_view},
+      {"render", "Make a picture or a film from a frame file", declare_render},
   };
 }
 

@@ -1,4 +1,6 @@
 // The options of a run, and the outputs that they ask for.
+#include "frame_outputs.hpp"
+#include "frames/sampler.hpp"
 #include "io/tables.hpp"
 #include "session.hpp"
 #include "world/limits.hpp"
@@ -13,7 +15,7 @@ constexpr double kDefaultSamples = 200;
 constexpr double kMaxSamples = 1e9;
 
 std::vector<std::string> output_paths(const RunOptions& options) {
-  std::vector<std::string> paths;
+  std::vector<std::string> paths = options.frames;
   for (const auto& path : {options.final, options.series, options.events}) {
     if (path) paths.push_back(*path);
   }
@@ -49,6 +51,10 @@ void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--threads", "N", "Default: every core. Never changes the result"}, options.threads, 1, kMaxThreads);
   command.group("Outputs");
   command.flag("--json", "Print the summary as one JSON object", options.json);
+  command.option({"--frames", "FILE", "The motion, as .html (a page to open), .gsd, .xyz or .csv. Repeatable"},
+                 options.frames);
+  command.option({"--frame-every", "DT", "The time between frames. The default suits the number of bodies"},
+                 options.frame_every);
   command.option({"--final", "FILE.csv", "The last state, a row for each body"}, options.final);
   command.option({"--events", "FILE.csv", "Every collision, in order of time"}, options.events);
   command.option({"--series", "FILE.csv", "Energy, momentum, temperature and pressure over time"}, options.series);
@@ -60,6 +66,9 @@ void check_run_options(const RunOptions& options, const std::string& input) {
   if (options.until) validate_time("--until", *options.until, 0);
   check_interval("--sample-every", options.sample_every);
   if (options.sample_every && !options.series) throw InputError("--sample-every has no effect without --series");
+  check_interval("--frame-every", options.frame_every);
+  if (options.frame_every && options.frames.empty()) throw InputError("--frame-every has no effect without --frames");
+  for (const std::string& path : options.frames) check_frame_format(path);
   const std::vector<std::string> paths = output_paths(options);
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     if (path->empty()) throw InputError("the name of an output file is empty");
@@ -73,10 +82,16 @@ void check_run_options(const RunOptions& options, const std::string& input) {
   }
 }
 
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const Engine& engine, double until) {
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const std::string& input,
+                                                    const Engine& engine, double until) {
   const SampleClock samples =
       clock_for("--sample-every", options.sample_every.value_or(until / kDefaultSamples), engine, until);
   std::vector<std::unique_ptr<Observer>> outputs;
+  if (!options.frames.empty()) {
+    const double interval = options.frame_every ? *options.frame_every : frames::default_frame_interval(engine, until);
+    outputs.push_back(
+        open_frame_outputs(options.frames, input, engine, clock_for("--frame-every", interval, engine, until)));
+  }
   if (options.final) outputs.push_back(std::make_unique<FinalWriter>(*options.final));
   if (options.series) outputs.push_back(std::make_unique<SeriesWriter>(*options.series, samples));
   if (options.events) outputs.push_back(std::make_unique<EventWriter>(*options.events));

@@ -41,7 +41,7 @@ int run_session(const RunOptions& options, const std::string& input, const std::
                 .before = few_bodies(engine)};
 
   catch_stop_signals();
-  const auto outputs = open_outputs(options, engine, until);
+  const auto outputs = open_outputs(options, input, engine, until);
   PressureMeter pressure(scene.run.measure_from);
   ProgressBar progress(engine, until);
   std::vector<Observer*> observers{&progress, &pressure};

@@ -14,6 +14,8 @@ struct RunOptions {
   std::optional<std::int64_t> threads;
   std::vector<std::string> overrides;
   bool json = false;
+  std::vector<std::string> frames;
+  std::optional<double> frame_every;
   std::optional<std::string> final;
   std::optional<std::string> series;
   std::optional<double> sample_every;
@@ -26,7 +28,8 @@ void declare_run_options(Command& command, RunOptions& options);
 void check_run_options(const RunOptions& options, const std::string& input);
 
 /// Opens the outputs. Only now is any old file replaced, so all input must have been accepted.
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const Engine& engine, double until);
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const std::string& input,
+                                                    const Engine& engine, double until);
 
 /// Checks the options, loads the scene on the given number of threads, runs it and reports. Returns the exit status.
 int run_session(const RunOptions& options, const std::string& input, const std::function<Scene(int threads)>& load);

@@ -1,0 +1,43 @@
+#include "frame_outputs.hpp"
+
+#include <fmt/core.h>
+
+#include "frames/gsd_writer.hpp"
+#include "frames/recorder.hpp"
+#include "frames/text_writers.hpp"
+#include "viz_commands.hpp"
+
+namespace carom::cli {
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
+void check_frame_format(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".html") {
+    require_viz("--frames FILE.html");
+  } else if (extension != ".gsd" && extension != ".xyz" && extension != ".csv") {
+    throw InputError(fmt::format("{}: the name of a file for --frames must end in .gsd, .xyz, .csv or .html", path));
+  }
+}
+
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& paths, const std::string& scene,
+                                             const Engine& engine, SampleClock clock) {
+  std::vector<std::unique_ptr<frames::FrameWriter>> writers;
+  // Pages go first: one may be refused, and opening one replaces no file yet.
+  for (const std::string& path : paths) {
+    if (extension_of(path) == ".html") writers.push_back(open_page(path, engine.body_count(), clock.remaining()));
+  }
+  for (const std::string& path : paths) {
+    const std::string extension = extension_of(path);
+    if (extension == ".gsd") writers.push_back(std::make_unique<frames::GsdWriter>(path));
+    if (extension == ".xyz") writers.push_back(std::make_unique<frames::XyzWriter>(path));
+    if (extension == ".csv") writers.push_back(std::make_unique<frames::CsvWriter>(path));
+  }
+  return std::make_unique<frames::Recorder>(std::filesystem::path(scene).stem().string(), clock, std::move(writers));
+}
+
+}  // namespace carom::cli

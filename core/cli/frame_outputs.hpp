@@ -1,0 +1,22 @@
+// --frames: which writer a file's name asks for.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "world/run.hpp"
+
+namespace carom::cli {
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
+/// Throws InputError for a format that is unknown, or that this build lacks.
+void check_frame_format(const std::string& path);
+
+/// Opens the files, once none of them is to be refused. `scene` is the path or the name that the run was given.
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& paths, const std::string& scene,
+                                             const Engine& engine, SampleClock clock);
+
+}  // namespace carom::cli

@@ -1,0 +1,29 @@
+// Stands in for viz/cli in a build without it.
+#ifndef CAROM_VIZ
+
+#include <carom/errors.hpp>
+
+#include "viz_commands.hpp"
+
+namespace carom::cli {
+namespace {
+
+[[noreturn]] void refuse(const std::string& feature) {
+  throw InputError(feature + " needs the folder viz, which this build left out: configure with -DCAROM_VIZ=ON. " +
+                   "Frames in .gsd, .xyz and .csv files work without it");
+}
+
+}  // namespace
+
+void require_viz(const std::string& feature) { refuse(feature); }
+int view(const ViewOptions& /*options*/) { refuse("view"); }
+int render(const RenderOptions& /*options*/) { refuse("render"); }
+
+std::unique_ptr<frames::FrameWriter> open_page(const std::string& path, std::int64_t /*bodies*/,
+                                               std::int64_t /*frames*/) {
+  refuse(path);
+}
+
+}  // namespace carom::cli
+
+#endif

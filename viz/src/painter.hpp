@@ -1,0 +1,43 @@
+// Draws frames without a display.
+#pragma once
+
+#include "canvas.hpp"
+#include "coloring.hpp"
+#include "survey.hpp"
+
+namespace carom::viz {
+
+struct Style {
+  int width = 0;
+  int height = 0;
+  Survey survey;
+  double margin = 0;  ///< In pixels, round the survey's view.
+  Palette palette = kDarkPalette;
+  std::optional<Coloring> coloring;  ///< By default it follows from the scene.
+  bool arrows = false;
+};
+
+class Painter {
+ public:
+  explicit Painter(const Style& style);
+
+  Canvas paint(const frames::Frame& frame);
+
+ private:
+  [[nodiscard]] Vec2 to_pixels(Vec2 point) const;
+  [[nodiscard]] Bounds to_pixels(const Bounds& bounds) const;
+  [[nodiscard]] Canvas paint_scenery(const frames::Scenery& scenery) const;
+  void paint_fixtures(Canvas& canvas, const frames::Scenery& scenery, Vec2 shift) const;
+  void paint_sides(Canvas& canvas, const Bounds& box, std::array<bool, 2> periodic) const;
+  void paint_block(Canvas& canvas, const Bounds& bounds, bool hollow, Color color) const;
+  void paint_ball(Canvas& canvas, Vec2 centre, double radius, Color color) const;
+  void paint_arrows(Canvas& canvas, const frames::Frame& frame) const;
+
+  Style style_;
+  double scale_;      ///< Pixels per unit of length.
+  double thin_line_;  ///< The width in pixels of a wall that has no thickness.
+  std::shared_ptr<const frames::Setting> backdrop_setting_;
+  std::optional<Canvas> backdrop_;
+};
+
+}  // namespace carom::viz

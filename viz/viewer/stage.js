@@ -1,0 +1,76 @@
+// The picture: three stacked canvases, for the scenery, the balls and the marks over them.
+/** @import {Display, Frame} from "./types.js" */
+/** @import {Trails} from "./trails.js" */
+import { clipRectangle, paintBalls, paintBlocks } from "./bodies.js";
+import { Camera } from "./camera.js";
+import { DiscPainter } from "./discs.js";
+import { element } from "./dom.js";
+import { paintMarks } from "./marks.js";
+import { paintFixtures, paintFloor, paintSides } from "./scenery.js";
+
+/**
+ * Everything that one picture is made from.
+ * @typedef {object} Shot
+ * @property {Frame} frame
+ * @property {Display} display
+ * @property {Uint32Array} colours
+ * @property {number} topSpeed
+ * @property {Camera} camera
+ * @property {number} pixelRatio
+ */
+
+export class Stage {
+  camera = new Camera();
+  surface = element("surface", HTMLElement);
+  #canvases = ["scenery", "balls", "marks"].map((id) => element(id, HTMLCanvasElement));
+  #painter = new DiscPainter(this.#canvases[1]);
+
+  /** @param {() => void} onStale Called when the picture must be drawn again. */
+  constructor(onStale) {
+    new ResizeObserver(onStale).observe(this.surface);
+    // A phone takes the graphics context from a page in the background, and gives it back only if asked.
+    this.#canvases[1].addEventListener("webglcontextlost", (event) => event.preventDefault());
+    this.#canvases[1].addEventListener("webglcontextrestored", () => {
+      this.#painter = new DiscPainter(this.#canvases[1]);
+      onStale();
+    });
+  }
+
+  /** Gives the camera the size that the layout has left for the picture. */
+  measure() {
+    this.camera.width = Math.max(this.surface.clientWidth, 1);
+    this.camera.height = Math.max(this.surface.clientHeight, 1);
+  }
+
+  /**
+   * @param {Omit<Shot, "camera" | "pixelRatio">} subject
+   * @param {Trails} trails
+   */
+  paint(subject, trails) {
+    const { camera } = this;
+    const shot = { ...subject, camera, pixelRatio: devicePixelRatio };
+    const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * shot.pixelRatio));
+    for (const canvas of this.#canvases) {
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    }
+    const [under, over] = [this.#canvases[0], this.#canvases[2]].map((canvas) => {
+      const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+      context.setTransform(shot.pixelRatio, 0, 0, shot.pixelRatio, 0, 0);
+      context.clearRect(0, 0, camera.width, camera.height);
+      return context;
+    });
+
+    paintFloor(under, shot);
+    under.save();
+    under.beginPath();
+    under.rect(...clipRectangle(shot.frame.setting, camera));
+    under.clip();
+    if (shot.display.trails) trails.paint(under, shot);
+    paintBlocks(under, shot);
+    paintFixtures(under, shot);
+    under.restore();
+    paintSides(under, shot);
+    paintBalls(this.#painter, shot);
+    paintMarks(over, shot);
+  }
+}
