@@ -19,8 +19,8 @@ void Calendar::open(const Window& window, bool strict) {
 
 void Calendar::add(Body body, FixedImpact impact) {
   const Flight& flight = body.flight();
-  const PairKey pair{impact.party, flight.id};
-  if (hits_.find(pair, [&](const Hit& hit) { return hit.stamps[0] == flight.stamp; }) != PairSet<Hit>::kNone) return;
+  const PairKey pair{impact.party, flight.id, static_cast<std::uint32_t>(flight.stamp)};
+  if (hits_.find(pair, [](const Hit&) { return true; }) != PairSet<Hit>::kNone) return;
   schedule(hits_.insert(pair, {impact.time,
                                depth_after(flight, impact.time),
                                impact.touch,

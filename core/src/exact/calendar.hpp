@@ -34,7 +34,8 @@ class Calendar {
   void add(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact, bool known_new) {
     // Which id is the lower cannot be predicted, so it picks an index and not a branch.
     const auto own = static_cast<std::size_t>(flight.id > other_flight.id);
-    const PairKey pair{std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id)};
+    const PairKey pair{std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id),
+                       static_cast<std::uint32_t>(flight.stamp) + static_cast<std::uint32_t>(other_flight.stamp)};
     const auto same_flights = [&](const Hit& hit) {
       return hit.stamps[own] == flight.stamp && hit.stamps[1 - own] == other_flight.stamp;
     };

@@ -68,7 +68,7 @@ void FreshFlights::sweep_boxes(const Window& window, Tile& tile) {
         hn::Max(hn::Max(anchor_x - left, right - anchor_x), hn::Max(anchor_y - bottom, top - anchor_y));
     const lanes::Mask used = hn::FirstN(lanes::kTag, batch_.size - first);
     const lanes::Mask usual =
-        hn::And(hn::And(used, stray <= all(widest)), load(&swerve_[first]) <= all(Tile::kPaddedSwerve * widest));
+        hn::And(hn::And(used, stray <= all(widest)), load(&swerve_[first]) <= all(tile.padded_swerve()));
     const lanes::Mask is_clear = hn::And(hn::And(left > all(clear.left), right < all(clear.right)),
                                          hn::And(bottom > all(clear.bottom), top < all(clear.top)));
     margin = hn::Max(margin, hn::IfThenElseZero(usual, stray));

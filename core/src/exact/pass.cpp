@@ -12,6 +12,8 @@ constexpr int kSearchWorkPerHit = 16;
 /// Threads take from the shared budget in lumps, so as not to fight over its cache line.
 constexpr int kChargeLump = 512;
 constexpr std::size_t kMostRattles = 256;
+/// A chain of hits this long at one instant may be going round a periodic axis, where nothing is immovable.
+constexpr std::uint32_t kDepthOfARattle = 10'000;
 
 void gather_reach(Node& node) {
   node.reach = node.halves[0]->bounds();
@@ -43,6 +45,8 @@ bool is_stale(const Hit& hit, const EventKey& key) {
   return (replaced_earlier(0) | replaced_earlier(1)) || is_over(hit.body(0), hit.stamps[0], key) ||
          is_over(hit.body(1), hit.stamps[1], key);
 }
+
+bool can_confine(const Species& species) { return species.mobility != Vec2{1, 1} || species.shape == Shape::frame; }
 
 Halt::Cause cause_of(Fault fault) {
   return fault == Fault::lasting_contact ? Halt::Cause::lasting_contact : Halt::Cause::jam;
@@ -237,6 +241,8 @@ inline void Pass::apply_pair(const Hit& hit) {
   const Body high = hit.body(1);
   batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
              high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
+  if (hit.depth > kDepthOfARattle) [[unlikely]]
+    note_rattle(low, hit.time);
   const bool side_by_side = low.tile == high.tile && hit.touch == 0;
   predictor_.add_fresh_ball(low, hit.time, side_by_side ? high.place : Query::kNoPlace);
   predictor_.add_fresh_ball(high, hit.time, side_by_side ? low.place : Query::kNoPlace);
@@ -264,7 +270,7 @@ void Pass::apply_singly(const Hit& hit, const EventKey& key) {
   totals_.tally.count(model, other, outcome);
   for (int which = 0; which < (pair ? 2 : 1); ++which) {
     const Body body = hit.body(which);
-    if (pair ? model.species_of(flights[1 - which]).mobility != Vec2{1, 1} : !model.is_crossing(other)) {
+    if (pair ? can_confine(model.species_of(flights[1 - which])) : !model.is_crossing(other)) {
       note_rattle(body, hit.time);
     }
     Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address(), spins);

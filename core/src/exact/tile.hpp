@@ -73,9 +73,6 @@ void reserve_snugly(std::vector<Item>& items, std::size_t size) {
 /// them all, so one giant or bullet does not widen the other queries.
 class Tile {
  public:
-  /// The radii that sort() gives are padded for flights that swerve by up to this many times widest_margin().
-  static constexpr float kPaddedSwerve = 12;
-
   /// Begins a window: forgets the log, and sorts the bodies and makes their proxies. `home` is where the tile lies.
   void sort(const Window& window, Vec2 home, SortScratch& scratch);
   /// Begins a window that has no use for the grid.
@@ -92,6 +89,8 @@ class Tile {
     cell_bounds = anchor_bounds_.grown(margin * unit_);
   }
   [[nodiscard]] float widest_margin() const { return widest_margin_; }
+  /// The radii that sort() gives are padded for flights that stay within the widest margin and swerve by up to this.
+  [[nodiscard]] float padded_swerve() const { return padded_swerve_; }
   [[nodiscard]] Projection projection(const Window& window) const {
     return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_};
   }
@@ -222,6 +221,7 @@ class Tile {
   double unit_ = 1;   ///< their unit,
   double scale_ = 1;  ///< and its reciprocal.
   float widest_margin_ = 0;
+  float padded_swerve_ = 0;
   float rounding_ = 0;  ///< Of a float coordinate anywhere in the cells.
   Bounds anchor_bounds_;
 };

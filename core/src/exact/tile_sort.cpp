@@ -23,6 +23,9 @@ constexpr float kLongestTravel = 30;
 /// Only radii are at hand here, and a block may be this much thinner than its radius.
 constexpr float kThinnestBlock = 1e-3F;
 
+/// A body may swerve by this many of the longest steps in its tile before it needs a padding of its own.
+constexpr float kPaddedStrides = 16;
+
 auto column(std::vector<float>& values, std::size_t count) {
   return Eigen::Map<Eigen::ArrayXf>(values.data(), static_cast<Eigen::Index>(count));
 }
@@ -96,9 +99,11 @@ float Tile::choose_rows(const Window& window, const Box& extent, SortScratch& sc
 }
 
 // One padding serves every flight that stays within the widest margin and the padded swerve. Such a flight's step is
-// at most its first, of two margins along each axis, and that swerve.
+// at most its first step and that swerve.
 void Tile::pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch) {
-  const float longest_step = (4 + kPaddedSwerve) * widest_margin_;
+  const float longest_stride = std::min(column(scratch.stride, size()).maxCoeff(), 2 * widest_margin_);
+  padded_swerve_ = kPaddedStrides * longest_stride;
+  const float longest_step = 2 * longest_stride + padded_swerve_;
   // The origin is inside the extent.
   const float furthest = extent.right - extent.left + extent.top - extent.bottom + 4 * widest_margin_ + longest_step;
   rounding_ = kFloatPadding * (furthest + 2 * longest_step);

@@ -56,7 +56,7 @@ struct Impact {
   double time = kInfinity;
   Touch touch = 0;
 
-  friend auto operator<=>(const Impact&, const Impact&) = default;
+  friend auto operator<=>(const Impact&, const Impact&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// An impact on a side of the box or on fixed geometry.
@@ -65,7 +65,7 @@ struct FixedImpact {
   Party party = kNobody;
   Touch touch = 0;
 
-  friend auto operator<=>(const FixedImpact&, const FixedImpact&) = default;
+  friend auto operator<=>(const FixedImpact&, const FixedImpact&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Events happen in the order of their keys. Depth puts an event after those that caused it at the same instant.
@@ -75,7 +75,7 @@ struct EventKey {
   Party low;
   Party high;
 
-  friend auto operator<=>(const EventKey&, const EventKey&) = default;
+  friend auto operator<=>(const EventKey&, const EventKey&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 constexpr std::uint32_t depth_after(const Flight& flight, double time) {

@@ -14,6 +14,8 @@ namespace carom {
 struct PairKey {
   Party low;
   Party high;
+  /// Spreads the states of a pair that has very many over the table. States of another variant are not found.
+  std::uint32_t variant = 0;
 
   friend bool operator==(PairKey, PairKey) = default;
 };
@@ -88,9 +90,9 @@ class PairSet {
 
   [[nodiscard]] std::size_t chain_of(PairKey key) const {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    return (std::uint64_t{static_cast<std::uint32_t>(key.high)} << 32 | static_cast<std::uint32_t>(key.low)) *
-               kGoldenRatio >>
-           shift_;
+    const std::uint64_t parties =
+        std::uint64_t{static_cast<std::uint32_t>(key.high)} << 32 | static_cast<std::uint32_t>(key.low);
+    return (parties + (std::uint64_t{key.variant} << 20)) * kGoldenRatio >> shift_;
   }
 
   /// Doubles a set in which every entry is in use.
