@@ -24,7 +24,7 @@ constexpr std::array kSchedules{
     Schedule{{.tile_bodies = 1000, .window = 0.3}, 1, 1},
     Schedule{{.tile_bodies = 24}, 2, 7},
     Schedule{{.tile_bodies = 3, .window = 0.04}, 5, 1},
-    Schedule{{.tile_bodies = 10, .window = 0.5, .budget = 100'000}, 2, 2},
+    Schedule{{.tile_bodies = 10, .window = 0.05, .budget = 20'000}, 2, 2},
     Schedule{{.tile_bodies = 6, .window = 0.2, .budget = 40}, 2, 1},
 };
 

@@ -204,7 +204,7 @@ void Pass::settle() {
     }
     reopened_.clear();
     predictor_.predict();
-  } while (predictor_.has_rewinds());
+  } while (predictor_.has_rewinds() && !attempt_->failed());
   totals_.statistics.search_work += predictor_.work() - work_before;
 }
 

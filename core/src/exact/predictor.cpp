@@ -103,12 +103,41 @@ template <class Motion>
   for (int steps = 1;; ++steps) {
     if (other_flight->time <= until) test(body, flight, other, *other_flight, until);
     if (other_flight->stamp < 0 || other_flight->time < from || began_no_later(*other_flight, flight)) return;
-    if (steps == kLongWalk && ++long_walks_[other.index()] > kLongWalksAllowed) {
-      return rewinds_.push_back({other, from});
-    }
+    if (steps == kLongWalk && rewinds_rather(other, from)) return;
     until = std::min(until, other_flight->time);
     other_flight = other.tile->previous(*other_flight);
   }
+}
+
+// Tests all flights of one body against all of another's, down both logs at once.
+void Predictor::test_logs(Body body, Body other) {
+  const Flight* flight = &body.flight();
+  const Flight* other_flight = &other.flight();
+  if (other_flight->id == flight->id) return;
+  for (double until = window_->end;;) {
+    test(body, *flight, other, *other_flight, until);
+    if (flight->stamp < 0 && other_flight->stamp < 0) return;
+    // The flights before the later of the two may overlap the earlier one.
+    if (other_flight->stamp < 0 || (flight->stamp >= 0 && began_no_later(*other_flight, *flight))) {
+      until = flight->time;
+      flight = body.tile->previous(*flight);
+    } else {
+      until = other_flight->time;
+      other_flight = other.tile->previous(*other_flight);
+    }
+  }
+}
+
+// Counts a long walk down a body's log, and returns whether the log is to be undone from `from` on instead.
+bool Predictor::rewinds_rather(Body body, double from) {
+  LongWalks& walks = long_walks_[body.index()];
+  if (++walks.count < kLongWalksAllowed) return false;
+  if (walks.count == kLongWalksAllowed) {
+    walks.rewind = rewinds_.size();
+    rewinds_.push_back({body, from});
+  }
+  rewinds_[walks.rewind].from = std::min(rewinds_[walks.rewind].from, from);
+  return true;
 }
 
 std::vector<Untested> Predictor::take_rewinds() {
@@ -299,11 +328,9 @@ void Predictor::answer_queries() {
     const Body other{target_, candidate.second};
     if (search.flight != nullptr) {
       test_log(search.body, *search.flight, search.from, search.until, other);
-      continue;
+    } else {
+      test_logs(search.body, other);
     }
-    search.body.tile->for_each_flight(
-        *window_, search.body.place,
-        [&](const Flight& flight, double from, double until) { test_log(search.body, flight, from, until, other); });
   }
 }
 

@@ -72,7 +72,9 @@ class Predictor {
   void aim_at(Tile& target);
   void answer_queries();
   void finish_searches();
+  void test_logs(Body body, Body other);
   void test_log(Body body, const Flight& flight, double from, double until, Body other);
+  bool rewinds_rather(Body body, double from);
   void test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until);
 
   const Window* window_ = nullptr;
@@ -88,7 +90,12 @@ class Predictor {
   ScratchList<Untested> fresh_, others_;
   std::uint32_t fresh_places_ = 0;  ///< The places below this can go through FreshFlights.
   FreshFlights fresh_flights_;
-  std::unordered_map<std::uint32_t, int> long_walks_;
+  /// By Body::index(): how many long walks a body's log has had, and then its place in `rewinds_`.
+  struct LongWalks {
+    int count = 0;
+    std::size_t rewind = 0;
+  };
+  std::unordered_map<std::uint32_t, LongWalks> long_walks_;
   std::vector<Untested> rewinds_;
   std::int64_t impacts_computed_ = 0;
   std::int64_t hits_between_tiles_ = 0;
