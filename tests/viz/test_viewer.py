@@ -122,6 +122,7 @@ def test_energy_and_momentum_of_a_falling_ball(carom: Carom, page: Page) -> None
     page.press(Keys.END)
     assert page.text("energy-key") == "kinetic 20potential 2total 22"
     assert page.text("momentum-key") == "x 2y −6"
+    assert page["body-rows"].text == "ball 0 1 2 −6 20"
     kinetic, _, total = (np.array(curve)[:, 1] for curve in page.curves("energy-plot"))
     assert np.ptp(total) == 0
     assert (kinetic - kinetic[0]) / (kinetic[-1] - kinetic[0]) == approx((np.arange(7) / 6) ** 2, abs=0.01)

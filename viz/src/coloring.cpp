@@ -55,11 +55,14 @@ std::vector<Color> color_bodies(const frames::Frame& frame, Coloring coloring, c
   for (std::size_t row = 0; row < cast.size(); ++row) {
     if (coloring == Coloring::own) {
       colors[row] = own_color(cast, row, palette);
-    } else if (coloring == Coloring::speed) {
-      colors[row] = ramp(length(frame.velocities[row]));
     } else {
-      colors[row] = cast.radii[row] > 0 ? ramp(cast.radii[row]) : palette.wall;
+      colors[row] = ramp(coloring == Coloring::speed ? length(frame.velocities[row]) : cast.radii[row]);
     }
+  }
+  if (coloring == Coloring::own) return colors;
+  // A block has no radius, and a driven one is part of the apparatus.
+  for (const frames::BlockShape& block : cast.blocks) {
+    if (coloring == Coloring::size || cast.masses[block.row] == kInfinity) colors[block.row] = palette.wall;
   }
   return colors;
 }

@@ -161,7 +161,7 @@ Canvas Painter::paint(const frames::Frame& frame) {
   }
   // A few balls in a wide world are drawn larger than life; a crowd keeps its true area.
   const double least_radius =
-      std::min(thin_line_, std::sqrt(0.002 * style_.width * style_.height / static_cast<double>(cast.size())));
+      std::min(thin_line_, std::sqrt(0.006 * style_.width * style_.height / static_cast<double>(cast.size())));
   for (std::size_t row = 0; row < cast.size(); ++row) {
     const double radius = cast.radii[row];
     if (!(radius > 0)) continue;

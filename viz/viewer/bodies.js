@@ -40,7 +40,7 @@ export function clipRectangle({ size, periodic }, camera) {
  * @param {Camera} camera
  */
 export function leastRadius({ count }, camera) {
-  return Math.min(2, Math.sqrt((0.002 * camera.width * camera.height) / count));
+  return Math.min(2, Math.sqrt((0.006 * camera.width * camera.height) / count));
 }
 
 /**

@@ -1,10 +1,10 @@
-// The words round the picture: the heading, the legend, the scale bar and the numbers of the selected body.
-/** @import {Display, Frame, Setting} from "./types.js" */
+// The words round the picture: the heading, the legend and the scale bar.
+/** @import {Display, Setting} from "./types.js" */
 /** @import {Camera} from "./camera.js" */
 import { cssColour, FEW_BODIES, ownColour, radiusRange } from "./colours.js";
 import { element, html, setText, swatch } from "./dom.js";
-import { formatCount, formatNumber, formatToStep } from "./numbers.js";
-import { kindOf, nameOf, rowOf } from "./recording.js";
+import { formatCount, formatNumber } from "./numbers.js";
+import { kindOf, labelOf, nameOf } from "./recording.js";
 import { gridStep } from "./scenery.js";
 
 const MOST_SWATCHES = 8;
@@ -24,14 +24,6 @@ export function showHeading({ title, count, blocks, size, periodic, gravity }, f
   document.title = `${title || fileName} · Carom`;
   setText("title", title || fileName);
   setText("facts", facts.filter(Boolean).join(" · "));
-}
-
-/**
- * @param {Setting} setting
- * @param {number} row
- */
-function labelOf(setting, row) {
-  return nameOf(setting, row) || `${kindOf(setting, row)} ${setting.ids[row]}`;
 }
 
 /**
@@ -85,49 +77,4 @@ export function showScaleBar(camera) {
   const step = gridStep(camera);
   element("scale-bar", HTMLElement).style.width = `${step * camera.scale}px`;
   setText("scale-length", formatNumber(step));
-}
-
-/**
- * @param {Frame} frame
- * @param {number} row
- */
-function bodyNumbers({ setting, positions, velocities, speeds, spins }, row) {
-  const [mass, radius, block] = [setting.masses[row], setting.radii[row], setting.blocks.get(row)];
-  const [vx, vy] = velocities.subarray(2 * row, 2 * row + 2);
-  const place = Array.from(positions.subarray(2 * row, 2 * row + 2), (coordinate) =>
-    formatToStep(coordinate, 10 ** Math.floor(Math.log10(setting.smallest / 100))),
-  );
-  // A ball is a uniform disk, whose moment of inertia is m r² / 2.
-  const energy = 0.5 * mass * (speeds[row] ** 2 + 0.5 * (radius * spins[row]) ** 2);
-  const isDriven = mass === Infinity;
-  return Object.entries({
-    Position: place.join(", "),
-    Velocity: `${formatNumber(vx)}, ${formatNumber(vy)}`,
-    Speed: formatNumber(speeds[row]),
-    Spin: spins[row] !== 0 && formatNumber(spins[row]),
-    Radius: !block && formatNumber(radius),
-    Size: block && `${formatNumber(block.width)} × ${formatNumber(block.height)}`,
-    Mass: isDriven ? "∞ (driven)" : formatNumber(mass),
-    Momentum: !isDriven && `${formatNumber(mass * vx)}, ${formatNumber(mass * vy)}`,
-    "Kinetic energy": !isDriven && formatNumber(energy),
-  });
-}
-
-/**
- * @param {Frame} frame
- * @param {number | null} id
- * @param {Uint32Array} colours
- */
-export function showBody(frame, id, colours) {
-  const { setting } = frame;
-  const row = rowOf(setting, id);
-  element("body", HTMLElement).hidden = row < 0;
-  element("body-hint", HTMLElement).hidden = row >= 0;
-  if (row < 0) return;
-  element("body-swatch", HTMLElement).style.background = cssColour(colours[row]);
-  setText("body-name", labelOf(setting, row));
-  setText("body-id", nameOf(setting, row) && `${kindOf(setting, row)} ${id}`);
-  element("body-numbers", HTMLElement).replaceChildren(
-    ...bodyNumbers(frame, row).flatMap(([label, text]) => (text ? [html("dt", "", label), html("dd", "", text)] : [])),
-  );
 }

@@ -77,6 +77,9 @@ export function colourBodies({ setting, speeds }, { colouring, palette }, topSpe
   for (let row = 0; row < setting.count; row++) {
     colours[row] = ramp[Math.min(Math.round((values[row] - low) * scale), RAMP_STEPS - 1)];
   }
-  if (colouring === "size") for (const row of setting.blocks.keys()) colours[row] = palette.wall;
+  // A block has no radius, and a driven one is part of the apparatus.
+  for (const row of setting.blocks.keys()) {
+    if (colouring === "size" || setting.masses[row] === Infinity) colours[row] = palette.wall;
+  }
   return colours;
 }

@@ -54,7 +54,7 @@ function connectFiles(viewer) {
     event.preventDefault();
     veil.hidden = !event.dataTransfer?.types.includes("Files");
   });
-  veil.addEventListener("dragleave", () => (veil.hidden = true));
+  document.addEventListener("dragleave", (event) => (veil.hidden ||= !event.relatedTarget));
   document.addEventListener("drop", (event) => {
     event.preventDefault();
     veil.hidden = true;

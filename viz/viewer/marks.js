@@ -31,7 +31,7 @@ function traceArrow(context, x, y, dx, dy) {
  * @param {CanvasRenderingContext2D} context
  * @param {Shot} shot
  */
-function paintArrows(context, { frame: { setting, positions, velocities }, camera, display, topSpeed }) {
+function paintArrows(context, { frame: { setting, positions, velocities }, camera, display, arrowSpeed }) {
   const visible = [];
   for (let row = 0; row < setting.count; row++) {
     if (camera.sees(camera.screenX(positions[2 * row]), camera.screenY(positions[2 * row + 1]), 0)) visible.push(row);
@@ -40,7 +40,7 @@ function paintArrows(context, { frame: { setting, positions, velocities }, camer
   const stride = 2 ** Math.max(Math.ceil(Math.log2(visible.length / MOST_ARROWS)), 0);
   const isFew = setting.count <= FEW_BODIES;
   const topLength = clamp(5 * setting.smallest * camera.scale, isFew ? 60 : 18, 120);
-  const scale = topLength / topSpeed;
+  const scale = topLength / arrowSpeed;
   context.beginPath();
   for (const row of visible.filter((candidate) => setting.ids[candidate] % stride === 0)) {
     const [x, y] = [camera.screenX(positions[2 * row]), camera.screenY(positions[2 * row + 1])];

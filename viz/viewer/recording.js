@@ -96,6 +96,15 @@ export function nameOf(setting, row) {
   return name === kindOf(setting, row) ? "" : name;
 }
 
+/**
+ * The name of a body, or else its kind and id.
+ * @param {Setting} setting
+ * @param {number} row
+ */
+export function labelOf(setting, row) {
+  return nameOf(setting, row) || `${kindOf(setting, row)} ${setting.ids[row]}`;
+}
+
 export class Recording {
   #store;
   /** @type {Promise<Setting> | undefined} */

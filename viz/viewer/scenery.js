@@ -116,7 +116,8 @@ function traceCircles(context, camera, circles, shift) {
  */
 export function paintFixtures(context, { frame: { setting }, camera, display }) {
   const [shiftsX, shiftsY] = [setting.size?.x, setting.size?.y].map((side, axis) =>
-    side && setting.periodic[axis] ? [-side, 0, side] : [0]);
+    side && setting.periodic[axis] ? [-side, 0, side] : [0],
+  );
   context.fillStyle = context.strokeStyle = cssColour(display.palette.wall);
   context.lineCap = "round";
   for (const shift of shiftsX.flatMap((x) => shiftsY.map((y) => ({ x, y })))) {

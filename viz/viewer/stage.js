@@ -7,6 +7,7 @@ import { DiscPainter } from "./discs.js";
 import { element } from "./dom.js";
 import { paintMarks } from "./marks.js";
 import { paintFixtures, paintFloor, paintSides } from "./scenery.js";
+import { MOST_TRAILS } from "./trails.js";
 
 /**
  * Everything that one picture is made from.
@@ -14,7 +15,7 @@ import { paintFixtures, paintFloor, paintSides } from "./scenery.js";
  * @property {Frame} frame
  * @property {Display} display
  * @property {Uint32Array} colours
- * @property {number} topSpeed
+ * @property {number} arrowSpeed
  * @property {Camera} camera
  * @property {number} pixelRatio
  */
@@ -65,7 +66,8 @@ export class Stage {
     under.beginPath();
     under.rect(...clipRectangle(shot.frame.setting, camera));
     under.clip();
-    if (shot.display.trails) trails.paint(under, shot);
+    // A crowd would hide trails that lay under it.
+    if (shot.display.trails) trails.paint(shot.frame.setting.count > MOST_TRAILS ? over : under, shot);
     paintBlocks(under, shot);
     paintFixtures(under, shot);
     under.restore();

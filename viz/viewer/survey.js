@@ -3,7 +3,14 @@
 /** @import {Recording} from "./recording.js" */
 import { clamp, spread } from "./numbers.js";
 
-/** @typedef {{bounds: Bounds, topSpeed: number, endTime: number, timeStep: number}} Survey */
+/**
+ * @typedef {object} Survey
+ * @property {Bounds} bounds
+ * @property {number} topSpeed The end of the colour scale.
+ * @property {number} arrowSpeed What an arrow of full length stands for. One fast moment does not dwarf the rest.
+ * @property {number} endTime
+ * @property {number} timeStep
+ */
 
 const SURVEYED_BODIES = 1e6;
 
@@ -70,14 +77,17 @@ function highSpeed({ speeds }) {
  */
 export async function surveyRun(recording, first) {
   const used = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
-  let topSpeed = 0;
+  const speeds = [];
   let endTime = 0;
   for (const index of spread(recording.frameCount, clamp(SURVEYED_BODIES / first.setting.count, 2, 48))) {
     const frame = index === 0 ? first : await recording.frame(index);
     includeFrame(used, frame);
-    topSpeed = Math.max(topSpeed, highSpeed(frame));
+    speeds.push(highSpeed(frame));
     endTime = frame.totals.time;
   }
   const timeStep = (await recording.totals(Math.min(1, recording.frameCount - 1))).time - first.totals.time;
-  return { bounds: chooseBounds(first.setting, used), topSpeed: topSpeed || 1, endTime, timeStep };
+  speeds.sort((a, b) => a - b);
+  const topSpeed = speeds[speeds.length - 1] || 1;
+  const arrowSpeed = Math.max(speeds[speeds.length >> 1], topSpeed / 8);
+  return { bounds: chooseBounds(first.setting, used), topSpeed, arrowSpeed, endTime, timeStep };
 }

@@ -6,7 +6,8 @@ import { cssColour } from "./colours.js";
 import { clamp, spread } from "./numbers.js";
 import { rowOf } from "./recording.js";
 
-const MOST_TRAILS = 128;
+/** More bodies than this are a crowd, in which only some have trails. */
+export const MOST_TRAILS = 128;
 /** The most positions that are read to make trails afresh. */
 const TRAIL_READS = 4e6;
 /** A trail fades in this many steps. */
@@ -75,7 +76,7 @@ export class Trails {
    * @param {CanvasRenderingContext2D} context
    * @param {Shot} shot
    */
-  paint(context, { frame: { setting }, camera, colours }) {
+  paint(context, { frame: { setting }, camera, colours, display }) {
     const history = [...this.#history.values()];
     // A step of over half a period is a crossing of a periodic side.
     const [limitX, limitY] = [setting.size?.x, setting.size?.y].map((side, axis) =>
@@ -86,7 +87,8 @@ export class Trails {
     this.#ids.forEach((id, slot) => {
       const row = rowOf(setting, id);
       if (row < 0) return;
-      context.lineWidth = clamp(0.25 * setting.radii[row] * camera.scale, 1.25, 3);
+      const colour = setting.count > MOST_TRAILS && this.#ids.length === 1 ? display.palette.ink : colours[row];
+      context.lineWidth = clamp(0.25 * setting.radii[row] * camera.scale, 1.5, 2.5);
       for (let fade = 0; fade < FADE_STEPS; fade++) {
         const [first, last] = [fade, fade + 1].map((edge) => Math.round((edge * (history.length - 1)) / FADE_STEPS));
         context.beginPath();
@@ -97,7 +99,7 @@ export class Trails {
           if (isJoined) context.lineTo(camera.screenX(x), camera.screenY(y));
           else context.moveTo(camera.screenX(x), camera.screenY(y));
         }
-        context.strokeStyle = cssColour(colours[row], 0.1 + (0.7 * (fade + 1)) / FADE_STEPS);
+        context.strokeStyle = cssColour(colour, 0.1 + (0.7 * (fade + 1)) / FADE_STEPS);
         context.stroke();
       }
     });

@@ -2,9 +2,10 @@
 /** @import {Display, Frame, Palette, Store} from "./types.js" */
 /** @import {Survey} from "./survey.js" */
 import { centreOf } from "./bodies.js";
-import { showBody, showHeading, showLegend, showScaleBar } from "./captions.js";
+import { showHeading, showLegend, showScaleBar } from "./captions.js";
 import { colourBodies, defaultColouring, FEW_BODIES } from "./colours.js";
 import { element, setText } from "./dom.js";
+import { showBody, showBodyTable } from "./inspector.js";
 import { formatCount, formatToStep } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { Playhead } from "./playhead.js";
@@ -151,7 +152,7 @@ export class Viewer {
     if (stage.camera.isFitted) stage.camera.fit(survey.bounds, frame.setting.smallest);
     const followed = display.follow ? rowOf(frame.setting, display.selected) : -1;
     if (followed >= 0) stage.camera.centre = centreOf(frame, followed);
-    stage.paint({ frame, display, colours: this.#colours, topSpeed: survey.topSpeed }, run.trails);
+    stage.paint({ frame, display, colours: this.#colours, arrowSpeed: survey.arrowSpeed }, run.trails);
     showScaleBar(stage.camera);
   }
 
@@ -166,6 +167,7 @@ export class Viewer {
     if (isRestyled) showLegend(frame.setting, display, survey.topSpeed);
     if (isRestyled || display.colouring === "speed") this.#colours = colourBodies(frame, display, survey.topSpeed);
     showBody(frame, display.selected, this.#colours);
+    showBodyTable(frame, this.#colours);
     this.#panel.show(frame);
     const { time, collisions } = frame.totals;
     const end = formatToStep(survey.endTime, survey.timeStep);

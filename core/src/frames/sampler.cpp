@@ -121,10 +121,8 @@ double default_frame_interval(const Engine& engine, double until) {
   // Each divides a power of ten, so that a round end gives round times.
   constexpr auto kCounts = std::to_array<double>({5000, 2500, 2000, 1000, 500, 250, 200, 100, 50, 25, 20});
   constexpr double kLeastCount = 10;
-  constexpr double kShortFilm = 500;  // About ten seconds.
-  // In bodies times frames. The first just fits a page; a longer film must be small enough to send by mail.
-  constexpr double kMostSamples = 2.6e6;
-  constexpr double kMostSamplesIfLong = 8e5;
+  constexpr double kShortFilm = 500;      // About ten seconds.
+  constexpr double kMostSamples = 2.6e6;  // Bodies times frames: what just fits a page.
 
   const auto [squared_speeds, radii] =
       sum_over_bodies<2>(engine, [](auto& sums, const Species& species, const BodyState& body) {
@@ -134,9 +132,8 @@ double default_frame_interval(const Engine& engine, double until) {
   const double bodies = std::max(static_cast<double>(engine.body_count()), 1.0);
   const Model& model = engine.model();
   const double speed = std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.size.value_or(Vec2{})));
-  const double smooth_count = radii > 0 ? 3 * until * speed / (radii / bodies) : 0;  // A third of a radius a frame.
-  const double count =
-      std::min(std::max(kShortFilm, std::min(smooth_count, kMostSamplesIfLong / bodies)), kMostSamples / bodies);
+  const double smooth_count = radii > 0 ? 2 * until * speed / (radii / bodies) : 0;  // Half a radius a frame.
+  const double count = std::min(std::max(kShortFilm, smooth_count), kMostSamples / bodies);
   const auto* fitting = std::ranges::find_if(kCounts, [count](double candidate) { return candidate <= count; });
   return until / (fitting == kCounts.end() ? kLeastCount : *fitting);
 }
