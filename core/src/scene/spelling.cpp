@@ -33,7 +33,7 @@ std::string spelling_hint(std::string_view word, std::span<const std::string_vie
   word = word.substr(0, kLongestQuote);
   const auto distance = [&](std::string_view choice) { return edit_distance(word, choice); };
   const auto nearest = std::ranges::min_element(choices, {}, distance);
-  if (nearest != choices.end() && 2 * distance(*nearest) <= std::max(word.size(), nearest->size())) {
+  if (nearest != choices.end() && 2 * distance(*nearest) <= std::max(word.size(), nearest->size()) + 1) {
     return fmt::format("did you mean \"{}\"?", *nearest);
   }
   return fmt::format("the choices are {}", fmt::join(choices, ", "));

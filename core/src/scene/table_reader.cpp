@@ -13,6 +13,16 @@
 namespace carom {
 namespace {
 
+/// Where a value was written or, if an override has replaced a part of it, where that was.
+const toml::source_region& latest_source(const toml::node& node) {
+  if (!node.is_array()) return node.source();
+  for (const toml::node& part : *node.as_array()) {
+    const toml::source_region& source = latest_source(part);
+    if (source.path != node.source().path) return source;
+  }
+  return node.source();
+}
+
 std::string describe(const toml::node& node) {
   if (const auto* text = node.as_string()) return "the text " + in_quotes(text->get());
   if (const auto* array = node.as_array()) return fmt::format("a list of {}", array->size());
@@ -62,7 +72,7 @@ void TableReader::finish(std::initializer_list<const TableReader*> others) const
 
 std::string TableReader::place(std::string_view key) const {
   const toml::node* node = table_->get(key);
-  return place_of(node == nullptr ? table_->source() : node->source());
+  return place_of(node == nullptr ? table_->source() : latest_source(*node));
 }
 
 std::string TableReader::remark(std::string_view key, std::string_view cause) const {
