@@ -25,6 +25,7 @@ class FirstColour {
   /// `marks` has a zero for each body, and is left so. `earlier` compares two indices into `links`.
   template <class Earlier>
   std::span<const std::uint32_t> choose(std::span<const Link> links, std::span<Mark> marks, Earlier earlier) {
+    if (links.size() == 1) return {&kOnlyLink, 1};
     for (const Link link : links) {
       const Mark first = marks[link.first];
       const Mark second = marks[link.second];
@@ -58,6 +59,7 @@ class FirstColour {
  private:
   /// Each use of a body shifts in this bit, so that a mark is above it if the body is used twice or more.
   static constexpr Mark kUsed = 1;
+  static constexpr std::uint32_t kOnlyLink = 0;
 
   std::vector<std::uint32_t> chosen_;
   std::vector<std::uint32_t> contested_;

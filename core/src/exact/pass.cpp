@@ -11,6 +11,8 @@ namespace {
 constexpr int kSearchWorkPerHit = 16;
 /// Threads take from the shared budget in lumps, so as not to fight over its cache line.
 constexpr int kChargeLump = 512;
+/// A profile does not time the stages of a round of fewer hits than this.
+constexpr std::size_t kSmallRound = 12;
 constexpr std::size_t kMostRattles = 256;
 /// A chain of hits this long at one instant may be going round a periodic axis, where nothing is immovable.
 constexpr std::uint32_t kDepthOfARattle = 10'000;
@@ -62,21 +64,31 @@ void Pass::open(Attempt& attempt, Node& domain, bool strict, bool gridless) {
   charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
 }
 
+PassTotals Pass::take_totals() {
+  totals_.statistics.candidates = predictor_.impacts_computed() - reported_candidates_;
+  reported_candidates_ = predictor_.impacts_computed();
+  return std::exchange(totals_, {});
+}
+
 void Pass::sort_tile(const Window& window, Tile& tile) {
   tile.sort(window, home_of(window.model, *tile.node), sort_scratch_);
 }
 
 void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   if (attempt.failed()) return leaf.tile->forget_log();
+  const InStage stage(Stage::broadphase, "tile");
   sort_tile(attempt.window, *leaf.tile);
   open(attempt, leaf, false, false);
   predictor_.predict_tile(*leaf.tile);
+  totals_.statistics.note_pair_set(calendar_.pair_set().size(), calendar_.pair_set().load());
   speculate();
+  mark(Stage::tiling);
   note_leaving(attempt.window, attempt.window.end, *leaf.tile, leaving_filter_);
 }
 
 void Pass::join_halves(Attempt& attempt, Node& node) {
   if (attempt.failed()) return;
+  const InStage stage(Stage::seams, "join", InStage::Marks::ignored);
   gather_reach(node);
   open(attempt, node, false, false);
   const std::int64_t hits_before = predictor_.hits_between_tiles();
@@ -87,13 +99,23 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
 }
 
 void Pass::speculate() {
-  while (!halt_ && charge(false) && calendar_.take(round_)) serve_round();
+  const auto take_round = [&] { return !halt_ && charge(false) && calendar_.take(round_); };
+  for (bool more = take_round(); more;) {
+    if (round_.size() >= kSmallRound) {
+      serve_round();
+      more = take_round();
+      continue;
+    }
+    const InStage stage(Stage::small_rounds, {}, InStage::Marks::ignored);
+    for (; more && round_.size() < kSmallRound; more = take_round()) serve_round();
+  }
   // A fault may be no more than a wrong guess. If it is real, strict order will meet it too.
   if (halt_) attempt_->budget = -1;
   charge(true);
 }
 
 Pass::StrictEnd Pass::solve_strictly(Attempt& attempt, bool gridless) {
+  const InStage stage(Stage::small_rounds, "strict order", InStage::Marks::ignored);
   Node& root = attempt.tiling.root();
   open(attempt, root, true, gridless);
   for_each_fork_upwards(root, gather_reach);
@@ -124,6 +146,7 @@ bool Pass::charge(bool always) {
 
 void Pass::serve_round() {
   work_ += std::ssize(round_);
+  mark(Stage::pair_set);
   if (sift()) {
     apply_first_colour();
   } else {
@@ -167,6 +190,7 @@ bool Pass::sift() {
 // Takes back a body's last event, and before it every event that its partner has had since, and so on.
 void Pass::undo_last_event(Body body) {
   const Model& model = attempt_->window.model;
+  const InStage stage(Stage::undo);
   undo_stack_.push_back(body);
   while (!undo_stack_.empty()) {
     std::array<Body, 2> bodies{undo_stack_.back(), undo_stack_.back()};
@@ -212,6 +236,7 @@ void Pass::settle() {
 // hit that is about to end it, so there is no second colour until the new flights have been tested.
 void Pass::apply_first_colour() {
   const Model& model = attempt_->window.model;
+  mark(Stage::colouring);
   links_.clear();
   for (const Calendar::Handle handle : round_) {
     links_.append() = {calendar_[handle].body(0).index(), calendar_[handle].body(1).index()};
@@ -220,6 +245,7 @@ void Pass::apply_first_colour() {
     return calendar_.key(round_[a]) < calendar_.key(round_[b]);
   };
   const std::span<const std::uint32_t> colour = colouring_.choose(links_.items(), attempt_->marks, earlier);
+  mark(Stage::update);
   for (const std::uint32_t index : colour) {
     const Hit& hit = calendar_[round_[index]];
     const EventKey key = calendar_.key(round_[index]);
@@ -234,6 +260,7 @@ void Pass::apply_first_colour() {
   for (const Calendar::Handle handle : round_) calendar_.erase(handle);
   totals_.statistics.applied_events += std::ssize(colour);
   totals_.statistics.batches += static_cast<int>(!colour.empty());
+  totals_.statistics.largest_batch = std::max(totals_.statistics.largest_batch, std::ssize(colour));
 }
 
 inline void Pass::apply_pair(const Hit& hit) {

@@ -9,6 +9,7 @@
 #include "exact/predictor.hpp"
 #include "exact/tuning.hpp"
 #include "geometry/halt.hpp"
+#include "parallel/profile.hpp"
 
 namespace carom::exact {
 
@@ -51,7 +52,7 @@ class Pass {
   /// `gridless`.
   StrictEnd solve_strictly(Attempt& attempt, bool gridless);
 
-  PassTotals take_totals() { return std::exchange(totals_, {}); }
+  PassTotals take_totals();
 
  private:
   struct Reopened {
@@ -89,6 +90,8 @@ class Pass {
   std::optional<Halt> halt_;
   std::int64_t charged_ = 0;
   std::int64_t work_ = 0;
+  std::int64_t reported_candidates_ = 0;
+
   PassTotals totals_;
 };
 

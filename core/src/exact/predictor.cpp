@@ -2,6 +2,7 @@
 
 #include "geometry/ball_pair.hpp"
 #include "geometry/events.hpp"
+#include "parallel/profile.hpp"
 
 namespace carom::exact {
 
@@ -80,9 +81,11 @@ template <class Motion>
 // Tests pairs of places in one tile, the first on its current flight. The roots and divisions have a loop to
 // themselves, where no mispredicted branch of the calendar can throw them away.
 [[gnu::flatten]] void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new) {
+  mark(Stage::impacts);
   times_.clear();
   with_motion(window_->model, [&](const auto& motion) { time_neighbours(motion, tile, candidates); });
   impacts_computed_ += std::ssize(candidates);
+  mark(Stage::pair_set);
   const double end = window_->end;
   const bool one_image = tile.has_one_image(*window_);
   for (std::size_t index = 0; index < candidates.size(); ++index) {
@@ -171,6 +174,7 @@ void Predictor::predict_tile(Tile& tile) {
     add({{&tile, place}, window_->start});
   }
   if (!gridless_ && tile.grid.size() > 0) {
+    mark(Stage::filter);
     const std::int64_t vectors_before = filter_.vectors_tested();
     test_neighbours(tile, filter_.find_pairs(tile.grid, tile.proxies, tile.margin), true);
     tile.crowded = filter_.vectors_tested() - vectors_before > kCrowdedVectors * tile.size();
@@ -186,7 +190,7 @@ void Predictor::predict_tile(Tile& tile) {
 
 void Predictor::predict_without_grid() {
   for (const Untested& untested : others_.items()) {
-    const double until = predict_fixed(untested.body, untested.from, true);
+    const double until = predict_fixed(untested.body, untested.from, window_->may_blur(untested.body.flight()));
     Tile& tile = *untested.body.tile;
     for (std::uint32_t place = 0; place < tile.size(); ++place) {
       if (place == untested.body.place) continue;
@@ -199,6 +203,7 @@ void Predictor::predict() {
   if (gridless_) {
     predict_without_grid();
   } else {
+    mark(Stage::filter);
     // All are published before any is searched for, so that they can find each other.
     if (!fresh_.empty()) publish_fresh(*domain_->tile);
     const bool any_shifted = publish_others();
@@ -230,8 +235,9 @@ bool Predictor::publish_others() {
     const Body body = untested.body;
     Sweep sweep = window.sweep(body.flight(), untested.from, window.end);
     double until = window.end;
-    if (sweep.blurred() || !window.clear().contains(sweep.bounds())) {
-      until = predict_fixed(body, untested.from, sweep.blurred());
+    const bool blurred = window.may_blur(body.flight());
+    if (blurred || !window.clear().contains(sweep.bounds())) {
+      until = predict_fixed(body, untested.from, blurred);
       sweep.duration = window.duration(untested.from, until);
     }
     any_shifted |= body.tile->publish(window, body.place, sweep);

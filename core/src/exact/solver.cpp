@@ -95,7 +95,10 @@ struct Solver::State {
     progress.time = end.time;
     progress.tally += totals.tally;
     ++progress.statistics.windows;
-    if (sink) report_events(window.model, tiling, sink);
+    if (sink) {
+      const InStage stage(Stage::outputs, "events");
+      report_events(window.model, tiling, sink);
+    }
     std::vector<Flight> suspects;
     for (const Address address : totals.rattling) suspects.push_back(tiling.body_at(address).flight());
     tiling.migrate(window, end.time);
@@ -130,6 +133,7 @@ Solver::~Solver() = default;
 void Solver::add(const Model& model, std::span<const Flight> flights) { state_->tiling.add(model, time(), flights); }
 
 void Solver::prepare(const Model& model) {
+  const InStage stage(Stage::tiling);
   state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);
   state_->marks.resize(state_->tiling.body_count());
 }
@@ -141,6 +145,7 @@ void Solver::advance_window(const Model& model, double until, const EventSink& s
     state.progress.time = until;
     return;
   }
+  const InStage stage(Stage::other, "window");
   prepare(model);
   double length = state.progress.tuning.window;
   if (state.gridless()) return state.go_strictly(state.window_of(model, length > 0 ? length : kInfinity, until), sink);

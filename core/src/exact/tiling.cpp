@@ -251,32 +251,43 @@ void Tiling::for_each_tile(const std::function<void(Tile&)>& visit) const {
 }
 
 void Tiling::migrate(const Window& window, double time) {
+  const InStage stage(Stage::tiling, "migrate");
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
   if (tiles_.size() == 1) return;
   // In open space the cuts go along with the frame, and so with a cloud that drifts or falls.
   if (!window.model.size) move_cuts(*root_, window.frame_offset(time));
   migrants_.resize(tiles_.size());
   for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
-  for (std::vector<Migrant>& migrants : migrants_) {
-    for (const Migrant& migrant : migrants) {
-      std::vector<Flight>& flights = migrant.destination->flights;
-      reserve_snugly(flights, flights.size() + 1);
-      flights.push_back(migrant.flight);
+  // Each tile's migrants lie in runs by destination. Only those runs are dealt out by one thread.
+  arrivals_.resize(tiles_.size());
+  for (const std::vector<Migrant>& migrants : migrants_) {
+    for (auto run = migrants.begin(); run != migrants.end();) {
+      const auto end = std::ranges::upper_bound(run, migrants.end(), run->destination, {}, &Migrant::destination);
+      arrivals_[run->destination].emplace_back(run, end);
+      run = end;
     }
-    migrants.clear();
   }
+  for_each_tile([&](Tile& tile) {
+    for (const std::span<const Migrant> run : arrivals_[tile.number]) {
+      reserve_snugly(tile.flights, tile.flights.size() + run.size());
+      for (const Migrant& migrant : run) tile.flights.push_back(migrant.flight);
+    }
+    arrivals_[tile.number].clear();
+  });
   number_tiles();
 }
 
 void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const {
+  migrants.clear();
   for (; !tile.leaving.empty(); tile.leaving.pop_back()) {
     const std::uint32_t place = tile.leaving.back();
     Tile& destination = tile_at(window.model.position_at(tile.flights[place], time));
     if (&destination == &tile) continue;
-    migrants.push_back({tile.flights[place], &destination});
+    migrants.push_back({tile.flights[place], destination.number});
     tile.flights[place] = tile.flights.back();
     tile.flights.pop_back();
   }
+  std::ranges::sort(migrants, {}, &Migrant::destination);
 }
 
 }  // namespace carom::exact

@@ -58,7 +58,7 @@ class Tiling {
  private:
   struct Migrant {
     Flight flight;
-    Tile* destination;
+    std::uint32_t destination;
   };
 
   [[nodiscard]] Tile& tile_at(Vec2 position) const;
@@ -68,7 +68,8 @@ class Tiling {
 
   std::unique_ptr<Node> root_;
   std::vector<Tile*> tiles_;
-  std::vector<std::vector<Migrant>> migrants_;
+  std::vector<std::vector<Migrant>> migrants_;                   ///< By the tile that they leave.
+  std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.

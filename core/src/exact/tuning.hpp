@@ -24,6 +24,12 @@ struct Statistics {
   std::int64_t batches = 0;           ///< Colours applied.
   std::int64_t search_work = 0;       ///< Vectors filtered and impacts computed for the flights that events began.
 
+  std::int64_t candidates = 0;  ///< Pairs of flights that the filter passed on to the exact formulas.
+  std::int64_t largest_batch = 0;
+  std::int64_t largest_pair_set = 0;  ///< The most hits that a tile began with,
+  double pair_set_load = 0;           ///< and the most for each chain of the table.
+
+  void note_pair_set(std::size_t size, double load);
   Statistics& operator+=(const Statistics& other);
 };
 

@@ -16,8 +16,6 @@ struct Sweep {
   double duration;
   double slack;  ///< How far the true flight may be from the line. Part of `half_size` and `radius`.
 
-  /// Whether the flight may reach its precision_limit() in this window.
-  [[nodiscard]] bool blurred() const { return 2 * slack > std::min(half_size.x, half_size.y); }
   [[nodiscard]] Bounds path() const { return Bounds::spanning(position, position + step * duration); }
   [[nodiscard]] Bounds bounds() const { return path().grown(half_size); }
 };
@@ -62,6 +60,12 @@ class Window {
   /// A bound on the speed in the world of a body that takes a step of this length.
   [[nodiscard]] double world_speed(double step) const {
     return step * per_length_ + taxicab_length(frame_velocity_) + pull_ * length;
+  }
+
+  /// Whether a flight may reach its precision_limit() in this window.
+  [[nodiscard]] bool may_blur(const Flight& flight) const {
+    return 2 * rounding(taxicab_length(flight.position), taxicab_length(flight.velocity), flight.time) >
+           width_of(model.species_of(flight));
   }
 
   [[nodiscard]] Sweep sweep(const Flight& flight, double from, double until) const {

@@ -6,18 +6,69 @@
 
 #include <cstddef>
 
+#include "parallel/profile.hpp"
+
+#ifdef __SANITIZE_THREAD__
+#include <future>
+#endif
+
 namespace carom {
+
+namespace scheduler {
+
+#ifndef __SANITIZE_THREAD__
+
+template <class First, class Second>
+void both(const First& first, const Second& second) {
+  tbb::parallel_invoke(first, second);
+}
+
+template <class Task>
+void ranges(std::size_t count, const Task& task) {
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), [&](auto range) { task(range.begin(), range.end()); });
+}
+
+#else
+
+// The thread sanitizer cannot see how a oneTBB that was built without it orders tasks, and would call each one a race.
+// Plain threads show it the same forks and joins, with every pair of branches on different threads.
+template <class First, class Second>
+void both(const First& first, const Second& second) {
+  std::future<void> other = std::async(std::launch::async, first);
+  second();
+  other.get();
+}
+
+template <class Task>
+void ranges(std::size_t count, const Task& task) {
+  const auto every_other = [&](std::size_t first) {
+    for (std::size_t index = first; index < count; index += 2) task(index, index + 1);
+  };
+  both([&] { every_other(0); }, [&] { every_other(1); });
+}
+
+#endif
+
+}  // namespace scheduler
 
 template <class First, class Second>
 void fork_join(const First& first, const Second& second) {
-  tbb::parallel_invoke(first, second);
+  const TaskGroupProfile group;
+  scheduler::both([&] { group.run(first, false); }, [&] { group.run(second, false); });
 }
 
 /// Calls `task` with 0 to `count` - 1.
 template <class Task>
 void for_each_index(std::size_t count, const Task& task) {
   if (count == 1) return task(0);
-  tbb::parallel_for(std::size_t{0}, count, task);
+  const TaskGroupProfile group;
+  scheduler::ranges(count, [&](std::size_t begin, std::size_t end) {
+    group.run(
+        [&] {
+          for (std::size_t index = begin; index < end; ++index) task(index);
+        },
+        true);
+  });
 }
 
 }  // namespace carom
