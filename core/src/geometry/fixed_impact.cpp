@@ -19,12 +19,11 @@ double side_time(const Model& model, const Flight& flight, int side) {
   return flight.time + closing_delay({gap, rate, acceleration}, least_approach(taxicab_length(flight.velocity)));
 }
 
-/// See kFrameSkin.
 double skin_of_frame(const Path& path, const Species& frame, double time) {
   const double distance = taxicab_length(path.position);
   const double fall = taxicab_length(path.acceleration) * (distance + frame.radius);
   const double speed = taxicab_length(path.velocity) + std::sqrt(2 * fall);
-  return kFrameSkin * (path.slack + kRounding * (distance + speed * std::abs(time)));
+  return frame_skin(frame, path.slack / kRounding + distance + speed * std::abs(time));
 }
 
 Impact wall_face_impact(const Path& path, const Outline& body, const Feature& face, double thickness) {

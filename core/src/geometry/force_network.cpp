@@ -99,7 +99,7 @@ class Gatherer {
     const double margin = kWidestGap * width_of(here.species) + rounding_at(here.position, here.species.radius);
     // Late in time, a frame stops short of a thin wall by enough to matter.
     const double speed = taxicab_length(model_.velocity_at(flight, time_));
-    const double skin = here.species.shape == Shape::frame ? kFrameSkin * kRounding * speed * std::abs(time_) : 0;
+    const double skin = here.species.shape == Shape::frame ? frame_skin(here.species, speed * std::abs(time_)) : 0;
     visit_fixed_contacts(model_, here, margin + skin, [&](Party party, Contact contact) {
       contact.gap -= skin;
       const bool lossy = model_.surface_of(party).restitution.value_or(here.species.restitution) < 1;

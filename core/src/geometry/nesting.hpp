@@ -43,8 +43,11 @@ inline double gap_within(const Outline& outer, const Outline& inner, Vec2 apart)
 }
 
 /// A frame and a wall with no thickness could touch with nothing to tell on which side of the frame the wall lies.
-/// So a frame stops short of a wall by this many times what rounding, in place or in time, can carry it.
-inline constexpr double kFrameSkin = 4;
+/// So a frame stops short of a wall by a few times what rounding can carry it. `reach` is the size of the numbers that
+/// are rounded: coordinates, and speed times time. The cap is still several roundings where precision runs out.
+inline double frame_skin(const Species& frame, double reach) {
+  return std::min(4 * kRounding * reach, width_of(frame) / 5);
+}
 
 /// A wall this near to the side of a frame lies on it. Approaches too slow to be hits can carry it a little way in.
 constexpr double side_band(Vec2 half_size, double slack) { return slack + 0x1p-42 * (half_size.x + half_size.y); }
