@@ -18,6 +18,7 @@ inline constexpr int kDone = 0;
 inline constexpr int kFailed = 1;  ///< An output could not be written, or a check failed.
 inline constexpr int kBadInput = 2;
 inline constexpr int kNoContinuation = 3;
+inline constexpr int kSignalStatus = 128;  ///< A shell reports death by a signal as this plus its number.
 
 /// How an option appears in --help. A name without dashes is a required positional argument, or in [brackets] one
 /// that may be left out.
@@ -76,5 +77,6 @@ Action declare_run(Command& command);
 Action declare_examples(Command& command);
 Action declare_view(Command& command);
 Action declare_render(Command& command);
+Action declare_stress(Command& command);
 
 }  // namespace carom::cli

@@ -14,6 +14,7 @@ std::vector<Subcommand> subcommands() {
       {"examples", "List the built-in examples, or print one as a scene to edit", declare_examples},
       {"view", "Make a page that plays a frame file in a browser", declare_view},
       {"render", "Make a picture or a film from a frame file", declare_render},
+      {"stress", "Try to make fast balls pass through things, before an independent judge", declare_stress},
   };
 }
 

@@ -4,6 +4,7 @@
 #include <carom/summary.hpp>
 
 #include "measure/pressure.hpp"
+#include "verify/verdict.hpp"
 
 namespace carom::cli {
 
@@ -25,6 +26,7 @@ struct Report {
   std::vector<BodyRow> after;
   Summary summary;
   std::optional<PressureEstimate> pressure;
+  std::optional<verify::Verdict> verdict;
   double setup_seconds = 0;
   double run_seconds = 0;
 };

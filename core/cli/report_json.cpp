@@ -29,6 +29,11 @@ std::string as_json(const Report& report) {
   json["max_overlap"] = summary.max_overlap;
   json["escaped"] = summary.escaped;
   json["state_hash"] = fmt::format("{:016x}", summary.state_hash);
+  if (const auto& verdict = report.verdict) {
+    json["verify"] = {{"passed", verdict->passed()},
+                      {"worst_overlap", verdict->worst_overlap},
+                      {"energy_error", verdict->energy_error}};
+  }
   json["setup_seconds"] = report.setup_seconds;
   json["run_seconds"] = report.run_seconds;
   return json.dump(2) + "\n";

@@ -84,6 +84,11 @@ Rows summary_rows(const Report& report) {
   }
   rows.push_back({"overlap", fmt::format("{:.2g} of a diameter at worst; {} escaped", summary.max_overlap,
                                          counted(summary.escaped, "ball"))});
+  if (const auto& verdict = report.verdict) {
+    rows.push_back({"verify", fmt::format("{}: worst overlap at any time {:.2g}, energy error {:.2g}",
+                                          verdict->passed() ? "passed" : "FAILED", verdict->worst_overlap,
+                                          verdict->energy_error)});
+  }
   rows.push_back({"state hash", fmt::format("{:016x}", summary.state_hash)});
   rows.push_back({"real time", speed_line(report)});
   return rows;

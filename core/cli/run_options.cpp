@@ -49,6 +49,7 @@ void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--set", "KEY=VALUE", "Change a value of the scene, as in world.restitution=0.9. Repeatable"},
                  options.overrides);
   command.option({"--threads", "N", "Default: every core. Never changes the result"}, options.threads, 1, kMaxThreads);
+  command.flag("--verify", "Check by an independent method that nothing overlaps or passes through", options.verify);
   command.group("Outputs");
   command.flag("--json", "Print the summary as one JSON object", options.json);
   command.option({"--frames", "FILE", "The motion, as .html (a page to open), .gsd, .xyz or .csv. Repeatable"},

@@ -7,13 +7,11 @@
 #include "process.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "verify_option.hpp"
 #include "world/simd.hpp"
 
 namespace carom::cli {
 namespace {
-
-/// A shell reports death by a signal as this plus its number.
-constexpr int kSignalStatus = 128;
 
 double end_time(const RunOptions& options, const Scene& scene, const std::string& input) {
   if (options.until) return *options.until;
@@ -46,13 +44,17 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   ProgressBar progress(engine, until);
   std::vector<Observer*> observers{&progress, &pressure};
   for (const auto& output : outputs) observers.push_back(output.get());
+  std::optional<VerifyOption> verifier;
+  if (options.verify) observers.push_back(&verifier.emplace(engine));
   report.setup_seconds = setup.seconds();
   report.run_seconds = run_until(engine, until, observers, [] { return stop_signal() != 0; });
 
   report.summary = summarize(engine);
   report.pressure = pressure.estimate(engine);
   report.after = few_bodies(engine);
+  if (verifier) report.verdict = verifier->verdict();
   print(options.json ? as_json(report) : as_text(report));
+  if (report.verdict && !report.verdict->passed()) return kFailed;
   if (stop_signal() == 0) return kDone;
   complain(
       fmt::format("stopped by a signal at time {} of {}; the outputs are whole up to there", engine.time(), until));

@@ -16,6 +16,7 @@ struct RunOptions {
   bool json = false;
   std::vector<std::string> frames;
   std::optional<double> frame_every;
+  bool verify = false;
   std::optional<std::string> final;
   std::optional<std::string> series;
   std::optional<double> sample_every;

@@ -1,0 +1,90 @@
+// A world as the judge knows it: plain shapes, and the paths that bodies are said to have taken among them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "verify/box_tree.hpp"
+#include "verify/depth.hpp"
+#include "verify/verdict.hpp"
+
+namespace carom::verify {
+
+/// The spacing of doubles, as a share of their size, at most.
+inline constexpr double kSpacing = 0x1p-52;
+
+/// What stays the same about bodies that are alike.
+struct Build {
+  Outline outline;
+  Vec2 acceleration;
+
+  [[nodiscard]] Vec2 reach() const { return outline.half_box + Vec2{outline.radius, outline.radius}; }
+  /// A ball's diameter, or the shorter side of a block.
+  [[nodiscard]] double width() const { return 2 * std::min(reach().x, reach().y); }
+};
+
+/// A peg, a ring, or a straight piece of a wall.
+struct Obstacle {
+  Outline outline;
+  Wide centre;
+  Who who;
+
+  static Obstacle between(Vec2 start, Vec2 end, double thickness, Who who) {
+    return {{.half_segment = (widen(end) - widen(start)) * 0.5, .radius = thickness / 2},
+            (widen(start) + widen(end)) * 0.5,
+            who};
+  }
+  [[nodiscard]] Vec2 reach() const {
+    return narrow(outline.half_segment.folded()) + Vec2{outline.radius, outline.radius};
+  }
+  [[nodiscard]] double blur() const { return kSpacing * taxicab_length(narrow(centre.folded()) + reach()); }
+};
+
+/// A body's motion from one change of course to the next.
+struct Leg {
+  Vec2 position;
+  Vec2 velocity;
+  double from = 0;
+  double until = 0;
+  /// How far one rounding of its coordinates or of the time has been able to move this body, at most. An overlap that
+  /// a fast hit leaves is still there when the body has slowed, so this never falls.
+  double blur = 0;
+  std::int32_t id = -1;  ///< Negative where there is no body.
+  std::uint32_t build = 0;
+};
+
+struct Court {
+  std::optional<Vec2> size;  ///< A box from (0, 0), or open space.
+  Vec2 period;               ///< 0 on an axis that has none.
+  Vec2 gravity;
+  std::vector<Build> builds;
+  std::vector<Obstacle> obstacles;
+  double allowed_overlap = 0;  ///< In widths of the smaller body, before rounding.
+
+  [[nodiscard]] Course course_of(const Leg& leg, double time) const {
+    const Course course{widen(leg.position), widen(leg.velocity), widen(builds[leg.build].acceleration)};
+    return course.from(Real{time} - leg.from);
+  }
+
+  /// The periodic image of an offset that is nearest to zero.
+  [[nodiscard]] Wide nearest_image(Wide offset) const {
+    return {period.x == 0 ? offset.x : std::remainder(offset.x, Real{period.x}),
+            period.y == 0 ? offset.y : std::remainder(offset.y, Real{period.y})};
+  }
+
+  /// The walled sides of the box as one hollow shape, endless along a periodic axis.
+  [[nodiscard]] Outline box() const {
+    return {.half_box = {period.x == 0 ? size->x / 2 : kInfinity, period.y == 0 ? size->y / 2 : kInfinity},
+            .hollow = true};
+  }
+  [[nodiscard]] double box_blur() const { return size ? kSpacing * std::max(size->x, size->y) : 0; }
+};
+
+/// What rounding may do, given the parties' blur. However coarse the numbers are, it never excuses so much that a
+/// body could be half way through a wall.
+inline double rounding_allowance(double width, double blur) {
+  constexpr double kRoundings = 4;
+  return std::min(kRoundings * blur, width / 4);
+}
+
+}  // namespace carom::verify

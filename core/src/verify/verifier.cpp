@@ -1,0 +1,143 @@
+#include "verify/verifier.hpp"
+
+namespace carom::verify {
+namespace {
+
+Build build_of(const Species& species, Vec2 gravity) {
+  const Outline outline = is_ball(species)
+                              ? Outline{.radius = species.radius}
+                              : Outline{.half_box = species.half_size, .hollow = species.shape == Shape::frame};
+  return {outline, scaled(gravity, species.mobility)};
+}
+
+std::vector<Obstacle> obstacles_of(const FixedShapes& shapes) {
+  std::vector<Obstacle> obstacles;
+  for (std::int32_t index = 0; const WallShape& wall : shapes.walls) {
+    const Who who{Who::Kind::wall, index++};
+    const std::size_t count = wall.points.size();
+    for (std::size_t point = wall.closed ? 0 : 1; point < count; ++point) {
+      const Vec2 last = wall.points[(point + count - 1) % count];
+      obstacles.push_back(Obstacle::between(last, wall.points[point], wall.thickness, who));
+    }
+  }
+  for (std::int32_t index = 0; const CircleShape& peg : shapes.pegs) {
+    obstacles.push_back({{.radius = peg.radius}, widen(peg.centre), {Who::Kind::peg, index++}});
+  }
+  for (std::int32_t index = 0; const CircleShape& ring : shapes.rings) {
+    obstacles.push_back({{.radius = ring.radius, .hollow = true}, widen(ring.centre), {Who::Kind::ring, index++}});
+  }
+  return obstacles;
+}
+
+/// Whether no body and no surface has a value of this property other than `ideal`.
+bool is_everywhere(const Engine& engine, double Species::*of_body, std::optional<double> Surface::*of_surface,
+                   double ideal) {
+  const auto has_it = [&](const auto& shape) { return (shape.surface.*of_surface).value_or(ideal) == ideal; };
+  const FixedShapes& shapes = engine.fixed_shapes();
+  return std::ranges::all_of(engine.model().species, [&](const Species& one) { return one.*of_body == ideal; }) &&
+         std::ranges::all_of(shapes.walls, has_it) && std::ranges::all_of(shapes.pegs, has_it) &&
+         std::ranges::all_of(shapes.rings, has_it);
+}
+
+Real energy_of(const Species& species, Wide velocity, Real spin = 0) {
+  if (is_driven(species)) return 0;
+  const Real rim = spin * species.radius;
+  return species.mass * (velocity.dot(velocity) / 2 + rim * rim / 4);
+}
+
+}  // namespace
+
+Court court_of(const Engine& engine, double allowed_overlap) {
+  const Model& model = engine.model();
+  Court court{.size = model.size,
+              .period = model.period(),
+              .gravity = model.gravity,
+              .obstacles = obstacles_of(engine.fixed_shapes()),
+              .allowed_overlap = allowed_overlap};
+  court.builds.reserve(model.species.size());
+  for (const Species& species : model.species) court.builds.push_back(build_of(species, model.gravity));
+  return court;
+}
+
+Verifier::Verifier(const Engine& engine)
+    : judge_(court_of(engine, kExactOverlap), engine.time()),
+      start_(engine.time()),
+      smooth_(is_everywhere(engine, &Species::friction, &Surface::friction, 0)),
+      lossless_(smooth_ && is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
+                engine.model().side_restitution.value_or(1) == 1) {
+  engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      judge_.admit(body.id, body.species, body.position, body.velocity);
+      ledger_.before += energy_of(engine.model().species[body.species], widen(body.velocity), body.spin);
+    }
+  });
+}
+
+void Verifier::record(const Engine& engine, std::span<const EventRecord> events) {
+  for (const EventRecord& event : events) take_event(engine.model(), event);
+}
+
+Real Verifier::close_leg(const Model& model, Party id, double time) {
+  const Leg& leg = judge_.leg_of(id);
+  const Species& species = model.species[leg.build];
+  const Real launched = energy_of(species, widen(leg.velocity));
+  const Real now = energy_of(species, judge_.court().course_of(leg, time).velocity);
+  ledger_.work += now - launched;
+  ledger_.turnover += now + launched;
+  ledger_.peak = std::max({ledger_.peak, now, launched});
+  return now;
+}
+
+void Verifier::take_event(const Model& model, const EventRecord& event) {
+  const double time = event.after[0].time;
+  const Party first = event.after[0].id;
+  const Party other = event.after[0].partner;
+  if (other >= 0) {
+    judge_.expect_touching(first, other, time);
+  } else if (!model.is_crossing(other)) {
+    judge_.expect_touching_fixed(first, time);
+  }
+  Ledger hit;
+  for (const Flight& flight : std::span(event.after).first(other >= 0 ? 2 : 1)) {
+    const Species& species = model.species_of(flight);
+    hit.turnover += energy_of(species, widen(judge_.leg_of(flight.id).velocity));
+    hit.before += close_leg(model, flight.id, time);
+    hit.after += energy_of(species, widen(flight.velocity));
+    if (is_driven(species)) {
+      const Wide push = widen(flight.id == first ? -event.outcome.impulse : event.outcome.impulse);
+      hit.work += widen(flight.velocity).dot(push);
+      hit.turnover += widen(flight.velocity).norm() * push.norm();
+    }
+    judge_.turn(flight.id, time, flight.position, flight.velocity);
+  }
+  ledger_.work += hit.work;
+  ledger_.turnover += hit.turnover;
+  // Events do not tell of spin, so rough hits are audited only in the run's total.
+  if (smooth_) {
+    hit.peak = hit.turnover;
+    const Who second = other >= 0 ? Who{Who::Kind::body, other} : Who{};
+    hit.audit(lossless_, {.from = time, .until = time, .first = {Who::Kind::body, first}, .second = second},
+              energy_verdict_);
+  }
+  judge_.settle_if_due(time);
+}
+
+void Verifier::finish(const Engine& engine) {
+  const double now = engine.time();
+  engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      judge_.expect_at(body.id, now, body.position);
+      close_leg(engine.model(), body.id, now);
+      ledger_.after += energy_of(engine.model().species[body.species], widen(body.velocity), body.spin);
+    }
+  });
+  engine.execute([&] { judge_.settle(now); });
+  ledger_.audit(lossless_, {.from = start_, .until = now}, energy_verdict_);
+}
+
+Verdict Verifier::verdict() const {
+  Verdict verdict = judge_.verdict();
+  return verdict += energy_verdict_;
+}
+
+}  // namespace carom::verify

@@ -1,0 +1,47 @@
+// Puts a run before the judge.
+#pragma once
+
+#include <string>
+
+#include "verify/judge.hpp"
+#include "verify/ledger.hpp"
+#include "world/run.hpp"
+
+namespace carom::verify {
+
+/// The overlap that the exact solver may have, in widths: what a scene may start with.
+inline constexpr double kExactOverlap = 1e-6;
+
+/// The shapes of a world. Only its definitions are read, and nothing that the engine has derived from them.
+Court court_of(const Engine& engine, double allowed_overlap);
+
+/// Attach it to a run during which nothing is added to the world.
+class Verifier : public Observer {
+ public:
+  explicit Verifier(const Engine& engine);
+
+  [[nodiscard]] bool wants_events() const override { return true; }
+  void record(const Engine& engine, std::span<const EventRecord> events) override;
+  void finish(const Engine& engine) override;
+
+  /// Whole once the run has finished.
+  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] const Judge& judge() const { return judge_; }
+
+ private:
+  void take_event(const Model& model, const EventRecord& event);
+  /// Books gravity's work on a body's present leg up to a time, and returns its energy of translation then.
+  Real close_leg(const Model& model, Party id, double time);
+
+  Judge judge_;
+  double start_;
+  bool smooth_;
+  bool lossless_;
+  Ledger ledger_;
+  Verdict energy_verdict_;
+};
+
+/// One sentence for each offence that was found, the gravest first.
+std::vector<std::string> word_findings(const Engine& engine, const Verdict& verdict);
+
+}  // namespace carom::verify

@@ -1,0 +1,76 @@
+// A slice of the stress test, and the stress test's own workings.
+#include "stress/stress.hpp"
+
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "measure/summary.hpp"
+#include "stress/families.hpp"
+
+namespace carom::stress {
+namespace {
+
+using testing::HasSubstr;
+
+std::int64_t rounds(int count) { return count * std::ssize(families()) * std::ssize(kSpeeds); }
+
+Results run_on(int threads, const Settings& settings, std::int64_t trials) {
+  return arena_for(threads).execute([&] { return run_stress(settings, trials, [](std::int64_t) { return true; }); });
+}
+
+TEST(Stress, NothingTunnelsButTheControl) {
+  const Results results = run_on(0, {.seed = 7}, rounds(30));
+  for (const Failure& failure : results.failures) ADD_FAILURE() << failure.trial << ": " << failure.complaint;
+  EXPECT_EQ(results.total.trials, rounds(30));
+  EXPECT_GT(results.total.precision_stops, 0);
+  std::map<std::string_view, Score> by_family;
+  for (const Row& row : results.rows) {
+    by_family[row.family] += row.score;
+    EXPECT_GT(row.score.collisions, 0) << row.family << " at " << row.speed;
+    if (row.family != "thin-wall") continue;
+    if (row.speed == 1) {
+      EXPECT_EQ(row.score.control_tunnels, 0);
+    } else if (row.speed >= 1e6) {
+      EXPECT_GT(row.score.control_tunnels, 25);
+    }
+  }
+  for (const auto& [family, score] : by_family) EXPECT_GT(score.control_tunnels, 0) << family;
+}
+
+TEST(Stress, TheTableIsTheSameOnAnyThreadCount) {
+  const Results one = run_on(1, {.seed = 2}, rounds(2));
+  const Results two = run_on(2, {.seed = 2}, rounds(2));
+  EXPECT_TRUE(std::ranges::equal(one.rows, two.rows, {}, &Row::score, &Row::score));
+  EXPECT_NE(one.total, run_on(2, {.seed = 3}, rounds(2)).total);
+}
+
+TEST(Stress, TheTextOfATrialReproducesIt) {
+  for (std::int64_t number = 0; number < std::ssize(families()); ++number) {
+    Trial trial = make_trial({}, number);
+    run_trial(trial);
+    Scene again = load_scene({"again", trial.text});
+    again.engine.advance_to(*again.run.until);
+    EXPECT_EQ(summarize(again.engine).state_hash, summarize(trial.scene.engine).state_hash) << number;
+  }
+}
+
+Outcome outcome_of(const std::string& text) {
+  Trial trial{text, load_scene({"test", text}), 0};
+  return run_trial(trial);
+}
+
+TEST(Stress, AStopIsAFailureUnlessDoublesHaveRunOut) {
+  const Outcome jam = outcome_of(R"(
+    world.size = [1, 5]
+    run.until = 1
+    ball = [{position = [0.5, 2], velocity = [1, 0]}])");
+  EXPECT_EQ(jam.score.failures, 1);
+  EXPECT_THAT(jam.complaint, HasSubstr("jam"));
+  const Outcome coarse = outcome_of("run.until = 1\nball = [{position = [0, 0], velocity = [1e15, 0]}]");
+  EXPECT_EQ(coarse.score.failures, 0);
+  EXPECT_EQ(coarse.score.precision_stops, 1);
+}
+
+}  // namespace
+}  // namespace carom::stress
