@@ -75,6 +75,7 @@ void complain(const std::string& message);
 
 Action declare_run(Command& command);
 Action declare_examples(Command& command);
+Action declare_bench(Command& command);
 Action declare_view(Command& command);
 Action declare_render(Command& command);
 Action declare_stress(Command& command);

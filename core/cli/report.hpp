@@ -4,6 +4,7 @@
 #include <carom/summary.hpp>
 
 #include "measure/pressure.hpp"
+#include "profile_report.hpp"
 #include "verify/verdict.hpp"
 
 namespace carom::cli {
@@ -29,6 +30,7 @@ struct Report {
   std::optional<verify::Verdict> verdict;
   double setup_seconds = 0;
   double run_seconds = 0;
+  std::optional<ProfileReport> profile;
 };
 
 /// Every body in order of id if they are few enough for a table, and else none.

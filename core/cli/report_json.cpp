@@ -36,6 +36,16 @@ std::string as_json(const Report& report) {
   }
   json["setup_seconds"] = report.setup_seconds;
   json["run_seconds"] = report.run_seconds;
+  if (report.profile) {
+    Json& profile = json["profile"];
+    for (std::size_t stage = 0; stage < kStageCount; ++stage) {
+      profile["stage_seconds"][std::string(name_of(static_cast<Stage>(stage)))] =
+          report.profile->stage_seconds.at(stage);
+    }
+    profile["idle_seconds"] = report.profile->idle_seconds;
+    profile["serial_share"] = report.profile->serial_share;
+    for (const auto& [name, value] : report.profile->counts) profile["counts"][name] = value;
+  }
   return json.dump(2) + "\n";
 }
 

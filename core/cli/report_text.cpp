@@ -119,8 +119,8 @@ std::string as_text(const Report& report) {
     add_body_rows(table, "Before", report.before);
     add_body_rows(table, "After", report.after);
   }
-  return fmt::format("{}: {} at time {}, by the {} solver\n\n{}{}", report.scene, bodies, summary.time, report.solver,
-                     aligned(table), aligned(summary_rows(report), 2));
+  return fmt::format("{}: {} at time {}, by the {} solver\n\n{}{}{}", report.scene, bodies, summary.time, report.solver,
+                     aligned(table), aligned(summary_rows(report), 2), report.profile ? as_text(*report.profile) : "");
 }
 
 }  // namespace carom::cli

@@ -16,7 +16,7 @@ constexpr double kMaxSamples = 1e9;
 
 std::vector<std::string> output_paths(const RunOptions& options) {
   std::vector<std::string> paths = options.frames;
-  for (const auto& path : {options.final, options.series, options.events}) {
+  for (const auto& path : {options.final, options.series, options.events, options.trace}) {
     if (path) paths.push_back(*path);
   }
   return paths;
@@ -61,6 +61,9 @@ void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--series", "FILE.csv", "Energy, momentum, temperature and pressure over time"}, options.series);
   command.option({"--sample-every", "DT", "The time between rows of --series. Default: 1/200 of the run"},
                  options.sample_every);
+  command.group("Profiling");
+  command.flag("--profile", "Add time and counts for each stage to the summary", options.profile);
+  command.option({"--trace", "FILE.json", "What each thread did and when, for Perfetto"}, options.trace);
 }
 
 void check_run_options(const RunOptions& options, const std::string& input) {

@@ -47,7 +47,15 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   std::optional<VerifyOption> verifier;
   if (options.verify) observers.push_back(&verifier.emplace(engine));
   report.setup_seconds = setup.seconds();
+  std::optional<Profile> profile;
+  if (options.profile || options.trace) profile.emplace(options.trace.has_value());
   report.run_seconds = run_until(engine, until, observers, [] { return stop_signal() != 0; });
+  if (profile) {
+    profile->stop();
+    const ProfileReport stages = report_profile(*profile, engine);
+    if (options.trace) write_trace(*profile, stages, *options.trace);
+    if (options.profile) report.profile = stages;
+  }
 
   report.summary = summarize(engine);
   report.pressure = pressure.estimate(engine);

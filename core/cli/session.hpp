@@ -21,6 +21,8 @@ struct RunOptions {
   std::optional<std::string> series;
   std::optional<double> sample_every;
   std::optional<std::string> events;
+  bool profile = false;
+  std::optional<std::string> trace;
 };
 
 void declare_run_options(Command& command, RunOptions& options);

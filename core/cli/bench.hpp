@@ -1,0 +1,28 @@
+// `carom bench`: what it measures, and how that is shown.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace carom::cli {
+
+struct BenchRow {
+  std::int64_t balls = 0;
+  int threads = 0;
+  double time = 0;     ///< Simulated, while the clock ran.
+  double seconds = 0;  ///< Real.
+  std::int64_t collisions = 0;
+  double speed_up = 1;  ///< Against the first row of the same count.
+  double bytes_per_ball = 0;
+  std::uint64_t state_hash = 0;
+
+  [[nodiscard]] double collisions_per_second() const { return static_cast<double>(collisions) / seconds; }
+  /// For one unit of simulated time.
+  [[nodiscard]] double seconds_per_ball() const { return seconds / (time * static_cast<double>(balls)); }
+};
+
+/// Collisions per second against the count, a line for each number of threads, as an SVG file.
+std::string plot_bench(const std::string& title, const std::vector<BenchRow>& rows);
+
+}  // namespace carom::cli
