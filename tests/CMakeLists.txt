@@ -25,6 +25,8 @@ endforeach()
 if(CAROM_CLI)
   target_sources(cli_tests PRIVATE cli/program.cpp)
   add_dependencies(cli_tests carom_cli)
+  carom_find(nlohmann_json nlohmann-json3-dev)
+  target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
   target_compile_definitions(cli_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>")
 endif()
 

@@ -1,0 +1,82 @@
+// What only shows in worlds too large, too uneven or too long-lived for the all-pairs simulator.
+#include <gtest/gtest.h>
+#include <malloc.h>
+#include <tbb/global_control.h>
+
+#include "measure/summary.hpp"
+#include "scene/scene.hpp"
+
+namespace carom {
+namespace {
+
+Scene scene_of(const std::string& text, const SceneOptions& options = {}) {
+  return load_scene({"scene", text}, options);
+}
+
+double allocated_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+const std::string kGas = "[[fill]]\ncount = 12000\nregion = [[0, 0], [180, 180]]\ntemperature = 1\n";
+
+class UnevenScene : public testing::TestWithParam<std::string> {
+  tbb::global_control threads_{tbb::global_control::max_allowed_parallelism, 5};
+};
+
+TEST_P(UnevenScene, TilesAndThreadsChangeNoBit) {
+  std::optional<Summary> first;
+  for (const auto& [threads, tile_bodies] : {std::pair{1, 100'000}, {2, 0}, {5, 150}}) {
+    Scene scene = scene_of(GetParam(), {.threads = threads, .tuning = {.tile_bodies = tile_bodies}});
+    scene.engine.advance_to(3);
+    const Summary summary = summarize(scene.engine);
+    if (!first) first = summary;
+    EXPECT_EQ(summary.state_hash, first->state_hash);
+    EXPECT_GT(summary.collisions(), 20'000);
+    EXPECT_LT(summary.max_overlap, 1e-6);
+  }
+}
+
+constexpr std::array kKinds{"cooling", "giant", "bullet", "falling_cloud", "piston"};
+
+INSTANTIATE_TEST_SUITE_P(
+    Kinds, UnevenScene,
+    testing::Values("[world]\nsize = [180, 180]\nperiodic = [true, true]\nrestitution = 0.5\n" + kGas,
+                    "[world]\nsize = [180, 180]\n[[ball]]\nposition = [90, 90]\nradius = 25\nmass = 50\n" + kGas,
+                    "[world]\nsize = [200, 180]\n[[ball]]\nposition = [190, 90]\nvelocity = [-1e5, 1]\nmass = 1e-6\n" +
+                        kGas,
+                    "[world]\ngravity = [0, -500]\n[[ball]]\nposition = [1e9, -1e7]\n" + kGas,
+                    "[world]\nsize = [200, 180]\n[[block]]\nposition = [181, 90]\nsize = [2, 180]\nvelocity = [-3, 0]\n"
+                    "mass = 500\naxis = 'x'\n" +
+                        kGas),
+    [](const auto& test) { return kKinds.at(test.index); });
+
+TEST(Memory, FollowsTheBodiesAndNotTheAreaOrTheCollisions) {
+  const double before = allocated_bytes();
+  if (before == 0) GTEST_SKIP() << "a sanitizer has replaced the allocator";
+  const std::string far_cluster =
+      "[[fill]]\ncount = 12000\nregion = [[1e9, 1e9], [1000000180, 1000000180]]\ntemperature = 1\n";
+  Scene near = scene_of("[world]\nsize = [180, 180]\n" + kGas, {.threads = 1});
+  near.engine.advance_to(5);
+  const double early = allocated_bytes() - before;
+  near.engine.advance_to(60);
+  const double late = allocated_bytes() - before;
+  EXPECT_LT(late, 1.2 * early);
+
+  Scene apart = scene_of(kGas + far_cluster, {.threads = 1});
+  apart.engine.advance_to(5);
+  EXPECT_LT(allocated_bytes() - before - late, 2.5 * early);
+}
+
+TEST(Windows, ARunGoesOnAfterAWindowOfOneRounding) {
+  const std::string text = "[world]\nsize = [180, 180]\nperiodic = [true, true]\n" + kGas;
+  Scene stopped = scene_of(text);
+  Scene unbroken = scene_of(text);
+  for (const double time : {1.11, std::nextafter(1.11, 2.0), 2.0}) stopped.engine.advance_to(time);
+  unbroken.engine.advance_to(2);
+  EXPECT_EQ(state_hash(stopped.engine), state_hash(unbroken.engine));
+  EXPECT_EQ(stopped.engine.statistics().abandoned_windows, 0);
+}
+
+}  // namespace
+}  // namespace carom
