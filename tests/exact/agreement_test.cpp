@@ -139,7 +139,8 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
 
 INSTANTIATE_TEST_SUITE_P(Families, Agreement,
                          testing::Values(Family::gas, Family::lattice, Family::rows, Family::collapsing, Family::uneven,
-                                         Family::narrow, Family::falling, Family::furnished, Family::rough),
+                                         Family::narrow, Family::falling, Family::furnished, Family::rough,
+                                         Family::few),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 }  // namespace

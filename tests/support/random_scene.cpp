@@ -15,9 +15,9 @@ class SceneMaker {
 
   RandomScene make(Family family) {
     using Recipe = void (SceneMaker::*)();
-    constexpr std::array<Recipe, 9> kRecipes{&SceneMaker::gas,        &SceneMaker::lattice,   &SceneMaker::rows,
-                                             &SceneMaker::collapsing, &SceneMaker::uneven,    &SceneMaker::narrow,
-                                             &SceneMaker::falling,    &SceneMaker::furnished, &SceneMaker::rough};
+    constexpr std::array<Recipe, 10> kRecipes{
+        &SceneMaker::gas,    &SceneMaker::lattice, &SceneMaker::rows,      &SceneMaker::collapsing, &SceneMaker::uneven,
+        &SceneMaker::narrow, &SceneMaker::falling, &SceneMaker::furnished, &SceneMaker::rough,      &SceneMaker::few};
     scene_.until = 6;
     (this->*kRecipes.at(static_cast<std::size_t>(family)))();
     return std::move(scene_);
@@ -207,6 +207,13 @@ class SceneMaker {
     }
   }
 
+  void few() {
+    chance(0.3) ? lattice() : chance(0.3) ? rows() : rough();
+    scene_.flights.resize(std::min<std::size_t>(scene_.flights.size(), whole(2, 16)));
+    if (!scene_.spins.empty()) scene_.spins.resize(scene_.flights.size());
+    scene_.until = 200;
+  }
+
   std::mt19937_64 random_;
   RandomScene scene_;
 };
@@ -215,7 +222,7 @@ class SceneMaker {
 
 std::string_view name_of(Family family) {
   constexpr std::array kNames{"gas",    "lattice", "rows",      "collapsing", "uneven",
-                              "narrow", "falling", "furnished", "rough"};
+                              "narrow", "falling", "furnished", "rough",      "few"};
   return kNames.at(static_cast<std::size_t>(family));
 }
 

@@ -25,6 +25,7 @@ enum class Family : std::uint8_t {
   falling,     ///< Under gravity.
   furnished,   ///< Walls, pegs, rings, blocks, frames and pistons, with or without gravity.
   rough,       ///< Friction and spin, or the per-axis law.
+  few,         ///< The first few bodies of a scene of another family, for longer.
 };
 
 std::string_view name_of(Family family);

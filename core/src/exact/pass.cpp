@@ -1,7 +1,6 @@
 #include "exact/pass.hpp"
 
 #include "exact/history.hpp"
-#include "geometry/jam.hpp"
 
 namespace carom::exact {
 
@@ -13,9 +12,6 @@ constexpr int kSearchWorkPerHit = 16;
 constexpr int kChargeLump = 512;
 /// A profile does not time the stages of a round of fewer hits than this.
 constexpr std::size_t kSmallRound = 12;
-constexpr std::size_t kMostRattles = 256;
-/// A chain of hits this long at one instant may be going round a periodic axis, where nothing is immovable.
-constexpr std::uint32_t kDepthOfARattle = 10'000;
 
 void gather_reach(Node& node) {
   node.reach = node.halves[0]->bounds();
@@ -48,23 +44,17 @@ bool is_stale(const Hit& hit, const EventKey& key) {
          is_over(hit.body(1), hit.stamps[1], key);
 }
 
-bool can_confine(const Species& species) { return species.mobility != Vec2{1, 1} || species.shape == Shape::frame; }
-
-Halt::Cause cause_of(Fault fault) {
-  return fault == Fault::lasting_contact ? Halt::Cause::lasting_contact : Halt::Cause::jam;
-}
-
 }  // namespace
 
-void Pass::open(Attempt& attempt, Node& domain, bool strict, bool gridless) {
+void Pass::open(Attempt& attempt, Node& domain, bool strict) {
   attempt_ = &attempt;
   calendar_.open(attempt.window, strict);
-  predictor_.open(attempt.window, domain, calendar_, gridless);
+  predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
   charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
 }
 
-PassTotals Pass::take_totals() {
+Totals Pass::take_totals() {
   totals_.statistics.candidates = predictor_.impacts_computed() - reported_candidates_;
   reported_candidates_ = predictor_.impacts_computed();
   return std::exchange(totals_, {});
@@ -78,7 +68,7 @@ void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   if (attempt.failed()) return leaf.tile->forget_log();
   const InStage stage(Stage::broadphase, "tile");
   sort_tile(attempt.window, *leaf.tile);
-  open(attempt, leaf, false, false);
+  open(attempt, leaf, false);
   predictor_.predict_tile(*leaf.tile);
   totals_.statistics.note_pair_set(calendar_.pair_set().size(), calendar_.pair_set().load());
   speculate();
@@ -90,7 +80,7 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
   if (attempt.failed()) return;
   const InStage stage(Stage::seams, "join", InStage::Marks::ignored);
   gather_reach(node);
-  open(attempt, node, false, false);
+  open(attempt, node, false);
   const std::int64_t hits_before = predictor_.hits_between_tiles();
   predictor_.predict_seams(*node.halves[0], *node.halves[1]);
   totals_.statistics.handed_over_hits += predictor_.hits_between_tiles() - hits_before;
@@ -114,10 +104,10 @@ void Pass::speculate() {
   charge(true);
 }
 
-Pass::StrictEnd Pass::solve_strictly(Attempt& attempt, bool gridless) {
+StrictEnd Pass::solve_strictly(Attempt& attempt) {
   const InStage stage(Stage::small_rounds, "strict order", InStage::Marks::ignored);
   Node& root = attempt.tiling.root();
-  open(attempt, root, true, gridless);
+  open(attempt, root, true);
   for_each_fork_upwards(root, gather_reach);
   for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
   for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
@@ -268,8 +258,8 @@ inline void Pass::apply_pair(const Hit& hit) {
   const Body high = hit.body(1);
   batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
              high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
-  if (hit.depth > kDepthOfARattle) [[unlikely]]
-    note_rattle(low, hit.time);
+  if (hit.depth > SingleEvent::kDepthOfARattle) [[unlikely]]
+    totals_.note_rattle(low.address());
   const bool side_by_side = low.tile == high.tile && hit.touch == 0;
   predictor_.add_fresh_ball(low, hit.time, side_by_side ? high.place : Query::kNoPlace);
   predictor_.add_fresh_ball(high, hit.time, side_by_side ? low.place : Query::kNoPlace);
@@ -278,46 +268,26 @@ inline void Pass::apply_pair(const Hit& hit) {
 // Any event but a hit between two smooth balls.
 void Pass::apply_singly(const Hit& hit, const EventKey& key) {
   const Model& model = attempt_->window.model;
-  if (key.low == kNobody) {
-    if (!halt_) halt_.emplace(Halt::Cause::precision, hit.time, std::vector<Party>{key.high});
-    return;
-  }
-  const bool pair = key.low >= 0;
   const std::span<double> spins = attempt_->spins;
-  std::array<Flight, 2> flights{hit.body(0).flight(), hit.body(1).flight()};
-  std::array<double, 2> new_spins{};
-  if (!spins.empty()) new_spins = {spins[flights[0].id], spins[flights[1].id]};
-  const Party other = pair ? key.high : key.low;
-  const Outcome outcome =
-      take_event(model, flights, other, {hit.time, hit.touch}, spins.empty() ? nullptr : &new_spins);
-  if (outcome.fault != Fault::none) {
-    if (!halt_) halt_.emplace(cause_of(outcome.fault), hit.time, std::vector<Party>{flights[0].id, other});
+  const SingleEvent event(model, key, hit.touch, hit.body(0).flight(), hit.body(1).flight(), spins);
+  if (event.halts()) {
+    if (!halt_) halt_ = event.halt(hit.time);
     return;
   }
-  totals_.tally.count(model, other, outcome);
-  for (int which = 0; which < (pair ? 2 : 1); ++which) {
+  totals_.tally.count(model, event.other, event.outcome);
+  for (int which = 0; which < event.body_count(); ++which) {
     const Body body = hit.body(which);
-    if (pair ? can_confine(model.species_of(flights[1 - which])) : !model.is_crossing(other)) {
-      note_rattle(body, hit.time);
-    }
+    if (event.rattles(model, which, body.flight())) totals_.note_rattle(body.address());
     Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address(), spins);
-    flights[which].stamp = flight.stamp;
-    flight = flights[which];
-    if (!spins.empty()) spins[flight.id] = new_spins[which];
+    const std::int32_t stamp = flight.stamp;
+    flight = event.flights[which];
+    flight.stamp = stamp;
+    if (!spins.empty()) spins[flight.id] = event.spins[which];
     if (model.species_of(flight).shape == Shape::ball) {
       predictor_.add_fresh_ball(body, hit.time);
     } else {
       predictor_.add({body, hit.time});
     }
-  }
-}
-
-void Pass::note_rattle(Body body, double time) {
-  const Flight& flight = body.flight();
-  const double travel = taxicab_length(flight.velocity) * (time - flight.time);
-  if (totals_.rattling.size() < kMostRattles &&
-      travel < kJamPlay * 2 * attempt_->window.model.species_of(flight).radius) {
-    totals_.rattling.push_back(body.address());
   }
 }
 

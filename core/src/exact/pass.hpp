@@ -7,8 +7,7 @@
 #include "batch/ball_batch.hpp"
 #include "colouring/first_colour.hpp"
 #include "exact/predictor.hpp"
-#include "exact/tuning.hpp"
-#include "geometry/halt.hpp"
+
 #include "parallel/profile.hpp"
 
 namespace carom::exact {
@@ -24,14 +23,6 @@ struct Attempt {
   [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
 };
 
-/// What the passes of one thread came to.
-struct PassTotals {
-  Tally tally;
-  Statistics statistics;
-  /// Bodies that hit something immovable with next to no play, once for each hit, up to a limit.
-  std::vector<Address> rattling;
-};
-
 /// Working memory for one thread. A pass touches only the tiles under its node.
 class Pass {
  public:
@@ -44,15 +35,10 @@ class Pass {
 
   void sort_tile(const Window& window, Tile& tile);
 
-  struct StrictEnd {
-    double time;  ///< Every event before this is done, and none after it.
-    std::optional<Halt> halt;
-  };
-  /// Takes the events of all tiles in order, until the window or the budget ends. The tiles are sorted already, unless
-  /// `gridless`.
-  StrictEnd solve_strictly(Attempt& attempt, bool gridless);
+  /// Takes the events of all tiles in order, until the window or the budget ends. The tiles are sorted already.
+  StrictEnd solve_strictly(Attempt& attempt);
 
-  PassTotals take_totals();
+  Totals take_totals();
 
  private:
   struct Reopened {
@@ -60,7 +46,7 @@ class Pass {
     std::int32_t stamp;
   };
 
-  void open(Attempt& attempt, Node& domain, bool strict, bool gridless);
+  void open(Attempt& attempt, Node& domain, bool strict);
   void speculate();
   void serve_round();
   bool charge(bool always);
@@ -71,7 +57,6 @@ class Pass {
   void apply_first_colour();
   void apply_pair(const Hit& hit);
   void apply_singly(const Hit& hit, const EventKey& key);
-  void note_rattle(Body body, double time);
 
   Attempt* attempt_ = nullptr;
   Calendar calendar_;
@@ -92,7 +77,7 @@ class Pass {
   std::int64_t work_ = 0;
   std::int64_t reported_candidates_ = 0;
 
-  PassTotals totals_;
+  Totals totals_;
 };
 
 }  // namespace carom::exact

@@ -36,13 +36,13 @@ bool began_no_later(const Flight& flight, const Flight& other) {
 
 }  // namespace
 
-void Predictor::open(const Window& window, Node& domain, Calendar& calendar, bool gridless) {
+void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
   window_ = &window;
   domain_ = &domain;
   calendar_ = &calendar;
-  gridless_ = gridless;
+
   target_ = nullptr;
-  fresh_places_ = domain.tile && !gridless ? domain.tile->grid.size() : 0;
+  fresh_places_ = domain.tile ? domain.tile->grid.size() : 0;
   rewinds_.clear();
   if (!long_walks_.empty()) long_walks_.clear();
 }
@@ -150,12 +150,7 @@ std::vector<Untested> Predictor::take_rewinds() {
 
 // Returns the time by which the flight is sure to have ended, or the window.
 double Predictor::predict_fixed(Body body, double from, bool blurred) {
-  const Flight& flight = body.flight();
-  FixedImpact impact = first_fixed_impact(window_->model, flight, from, window_->end);
-  if (blurred) {
-    const double limit = std::max(from, precision_limit(window_->model, flight));
-    if (limit <= impact.time) impact = {.time = limit, .party = kNobody};
-  }
+  const FixedImpact impact = next_fixed_impact(*window_, body.flight(), from, blurred);
   if (!(impact.time < window_->end)) return window_->end;
   calendar_->add(body, impact);
   return impact.time;
@@ -170,10 +165,10 @@ void Predictor::predict_first_fixed(Tile& tile) {
 }
 
 void Predictor::predict_tile(Tile& tile) {
-  for (std::uint32_t place = gridless_ ? 0 : tile.grid.size(); place < tile.size(); ++place) {
+  for (std::uint32_t place = tile.grid.size(); place < tile.size(); ++place) {
     add({{&tile, place}, window_->start});
   }
-  if (!gridless_ && tile.grid.size() > 0) {
+  if (tile.grid.size() > 0) {
     mark(Stage::filter);
     const std::int64_t vectors_before = filter_.vectors_tested();
     test_neighbours(tile, filter_.find_pairs(tile.grid, tile.proxies, tile.margin), true);
@@ -188,32 +183,17 @@ void Predictor::predict_tile(Tile& tile) {
   predict();
 }
 
-void Predictor::predict_without_grid() {
-  for (const Untested& untested : others_.items()) {
-    const double until = predict_fixed(untested.body, untested.from, window_->may_blur(untested.body.flight()));
-    Tile& tile = *untested.body.tile;
-    for (std::uint32_t place = 0; place < tile.size(); ++place) {
-      if (place == untested.body.place) continue;
-      test(untested.body, untested.body.flight(), {&tile, place}, tile.flights[place], until);
-    }
-  }
-}
-
 void Predictor::predict() {
-  if (gridless_) {
-    predict_without_grid();
-  } else {
-    mark(Stage::filter);
-    // All are published before any is searched for, so that they can find each other.
-    if (!fresh_.empty()) publish_fresh(*domain_->tile);
-    const bool any_shifted = publish_others();
-    for (std::uint32_t number = 0; number < others_.size(); ++number) {
-      search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : others_[number].partner_place);
-    }
-    if (!others_.empty()) finish_searches();
-    if (any_shifted) fresh_flights_.forget_partners();
-    if (!fresh_.empty()) search_fresh(*domain_->tile);
+  mark(Stage::filter);
+  // All are published before any is searched for, so that they can find each other.
+  if (!fresh_.empty()) publish_fresh(*domain_->tile);
+  const bool any_shifted = publish_others();
+  for (std::uint32_t number = 0; number < others_.size(); ++number) {
+    search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : others_[number].partner_place);
   }
+  if (!others_.empty()) finish_searches();
+  if (any_shifted) fresh_flights_.forget_partners();
+  if (!fresh_.empty()) search_fresh(*domain_->tile);
   fresh_.clear();
   others_.clear();
 }

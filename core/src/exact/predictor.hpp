@@ -9,14 +9,11 @@
 
 namespace carom::exact {
 
-/// Up to this many bodies, testing every pair is faster than any grid.
-inline constexpr std::size_t kFewBodies = 8;
-
 /// Working memory for one thread.
 class Predictor {
  public:
-  /// Begins a pass that sees the tiles under `domain`, and no others. With `gridless` that is one unsorted tile.
-  void open(const Window& window, Node& domain, Calendar& calendar, bool gridless);
+  /// Begins a pass that sees the tiles under `domain`, and no others.
+  void open(const Window& window, Node& domain, Calendar& calendar);
 
   /// Predicts the hits that the first flights of a tile have among themselves and on fixed things.
   void predict_tile(Tile& tile);
@@ -56,7 +53,7 @@ class Predictor {
 
   double predict_fixed(Body body, double from, bool blurred);
   void predict_first_fixed(Tile& tile);
-  void predict_without_grid();
+
   void publish_fresh(Tile& tile);
   bool publish_others();
   void search_fresh(Tile& tile);
@@ -80,7 +77,6 @@ class Predictor {
   const Window* window_ = nullptr;
   Node* domain_ = nullptr;
   Calendar* calendar_ = nullptr;
-  bool gridless_ = false;
 
   Filter filter_;
   Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.

@@ -2,6 +2,7 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
+#include "exact/few_bodies.hpp"
 #include "exact/history.hpp"
 #include "exact/pace.hpp"
 #include "exact/pass.hpp"
@@ -33,7 +34,9 @@ struct Solver::State {
   std::vector<FirstColour::Mark> marks;
   tbb::enumerable_thread_specific<Pass> passes;
 
-  [[nodiscard]] bool gridless() const { return tiling.body_count() <= kFewBodies && progress.tuning.tile_bodies == 0; }
+  [[nodiscard]] bool has_few_bodies() const {
+    return tiling.body_count() <= kFewBodies && tiling.tiles().size() == 1 && progress.tuning.tile_bodies == 0;
+  }
   [[nodiscard]] std::int64_t bodies() const { return static_cast<std::int64_t>(tiling.body_count()); }
 
   [[nodiscard]] Window window_of(const Model& model, double length, double until) const {
@@ -50,10 +53,10 @@ struct Solver::State {
     passes.local().join_halves(attempt, node);
   }
 
-  PassTotals collect_totals() {
-    PassTotals sum;
+  Totals collect_totals() {
+    Totals sum;
     for (Pass& pass : passes) {
-      const PassTotals totals = pass.take_totals();
+      const Totals totals = pass.take_totals();
       sum.tally += totals.tally;
       sum.statistics += totals.statistics;
       sum.rattling.insert(sum.rattling.end(), totals.rattling.begin(), totals.rattling.end());
@@ -67,7 +70,7 @@ struct Solver::State {
     const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
     Attempt attempt{window, tiling, progress.spins, marks, budget};
     solve(attempt, tiling.root());
-    const PassTotals totals = collect_totals();
+    const Totals totals = collect_totals();
     if (attempt.failed()) {
       tiling.for_each_tile([&](Tile& tile) { tile.roll_back(progress.spins); });
       ++progress.statistics.abandoned_windows;
@@ -76,28 +79,49 @@ struct Solver::State {
     const double next = next_window(window.length, totals.statistics, tiling);
     // A window cut short by the caller's `until` is no reason to shorten the next.
     window_length = next >= window.length && window.length < 0.5 * window_length ? window_length : next;
-    commit(window, {window.end}, totals, sink);
+    commit(window, {window.end}, totals, from_logs(window, sink));
     return true;
   }
 
+  [[nodiscard]] std::int64_t strict_budget() const {
+    return progress.tuning.budget > 0 ? progress.tuning.budget : 2 * bodies() + 4096;
+  }
+
+  void go_with_few(const Window& window, const EventSink& sink) {
+    const InStage stage(Stage::small_rounds);
+    Totals totals;
+    std::vector<EventRecord> records;
+    const StrictEnd end = solve_few(window, tiling.tiles()[0]->flights, progress.spins, strict_budget(), totals,
+                                    sink ? &records : nullptr);
+    progress.statistics += totals.statistics;
+    ++progress.statistics.strict_windows;
+    commit(window, end, totals, [&] {
+      if (!records.empty()) sink(records);
+    });
+  }
+
+  [[nodiscard]] std::function<void()> from_logs(const Window& window, const EventSink& sink) const {
+    if (!sink) return {};
+    return [&] { report_events(window.model, tiling, sink); };
+  }
+
   void go_strictly(const Window& window, const EventSink& sink) {
-    tiling.for_each_tile([&](Tile& tile) { gridless() ? tile.forget_log() : passes.local().sort_tile(window, tile); });
-    const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 2 * bodies() + 4096;
-    Attempt attempt{window, tiling, progress.spins, marks, budget};
-    const Pass::StrictEnd end = passes.local().solve_strictly(attempt, gridless());
+    tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(window, tile); });
+    Attempt attempt{window, tiling, progress.spins, marks, strict_budget()};
+    const StrictEnd end = passes.local().solve_strictly(attempt);
     ++progress.statistics.strict_windows;
     window_length = std::max(2 * (end.time - window.start), window.length / 16);
-    commit(window, end, collect_totals(), sink);
+    commit(window, end, collect_totals(), from_logs(window, sink));
   }
 
   // Whatever is thrown here, the window stands.
-  void commit(const Window& window, Pass::StrictEnd end, const PassTotals& totals, const EventSink& sink) {
+  void commit(const Window& window, const StrictEnd& end, const Totals& totals, const std::function<void()>& report) {
     progress.time = end.time;
     progress.tally += totals.tally;
     ++progress.statistics.windows;
-    if (sink) {
-      const InStage stage(Stage::outputs, "events");
-      report_events(window.model, tiling, sink);
+    if (report) {
+      const InStage stage(Stage::outputs);
+      report();
     }
     std::vector<Flight> suspects;
     for (const Address address : totals.rattling) suspects.push_back(tiling.body_at(address).flight());
@@ -108,7 +132,8 @@ struct Solver::State {
 
   void halt_if_jammed(const Model& model, std::vector<Flight> suspects) {
     std::ranges::sort(suspects, {}, &Flight::id);
-    suspects.erase(std::ranges::unique(suspects, {}, &Flight::id).begin(), suspects.end());
+    const auto same_body = [](const Flight& a, const Flight& b) { return a.id == b.id; };
+    suspects.erase(std::unique(suspects.begin(), suspects.end(), same_body), suspects.end());
     const auto nearby = [&](const Bounds& bounds) { return tiling.flights_near(model, progress.time, bounds); };
     std::vector<Party> jam = find_jam(model, progress.time, suspects, nearby);
     if (!jam.empty()) throw Halt(Halt::Cause::jam, progress.time, std::move(jam));
@@ -148,7 +173,8 @@ void Solver::advance_window(const Model& model, double until, const EventSink& s
   const InStage stage(Stage::other, "window");
   prepare(model);
   double length = state.progress.tuning.window;
-  if (state.gridless()) return state.go_strictly(state.window_of(model, length > 0 ? length : kInfinity, until), sink);
+  if (state.has_few_bodies())
+    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sink);
 
   if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
   state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});

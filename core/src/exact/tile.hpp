@@ -4,18 +4,12 @@
 #include <vector>
 
 #include "broadphase/grid.hpp"
-#include "exact/window.hpp"
+#include "exact/single_event.hpp"
 #include "narrowphase/filter.hpp"
 
 namespace carom::exact {
 
 struct Node;
-
-/// Where a body is kept, for the length of one window.
-struct Address {
-  std::uint32_t tile;
-  std::uint32_t place;
-};
 
 /// Working memory of Tile::sort(), for one thread. All but `flights` and `order` are in the order before the sort.
 struct SortScratch {
@@ -75,7 +69,7 @@ class Tile {
  public:
   /// Begins a window: forgets the log, and sorts the bodies and makes their proxies. `home` is where the tile lies.
   void sort(const Window& window, Vec2 home, SortScratch& scratch);
-  /// Begins a window that has no use for the grid.
+  /// Begins a window that has been given up, and so has no use for the grid.
   void forget_log();
 
   /// Makes `sweep` the proxy of a body, and widens the margin or the loose bounds to hold it. First moves `sweep` by

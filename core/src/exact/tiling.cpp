@@ -12,8 +12,8 @@ namespace carom::exact {
 
 namespace {
 
-/// Up to this many bodies, a tile with its proxies, log and hits stays in a core's second-level cache.
-constexpr std::size_t kLargestTile = 4096;
+/// Larger tiles have shorter seams and larger batches. Past this size, they lose more by outgrowing a core's cache.
+constexpr std::size_t kLargestTile = 8192;
 /// Below this many, the seams of a tile cost more than another thread gains.
 constexpr std::size_t kSmallestSharedTile = 600;
 /// Below this many, a tile is cheap however uneven.
@@ -93,8 +93,8 @@ class Builder {
     if (!by_count && !uneven(flights)) return 0;
     const auto coordinate = [&](const Flight& flight) { return along(model_.position_at(flight, time_), node.axis); };
     const auto partition = [&] {
-      const auto above = std::ranges::partition(flights, [&](const Flight& f) { return coordinate(f) < node.cut; });
-      return flights.size() - above.size();
+      const auto is_below = [&](const Flight& flight) { return coordinate(flight) < node.cut; };
+      return static_cast<std::size_t>(std::partition(flights.begin(), flights.end(), is_below) - flights.begin());
     };
     if (by_count) {
       const auto quantile = [&](int axis, double share) {

@@ -1,0 +1,92 @@
+// One event taken by itself, of any kind: what every way of ordering events has in common.
+#pragma once
+
+#include <optional>
+
+#include "exact/tuning.hpp"
+#include "exact/window.hpp"
+#include "geometry/halt.hpp"
+#include "geometry/jam.hpp"
+#include "geometry/record.hpp"
+
+namespace carom::exact {
+
+/// A flight's first impact on anything fixed, from `from` on. Where it is `blurred` and reaches its precision_limit()
+/// before that, this is an impact on kNobody, which halts the run.
+inline FixedImpact next_fixed_impact(const Window& window, const Flight& flight, double from, bool blurred) {
+  const FixedImpact impact = first_fixed_impact(window.model, flight, from, window.end);
+  if (!blurred) return impact;
+  const double limit = std::max(from, precision_limit(window.model, flight));
+  return limit <= impact.time ? FixedImpact{.time = limit, .party = kNobody} : impact;
+}
+
+/// Takes an event between `flights[0]` and `other`, which is `flights[1]` if it is a body.
+inline Outcome take_event(const Model& model, std::array<Flight, 2>& flights, Party other, Impact impact,
+                          std::array<double, 2>* spins) {
+  if (other >= 0) return collide(model, flights[0], flights[1], impact, spins);
+  return collide(model, flights[0], {impact.time, other, impact.touch}, spins != nullptr ? spins->data() : nullptr);
+}
+
+/// An event worked out on copies, so that one with no continuation changes nothing.
+struct SingleEvent {
+  /// `second` is `first` again unless the key names two bodies. `all_spins` is by id, or empty.
+  SingleEvent(const Model& model, const EventKey& key, Touch touch, const Flight& first, const Flight& second,
+              std::span<const double> all_spins)
+      : flights{first, second}, other(key.low >= 0 ? key.high : key.low) {
+    if (other == kNobody) return;
+    if (!all_spins.empty()) spins = {all_spins[first.id], all_spins[second.id]};
+    outcome = take_event(model, flights, other, {key.time, touch}, all_spins.empty() ? nullptr : &spins);
+  }
+
+  [[nodiscard]] int body_count() const { return other >= 0 ? 2 : 1; }
+  [[nodiscard]] bool halts() const { return other == kNobody || outcome.fault != Fault::none; }
+  [[nodiscard]] Halt halt(double time) const {
+    if (other == kNobody) return {Halt::Cause::precision, time, {flights[0].id}};
+    const bool lasting = outcome.fault == Fault::lasting_contact;
+    return {lasting ? Halt::Cause::lasting_contact : Halt::Cause::jam, time, {flights[0].id, other}};
+  }
+
+  /// Whether one of the bodies, which came on the flight `before`, had next to no play against something that could
+  /// hold it in a jam.
+  [[nodiscard]] bool rattles(const Model& model, int which, const Flight& before) const {
+    const double travel = taxicab_length(before.velocity) * (flights[which].time - before.time);
+    if (!(travel < kJamPlay * 2 * model.species_of(before).radius)) return false;
+    if (other < 0) return !model.is_crossing(other);
+    const Species& met = model.species_of(flights[1 - which]);
+    return met.mobility != Vec2{1, 1} || met.shape == Shape::frame || flights[which].depth > kDepthOfARattle;
+  }
+
+  /// A chain of hits this long at one instant may be going round a periodic axis, where nothing is immovable.
+  static constexpr std::uint32_t kDepthOfARattle = 10'000;
+
+  std::array<Flight, 2> flights;
+  std::array<double, 2> spins{};
+  Party other;
+  Outcome outcome;
+};
+
+/// Where a body is kept, for the length of one window.
+struct Address {
+  std::uint32_t tile;
+  std::uint32_t place;
+};
+
+/// What the events that one thread took came to.
+struct Totals {
+  Tally tally;
+  Statistics statistics;
+  std::vector<Address> rattling;  ///< The bodies, once for each rattle, up to a limit.
+
+  void note_rattle(Address body) {
+    constexpr std::size_t kMostRattles = 256;
+    if (rattling.size() < kMostRattles) rattling.push_back(body);
+  }
+};
+
+/// How far a window in strict order got.
+struct StrictEnd {
+  double time;  ///< Every event before this is done, and none after it.
+  std::optional<Halt> halt;
+};
+
+}  // namespace carom::exact
