@@ -23,36 +23,53 @@ Scenery scenery_of(const Engine& engine, const std::string& title) {
   return scenery;
 }
 
-/// Null for an id that no body has.
-std::vector<const Species*> species_by_id(const Engine& engine) {
-  std::vector<const Species*> species(engine.next_id());
+constexpr std::uint32_t kNoBody = std::numeric_limits<std::uint32_t>::max();
+
+std::vector<std::uint32_t> species_by_id(const Engine& engine) {
+  std::vector<std::uint32_t> species(engine.next_id(), kNoBody);
   engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) species[body.id] = &engine.model().species[body.species];
+    for (const BodyState& body : bodies) species[body.id] = body.species;
   });
   return species;
 }
+
+class TypeNumbers {
+ public:
+  std::uint32_t of(const Label& label, Shape shape, std::vector<BodyType>& types) {
+    if (&label == last_label_ && shape == last_shape_) return last_number_;  // Most bodies are like the one before.
+    const bool is_named = !label.name.empty();
+    const std::string_view text = is_named ? label.name : kind_name(shape);
+    const auto [entry, is_new] = numbers_.try_emplace({text, is_named}, types.size());
+    if (is_new) types.push_back({std::string(text), is_named});
+    last_label_ = &label;
+    last_shape_ = shape;
+    return last_number_ = entry->second;
+  }
+
+ private:
+  std::map<std::pair<std::string_view, bool>, std::uint32_t> numbers_;
+  const Label* last_label_ = nullptr;
+  Shape last_shape_ = Shape::ball;
+  std::uint32_t last_number_ = 0;
+};
 
 Cast cast_of(const Engine& engine) {
   const auto count = static_cast<std::size_t>(engine.body_count());
   Cast cast;
   const auto reserve = [count](auto&... columns) { (columns.reserve(count), ...); };
   reserve(cast.ids, cast.radii, cast.masses, cast.colors, cast.type_ids);
-  std::map<std::pair<std::string_view, bool>, std::uint32_t> type_ids;
-  const std::vector<const Species*> all_species = species_by_id(engine);
+  TypeNumbers type_numbers;
+  const std::vector<std::uint32_t> species_numbers = species_by_id(engine);
   for (BodyId id = 0; id < engine.next_id(); ++id) {
-    if (all_species[id] == nullptr) continue;
-    const Species& species = *all_species[id];
+    if (species_numbers[id] == kNoBody) continue;
+    const Species& species = engine.model().species[species_numbers[id]];
     const Label& label = engine.labels().of(id);
-    const bool is_named = !label.name.empty();
-    const std::string_view text = is_named ? label.name : kind_name(species.shape);
-    const auto [type, is_new] = type_ids.try_emplace({text, is_named}, cast.types.size());
-    if (is_new) cast.types.push_back({std::string(text), is_named});
     if (!is_ball(species)) cast.blocks.push_back({cast.size(), species.half_size * 2, species.shape == Shape::frame});
     cast.ids.push_back(id);
     cast.radii.push_back(is_ball(species) ? species.radius : 0);
     cast.masses.push_back(species.mass);
     cast.colors.push_back(label.color ? static_cast<std::int32_t>(*label.color) : kNoColor);
-    cast.type_ids.push_back(type->second);
+    cast.type_ids.push_back(type_numbers.of(label, species.shape, cast.types));
   }
   return cast;
 }
@@ -93,11 +110,14 @@ void Sampler::keep_setting_current(const Engine& engine) {
 }
 
 void Sampler::sample(const Engine& engine, Frame& frame) {
-  keep_setting_current(engine);
+  // The first time, both are mostly page faults on new memory.
+  const auto make_room = [&] {
+    frame.positions.resize(engine.body_count());
+    frame.velocities.resize(engine.body_count());
+  };
+  engine.execute([&] { fork_join([&] { keep_setting_current(engine); }, make_room); });
   frame.setting = setting_;
   frame.time = engine.time();
-  frame.positions.resize(frame.cast().size());
-  frame.velocities.resize(frame.cast().size());
   frame.spins.clear();
   std::once_flag first_spin;
   engine.visit_bodies([&](std::span<const BodyState> bodies) {
