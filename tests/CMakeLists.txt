@@ -30,6 +30,12 @@ if(CAROM_CLI)
   target_compile_definitions(cli_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>")
 endif()
 
+if(CAROM_CLI AND CAROM_VIZ)
+  set(CAROM_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the packages for tests/viz, as Debian's has")
+  add_test(NAME viz COMMAND ${CAROM_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/viz)
+  set_tests_properties(viz PROPERTIES ENVIRONMENT CAROM=$<TARGET_FILE:carom_cli> COST 100)
+endif()
+
 # Every build compiles the fuzz target, so that it cannot go stale. Only the fuzz preset can link it.
 carom_find(tomlplusplus libtomlplusplus-dev)
 add_library(scene_fuzzer_code OBJECT fuzz/scene_fuzzer.cpp)

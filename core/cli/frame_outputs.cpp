@@ -40,4 +40,12 @@ std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& pat
   return std::make_unique<frames::Recorder>(std::filesystem::path(scene).stem().string(), clock, std::move(writers));
 }
 
+std::string page_hints(const std::vector<std::string>& paths) {
+  std::string hints;
+  for (const std::string& path : paths) {
+    if (extension_of(path) == ".html") hints += fmt::format("Open {} in a browser to watch the run.\n", path);
+  }
+  return hints;
+}
+
 }  // namespace carom::cli

@@ -19,4 +19,7 @@ void check_frame_format(const std::string& path);
 std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& paths, const std::string& scene,
                                              const Engine& engine, SampleClock clock);
 
+/// A line for each page among the paths, that tells the user to open it.
+std::string page_hints(const std::vector<std::string>& paths);
+
 }  // namespace carom::cli

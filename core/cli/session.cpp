@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frame_outputs.hpp"
 #include "measure/summary.hpp"
 #include "measure/totals.hpp"
 #include "process.hpp"
@@ -61,7 +62,7 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   report.pressure = pressure.estimate(engine);
   report.after = few_bodies(engine);
   if (verifier) report.verdict = verifier->verdict();
-  print(options.json ? as_json(report) : as_text(report));
+  print(options.json ? as_json(report) : as_text(report) + page_hints(options.frames));
   if (report.verdict && !report.verdict->passed()) return kFailed;
   if (stop_signal() == 0) return kDone;
   complain(

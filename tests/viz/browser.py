@@ -1,8 +1,9 @@
-"""Drives the viewer in headless Chromium."""
+"""Drives the viewer in headless Chromium. `browser.py PAGE.html OUT.png` saves a screenshot of the middle of a run."""
 
 import io
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,11 +44,14 @@ class Page:
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
         self.driver = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
+        self.emulate()
 
     def devtools(self, command: str, **parameters: Any) -> Any:
         return self.driver.execute_cdp_cmd(command, parameters)
 
-    def emulate(self, size: tuple[int, int] = (1280, 720), theme: str = "dark", ratio: int = 1, still: bool = True) -> None:
+    def emulate(
+        self, size: tuple[int, int] = (1280, 720), theme: str = "dark", ratio: int = 1, still: bool = True
+    ) -> None:
         """A page opens paused for a user who wants things to keep still."""
         width, height = size
         metrics = {"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": min(size) < 500}
@@ -88,7 +92,9 @@ class Page:
     def mouse(self, event: str, pixel: tuple[float, float], **details: Any) -> None:
         """`pixel` is within the stage."""
         corner = self["surface"].rect
-        self.devtools("Input.dispatchMouseEvent", type=event, x=corner["x"] + pixel[0], y=corner["y"] + pixel[1], **details)
+        self.devtools(
+            "Input.dispatchMouseEvent", type=event, x=corner["x"] + pixel[0], y=corner["y"] + pixel[1], **details
+        )
 
     def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
         for event, pixel in [("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
@@ -113,3 +119,17 @@ class Page:
         """The points of each curve in a chart."""
         paths = self[plot_id].find_elements(By.CLASS_NAME, "curve")
         return [[list(map(float, point.split())) for point in path.get_attribute("d")[1:].split("L")] for path in paths]
+
+
+def save_screenshot(page_path: Path, picture_path: Path) -> None:
+    page = Page()
+    try:
+        page.open(page_path.resolve())
+        page.click("scrubber")
+        page.screenshot().save(picture_path)
+    finally:
+        page.driver.quit()
+
+
+if __name__ == "__main__":
+    save_screenshot(Path(sys.argv[1]), Path(sys.argv[2]))

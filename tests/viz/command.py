@@ -52,7 +52,8 @@ radius = 3
 
 
 def gas(count: int, until: float = 1, world: str = "", fill: str = "") -> str:
-    return f"[world]\n{world}\n[run]\nuntil = {until}\n[[fill]]\ncount = {count}\narea_fraction = 0.3\ntemperature = 1\n{fill}"
+    balls = f"[[fill]]\ncount = {count}\narea_fraction = 0.3\ntemperature = 1\n{fill}"
+    return f"[world]\n{world}\n[run]\nuntil = {until}\n{balls}"
 
 
 def pair(unit: float, offset: float) -> str:
@@ -70,7 +71,9 @@ class Carom:
 
     def __call__(self, *arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
         command = [self.program, *map(str, arguments)]
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=60, **options)
+        result = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=60, **options
+        )
         assert result.returncode == status, result.stderr
         return result
 

@@ -82,7 +82,17 @@ def check_pair(image: Image.Image) -> None:
     assert red.y == approx(green.y, abs=1)
 
 
-CORNER_BALL = '[world]\nsize = [10, 10]\nperiodic = [true, true]\n[run]\nuntil = 1\n[[ball]]\nposition = [0, 0]\nradius = 2\ncolor = "#ff0000"'
+CORNER_BALL = """
+[world]
+size = [10, 10]
+periodic = [true, true]
+[run]
+until = 1
+[[ball]]
+position = [0, 0]
+radius = 2
+color = "#ff0000"
+"""
 
 
 def check_corner_ball(image: Image.Image) -> None:

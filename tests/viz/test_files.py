@@ -70,7 +70,9 @@ def test_names_stay_text(carom: Carom) -> None:
     assert ase.io.read(carom.folder / "run.xyz").arrays["name"][3] == 'a,_"b"_c'
 
 
-@pytest.mark.parametrize("scene", [FURNISHED, gas(300, 2, "gravity = [0, -1]", "radius = [0.3, 0.5]")], ids=["few", "gas"])
+@pytest.mark.parametrize(
+    "scene", [FURNISHED, gas(300, 2, "gravity = [0, -1]", "radius = [0.3, 0.5]")], ids=["few", "gas"]
+)
 def test_a_frame_is_the_state_of_a_run_that_stops_there(carom: Carom, scene: str) -> None:
     rows = read_csv(carom.frames(scene, "run.csv", 0.25, "--frames", "run.gsd", "--frames", "run.xyz"))
     summary = carom.summary(scene, "--until", 0.75, "--final", "final.csv")

@@ -7,7 +7,6 @@ import gsd.hoomd
 import numpy as np
 import pytest
 from command import FURNISHED, GREEN, RED, Carom, gas, pair
-from PIL import Image
 from pictures import (
     CORNER_BALL,
     DARK_FAST,
@@ -20,6 +19,7 @@ from pictures import (
     check_furnished,
     check_pair,
 )
+from PIL import Image
 from pytest import approx
 
 
@@ -84,8 +84,21 @@ def test_gif(carom: Carom) -> None:
 
 
 def test_mp4(carom: Carom) -> None:
-    carom("render", carom.frames(FURNISHED, "run.gsd", 0.5), "-o", "out.mp4", "--to", 1.5, "--size", "640x360", "--fps", 24)
-    probe = subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "-of", "json", carom.folder / "out.mp4"])
+    carom(
+        "render",
+        carom.frames(FURNISHED, "run.gsd", 0.5),
+        "-o",
+        "out.mp4",
+        "--to",
+        1.5,
+        "--size",
+        "640x360",
+        "--fps",
+        24,
+    )
+    probe = subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", carom.folder / "out.mp4"]
+    )
     stream = json.loads(probe)["streams"][0]
     keys = ["codec_name", "pix_fmt", "width", "height", "nb_frames", "r_frame_rate"]
     assert [stream[key] for key in keys] == ["h264", "yuv420p", 640, 360, "4", "24/1"]

@@ -60,7 +60,7 @@ int view(const ViewOptions& options) {
     }
   }
   save(page, path);
-  print(fmt::format("Open {} in a browser.\n", path));
+  print(page_hints({path}));
   return kDone;
 }
 

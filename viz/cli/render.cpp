@@ -19,6 +19,8 @@ constexpr int kMostSide = 8192;
 constexpr int kDefaultSide = 1000;
 /// The default size is no more drawn out than this.
 constexpr double kLongestAspect = 5;
+/// Round the view, as a share of its longer side.
+constexpr double kArrowRoom = 0.08;
 /// A GIF counts in hundredths of a second, and browsers slow down one that has a frame in each.
 constexpr double kMostGifRate = 50;
 constexpr double kMostMp4Rate = 240;
@@ -68,6 +70,8 @@ void set_size(viz::Style& style, const RenderOptions& options) {
 
 viz::Style choose_style(const RenderOptions& options, const viz::Survey& survey) {
   viz::Style style{.survey = survey, .arrows = options.arrows};
+  if (options.arrows)
+    style.survey.view = survey.view.grown(kArrowRoom * std::max(survey.view.size().x, survey.view.size().y));
   if (options.region) style.survey.view = parse_region(*options.region);
   if (options.color)
     style.coloring = static_cast<viz::Coloring>(choice("--color", *options.color, {"own", "speed", "size"}));
