@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
-#include <ranges>
+#include <sstream>
 
 #include "encoders.hpp"
 #include "frame_outputs.hpp"
@@ -28,7 +28,8 @@ constexpr double kLeastRate = 0.1;
 
 std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts;
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
   return parts;
 }
 
@@ -80,7 +81,7 @@ viz::Style choose_style(const RenderOptions& options, const viz::Survey& survey)
   return style;
 }
 
-/// Refuses a time outside the file by more than rounding.
+/// Refuses a time that is more than a frame outside the file.
 std::size_t nearest_frame(frames::GsdReader& reader, const std::string& option, double time) {
   const double first = reader.time(0);
   const double last = reader.time(reader.size() - 1);
@@ -89,11 +90,16 @@ std::size_t nearest_frame(frames::GsdReader& reader, const std::string& option, 
     throw InputError(
         fmt::format("{} {} is outside the frames, which run from time {} to {}", option, time, first, last));
   }
-  const auto is_passed = [&](std::size_t index) {
-    return std::midpoint(reader.time(index), reader.time(index + 1)) < time;
-  };
-  const auto earlier = std::views::iota(std::size_t{0}, reader.size() - 1);
-  return std::ranges::partition_point(earlier, is_passed) - earlier.begin();
+  std::size_t low = 0;
+  for (std::size_t high = reader.size() - 1; low < high;) {
+    const std::size_t middle = std::midpoint(low, high);
+    if (std::midpoint(reader.time(middle), reader.time(middle + 1)) < time) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }
 
 std::size_t picture_frame(const RenderOptions& options, frames::GsdReader& reader) {

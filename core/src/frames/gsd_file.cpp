@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include <carom/errors.hpp>
 #include "frames/chunk.hpp"
@@ -32,8 +32,9 @@ GsdFile::GsdFile(std::filesystem::path path) : path_(std::move(path)), stream_(p
   size_ = stream_.seekg(0, std::ios::end).tellg();
 
   const std::vector<char> name_list = read_array<char>(header.names_location, header.name_blocks, kGsdNameBytes);
-  for (const auto name : std::views::split(name_list, '\0')) {
-    if (!name.empty()) names_.emplace_back(name.begin(), name.end());
+  std::istringstream names(std::string(name_list.begin(), name_list.end()));
+  for (std::string name; std::getline(names, name, '\0');) {
+    if (!name.empty()) names_.push_back(name);
   }
   index_ = read_array<GsdEntry>(header.index_location, header.index_entries);
   index_.erase(std::ranges::find(index_, 0U, &GsdEntry::location), index_.end());
@@ -47,8 +48,9 @@ GsdFile::GsdFile(std::filesystem::path path) : path_(std::move(path)), stream_(p
 }
 
 const GsdEntry* GsdFile::find(std::size_t frame, std::string_view name) const {
-  for (const GsdEntry& entry : std::ranges::equal_range(index_, frame, {}, &GsdEntry::frame)) {
-    if (names_[entry.name] == name) return &entry;
+  auto entry = std::ranges::lower_bound(index_, frame, {}, &GsdEntry::frame);
+  for (; entry != index_.end() && entry->frame == frame; ++entry) {
+    if (names_[entry->name] == name) return &*entry;
   }
   return nullptr;
 }
