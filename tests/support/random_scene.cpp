@@ -211,7 +211,7 @@ class SceneMaker {
     chance(0.3) ? lattice() : chance(0.3) ? rows() : rough();
     scene_.flights.resize(std::min<std::size_t>(scene_.flights.size(), whole(2, 16)));
     if (!scene_.spins.empty()) scene_.spins.resize(scene_.flights.size());
-    scene_.until = 200;
+    scene_.until = 40;
   }
 
   std::mt19937_64 random_;

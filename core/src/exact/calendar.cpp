@@ -2,13 +2,15 @@
 
 namespace carom::exact {
 
-void Calendar::open(const Window& window, bool strict) {
+void Calendar::open(const Window& window, bool strict, std::size_t bodies) {
   for (std::vector<Handle>& bucket : buckets_) {
     for (const Handle handle : bucket) hits_.erase(handle);
     bucket.clear();
   }
   for (const Entry& entry : heap_) hits_.erase(entry.handle);
   heap_.clear();
+  // Erasing leaves the free entries in no order. Many new hits are entered faster side by side.
+  if (2 * bodies > hits_.capacity()) hits_.clear();
   start_ = window.start;
   // A little under, so that rounding never names a bucket past the last.
   buckets_per_time_ = (kBuckets - 0.01) / std::max(window.length, 1e-300);

@@ -26,8 +26,9 @@ class Calendar {
  public:
   using Handle = PairSet<Hit>::Handle;
 
-  /// Drops whatever is left. With `strict`, hits come out in event order from the first.
-  void open(const Window& window, bool strict);
+  /// Drops whatever is left. With `strict`, hits come out in event order from the first. `bodies` is
+  /// about how many are soon to be tested.
+  void open(const Window& window, bool strict, std::size_t bodies);
 
   /// Enters the impact of two flights, given in either order, unless it is there already, as when two new flights find
   /// each other. A caller that knows it to be new need not have it looked up.

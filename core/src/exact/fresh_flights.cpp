@@ -15,7 +15,7 @@ void FreshFlights::publish(const Window& window, Tile& tile, std::span<const Unt
   batch_.reset(flights.size());
   for (auto* column : {&anchor_x_, &anchor_y_, &swerve_}) column->resize(batch_.place.size());
   with_motion(window.model, [&](const auto& motion) { write_proxies(window, motion, tile, flights); });
-  sweep_boxes(window, tile);
+  sweep_boxes(tile);
 }
 
 template <class Motion>
@@ -42,11 +42,11 @@ void FreshFlights::write_proxies(const Window& window, const Motion& motion, Til
   }
 }
 
-void FreshFlights::sweep_boxes(const Window& window, Tile& tile) {
+void FreshFlights::sweep_boxes(Tile& tile) {
   unusual_.clear();
   unclear_.clear();
   const float widest = tile.widest_margin();
-  const Box clear = tile.to_box(tile.blurred ? Bounds{} : window.clear());
+  const Box clear = tile.to_box(tile.clear);
   Floats margin = all(0.0F);
   for (std::size_t first = 0; first < batch_.size; first += lanes::kCount) {
     const Floats step_x = load(&batch_.step_x[first]);

@@ -24,7 +24,7 @@ class FreshFlights {
  private:
   template <class Motion>
   void write_proxies(const Window& window, const Motion& motion, Tile& tile, std::span<const Untested> flights);
-  void sweep_boxes(const Window& window, Tile& tile);
+  void sweep_boxes(Tile& tile);
 
   QueryBatch batch_;
   std::vector<float> anchor_x_, anchor_y_, swerve_;

@@ -48,7 +48,7 @@ bool is_stale(const Hit& hit, const EventKey& key) {
 
 void Pass::open(Attempt& attempt, Node& domain, bool strict) {
   attempt_ = &attempt;
-  calendar_.open(attempt.window, strict);
+  calendar_.open(attempt.window, strict, domain.tile ? domain.tile->size() : 0);
   predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
   charged_ = work_ + predictor_.work() / kSearchWorkPerHit;

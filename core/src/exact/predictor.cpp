@@ -25,6 +25,12 @@ bool only_own_image(const Window& window, const Flight& low, const Flight& high,
   return near_at(std::max(low.time, high.time)) && near_at(until);
 }
 
+/// Whether the nearest images of two neighbours are not the bodies themselves.
+bool across_a_side(const Window& window, const Flight& one, const Flight& other) {
+  const double time = std::max({window.start, one.time, other.time});
+  return window.shift_towards(window.model.position_at(one, time), window.model.position_at(other, time)) != Vec2{};
+}
+
 bool are_balls(const Model& model, const Flight& one, const Flight& other) {
   return model.species_of(one).shape == Shape::ball && model.species_of(other).shape == Shape::ball;
 }
@@ -93,7 +99,8 @@ template <class Motion>
     const Body other{&tile, candidates[index].second};
     if (times_[index] < end && one_image) [[likely]] {
       calendar_->add(body, body.flight(), other, other.flight(), {times_[index], 0}, known_new);
-    } else if (std::isnan(times_[index]) || window_->periodic) {
+    } else if (std::isnan(times_[index]) || !one_image ||
+               (window_->periodic && across_a_side(*window_, body.flight(), other.flight()))) {
       test_log(body, body.flight(), std::max(body.flight().time, window_->start), end, other);
     }
   }
@@ -157,8 +164,8 @@ double Predictor::predict_fixed(Body body, double from, bool blurred) {
 }
 
 void Predictor::predict_first_fixed(Tile& tile) {
-  if (!tile.blurred && window_->clear().contains(tile.cell_bounds)) return;
-  const Box clear = tile.to_box(tile.blurred ? Bounds{} : window_->clear());
+  if (tile.clear.contains(tile.cell_bounds)) return;
+  const Box clear = tile.to_box(tile.clear);
   for (const std::uint32_t place : filter_.find_outside(tile.proxies, tile.grid.size(), clear, 0, 1)) {
     predict_fixed({&tile, place}, window_->start, tile.blurred);
   }
@@ -216,7 +223,7 @@ bool Predictor::publish_others() {
     Sweep sweep = window.sweep(body.flight(), untested.from, window.end);
     double until = window.end;
     const bool blurred = window.may_blur(body.flight());
-    if (blurred || !window.clear().contains(sweep.bounds())) {
+    if (blurred || !body.tile->clear.contains(sweep.bounds())) {
       until = predict_fixed(body, untested.from, blurred);
       sweep.duration = window.duration(untested.from, until);
     }

@@ -117,11 +117,7 @@ Sweep Tile::envelope(std::uint32_t place) const {
 
 Bounds Tile::envelope_bounds(std::uint32_t place) const {
   const Vec2 anchor = to_frame(anchors[place]);
-  const Bounds allowed = Bounds{anchor, anchor}.grown(margin * unit_);
-  const Bounds swept = envelope(place).bounds();
-  // In this order of arguments, a NaN in the envelope leaves what is allowed.
-  return {{std::max(allowed.low.x, swept.low.x), std::max(allowed.low.y, swept.low.y)},
-          {std::min(allowed.high.x, swept.high.x), std::min(allowed.high.y, swept.high.y)}};
+  return intersection(Bounds{anchor, anchor}.grown(margin * unit_), envelope(place).bounds());
 }
 
 }  // namespace carom::exact

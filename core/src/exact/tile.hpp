@@ -90,7 +90,8 @@ class Tile {
   }
   /// Whether no two bodies can touch in two periodic images within the window.
   [[nodiscard]] bool has_one_image(const Window& window) const {
-    return !window.periodic ||
+    const Vec2 room = window.period * 0.5 - bounds().size();
+    return std::min(room.x, room.y) > 0 ||
            (loose_bounds.empty() && 8 * margin * unit_ < std::min(window.period.x, window.period.y));
   }
 
@@ -186,6 +187,7 @@ class Tile {
   std::vector<std::uint32_t> strays;  ///< Bodies in cells that have come loose since the sort.
   Bounds cell_bounds;                 ///< Of all that the bodies in cells do, in the window's frame.
   Bounds loose_bounds;
+  Bounds clear;          ///< See Window::clear_box(). Empty if the tile is blurred.
   bool blurred = false;  ///< Some body may reach its precision_limit().
   double travel = 0;     ///< The bodies' steps in units of their spacing, summed.
   bool crowded = false;  ///< The bodies may be too uneven for one grid.

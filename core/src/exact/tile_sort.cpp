@@ -57,6 +57,7 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   grid.sort(std::span(scratch.anchor_x).first(size()), std::span(scratch.anchor_y).first(size()), extent, row_height,
             std::span(scratch.place).first(size()));
   move_into_places(scratch);
+  clear = blurred ? Bounds{} : window.clear_box(cell_bounds.grown(widest_margin_ * unit_));
 }
 
 // Returns when the oldest flight began.

@@ -18,7 +18,6 @@ constexpr std::size_t kLargestTile = 8192;
 constexpr std::size_t kSmallestSharedTile = 600;
 /// Below this many, a tile is cheap however uneven.
 constexpr std::size_t kSmallestUnevenTile = 64;
-constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
 
 std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
   const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;

@@ -6,6 +6,21 @@ namespace {
 
 double largest_component(Vec2 a) { return std::max(std::abs(a.x), std::abs(a.y)); }
 
+/// The largest box within `whole` that lies to one side of `taken`.
+Bounds largest_part_beside(const Bounds& whole, const Bounds& taken) {
+  const auto area = [](const Bounds& part) { return part.empty() ? 0 : part.size().x * part.size().y; };
+  Bounds largest;
+  for (const int axis : {0, 1}) {
+    std::array<Bounds, 2> parts{whole, whole};
+    along(parts[0].high, axis) = along(taken.low, axis);
+    along(parts[1].low, axis) = along(taken.high, axis);
+    for (const Bounds& part : parts) {
+      if (area(part) > area(largest)) largest = part;
+    }
+  }
+  return largest;
+}
+
 Vec2 period_of(const Model& model) {
   const Vec2 size = model.size.value_or(Vec2{});
   return {model.periodic[0] ? size.x : kInfinity, model.periodic[1] ? size.y : kInfinity};
@@ -26,10 +41,20 @@ Window::Window(const Model& world, double from, double until, Vec2 drift)
       // In a box, the frame is thrown so as to come back: it then moves g t^2 / 8 at most.
       frame_velocity_(world.size ? world.gravity * (-0.5 * length) : drift),
       frame_slack_(kDoublePadding * (taxicab_length(world.size.value_or(Vec2{})) +
-                                     (taxicab_length(frame_velocity_) + pull_ * length) * end)) {
-  if (!world.fixtures.empty()) return;
-  clear_ = world.size ? Bounds{{0, 0}, *world.size}.grown(-pull_ * length * length / 8)
-                      : Bounds{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
+                                     (taxicab_length(frame_velocity_) + pull_ * length) * end)) {}
+
+Bounds Window::clear_box(const Bounds& wanted) const {
+  const double frame_travel = model.size ? pull_ * length * length / 8 : world_speed(0) * length;
+  Bounds clear = model.size ? Bounds{{0, 0}, *model.size}.grown(-frame_travel) : kPlane;
+  if (model.fixtures.empty()) return clear;
+  clear = intersection(clear, wanted);
+  model.fixtures.grid().visit(clear.grown(frame_travel), [&](int index) {
+    const Feature& feature = model.fixtures.feature(index);
+    const Bounds taken = feature.bounds().grown(frame_travel + kDoublePadding * taxicab_length(feature.centre) +
+                                                kDoublePadding * taxicab_length(feature.half_extent()));
+    if (!clear.empty() && clear.overlaps(taken)) clear = largest_part_beside(clear, taken);
+  });
+  return clear;
 }
 
 double precision_limit(const Model& model, const Flight& flight) {

@@ -6,6 +6,14 @@
 
 namespace carom::exact {
 
+inline constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
+
+/// Where `other` has a NaN, this keeps the side of `one`.
+constexpr Bounds intersection(const Bounds& one, const Bounds& other) {
+  return {{std::max(one.low.x, other.low.x), std::max(one.low.y, other.low.y)},
+          {std::min(one.high.x, other.high.x), std::min(one.high.y, other.high.y)}};
+}
+
 /// Part of a flight as a straight line in the window's frame. Time is in windows, from the window's start.
 struct Sweep {
   Vec2 position;  ///< At `start`.
@@ -82,8 +90,8 @@ class Window {
             .slack = slack};
   }
 
-  /// Where a body is sure to meet no side and no fixed geometry.
-  [[nodiscard]] const Bounds& clear() const { return clear_; }
+  /// A box in which a body is sure to meet no side and no fixed geometry, holding much of `wanted` if it can.
+  [[nodiscard]] Bounds clear_box(const Bounds& wanted) const;
 
   /// The whole periods that bring `position` nearest to `target`.
   [[nodiscard]] Vec2 shift_towards(Vec2 target, Vec2 position) const {
@@ -120,7 +128,6 @@ class Window {
   double pull_;
   Vec2 frame_velocity_;  ///< At `start`.
   double frame_slack_;
-  Bounds clear_;
 };
 
 /// The time from which doubles are too coarse for a flight: their spacing, in its position or in its speed x the

@@ -71,15 +71,38 @@ class PairSet {
     --size_;
   }
 
+  /// Erases every state and keeps the memory.
+  void clear() {
+    std::fill(chains_.begin(), chains_.end(), kNone);
+    free_ = kNone;
+    for (auto handle = static_cast<Handle>(entries_.size()); handle-- > 0;) {
+      entries_[handle].next = std::exchange(free_, handle);
+    }
+    size_ = 0;
+  }
+
+  /// Calls `visit` with each key and state, in no set order.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Handle handle : chains_) {
+      for (; handle != kNone; handle = entries_[handle].next) visit(entries_[handle].key, entries_[handle].state);
+    }
+  }
+
   [[nodiscard]] State& operator[](Handle handle) { return entries_[handle].state; }
   [[nodiscard]] const State& operator[](Handle handle) const { return entries_[handle].state; }
   [[nodiscard]] PairKey key(Handle handle) const { return entries_[handle].key; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t capacity() const { return entries_.size(); }
   /// States for each chain.
   [[nodiscard]] double load() const { return static_cast<double>(size_) / static_cast<double>(chains_.size()); }
 
  private:
-  struct Entry {
+  /// The lowest set bit of an entry's size, so that one which fits a cache line lies in one.
+  static constexpr std::size_t kEntryAlignment = std::max<std::size_t>(
+      alignof(State), std::size_t{1} << std::countr_zero((sizeof(PairKey) + sizeof(Handle) + sizeof(State)) | 64));
+
+  struct alignas(kEntryAlignment) Entry {
     PairKey key;
     Handle next;  ///< In its chain, or among the free entries.
     State state;
