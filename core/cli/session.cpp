@@ -33,7 +33,7 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   for (const std::string& warning : scene.warnings) complain("warning: " + warning);
   const Totals start = totals_of(engine);
   Report report{.scene = input,
-                .solver = "exact",
+                .solver = engine.solver_kind() == SolverKind::contact ? "contact" : "exact",
                 .threads = engine.threads(),
                 .simd = simd_name(),
                 .initial_energy = start.energy(),

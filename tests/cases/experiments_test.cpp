@@ -79,7 +79,7 @@ TEST(Experiments, ALongFallInOpenSpaceIsAParabola) {
 }
 
 TEST(Experiments, ABallThatComesToLieOnTheFloorStopsAnExactRun) {
-  World world({.size = {{2, 10}}, .gravity = {0, -10}});
+  World world({.size = {{2, 10}}, .gravity = {0, -10}, .solver = SolverKind::exact});
   world.add(Ball{.position = {1, 0.5}, .name = "sleeper"});
   EXPECT_THAT(message_of<MotionError>([&] { world.advance(1); }),
               AllOf(HasSubstr("ball 0 \"sleeper\""), HasSubstr("the bottom side"), HasSubstr("solver = \"contact\"")));

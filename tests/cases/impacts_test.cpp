@@ -50,8 +50,11 @@ TEST(Impacts, AnObliqueHitIsTheSameInAnyUnitsAndPlace) {
                             Frame{1e7, 3e4, 6e24, 0, 1e-14}, Frame{1, 1, 1, 1e9, 1e-6}}) {
     const Vec2 origin{frame.origin, frame.origin};
     World world;
-    world.add(Ball{origin + Vec2{-4, 0} * frame.length, {frame.speed, 0}, frame.length / 2, frame.mass});
-    world.add(Ball{origin + Vec2{0, 0.8} * frame.length, {}, frame.length / 2, frame.mass});
+    world.add(Ball{.position = origin + Vec2{-4, 0} * frame.length,
+                   .velocity = {frame.speed, 0},
+                   .radius = frame.length / 2,
+                   .mass = frame.mass});
+    world.add(Ball{.position = origin + Vec2{0, 0.8} * frame.length, .radius = frame.length / 2, .mass = frame.mass});
     world.advance(6 * frame.length / frame.speed);
     EXPECT_LT(length(world.velocities()[0] / frame.speed - Vec2{0.64, -0.48}), frame.tolerance);
     EXPECT_LT(length(world.velocities()[1] / frame.speed - Vec2{0.36, 0.48}), frame.tolerance);

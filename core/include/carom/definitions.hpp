@@ -21,6 +21,13 @@ enum class Layout : std::uint8_t {
   lattice,  ///< Square where that fits, else hexagonal.
   square,
   hexagonal,
+  random,  ///< Each ball at a place drawn from those that are still free.
+};
+
+enum class SolverKind : std::uint8_t {
+  automatic,  ///< The contact solver where bodies can come to lie on something, else the exact one.
+  exact,      ///< Every hit at its exact time. Cannot follow lasting contact.
+  contact,    ///< Steps in time, for piles.
 };
 
 enum class Axis : std::uint8_t { x, y };
@@ -49,17 +56,22 @@ struct WorldSettings {
   Vec2 gravity;
   double restitution = 1;                  ///< Of every body that has none of its own.
   std::optional<double> wall_restitution;  ///< Of the sides of the box. Without it, that of the body that hits them.
+  double friction = 0;                     ///< Coulomb's coefficient, of every body that has none of its own.
   Law law = Law::normal;
+  SolverKind solver = SolverKind::automatic;  ///< In a scene, this and the next are keys of [run].
+  std::optional<double> time_step;  ///< Of the contact solver. Without it, from the scales of the bodies at the start.
   int threads = 0;  ///< 0 takes every core that the process may use. Never changes the result, and is no scene key.
 };
 
 struct Ball {
   Vec2 position;
   Vec2 velocity;
+  double spin = 0;  ///< Counter-clockwise, in radians per unit of time.
   double radius = 0.5;
   std::optional<double> mass;     ///< 1, unless this or `density` is given.
   std::optional<double> density;  ///< Mass per area.
   std::optional<double> restitution;
+  std::optional<double> friction;
   std::string name;
   std::optional<Color> color;
 };
@@ -73,10 +85,12 @@ struct Fill {
   std::optional<double> spacing;  ///< This pitch, from the bottom row up. By default the balls spread evenly.
   double jitter = 0;              ///< The largest random shift from a lattice site.
   Vec2 velocity;                  ///< A common drift.
+  double spin = 0;                ///< Of each ball.
   RadiusRange radius = 0.5;
   std::optional<double> mass;     ///< Of each ball: 1, unless this or `density` is given.
   std::optional<double> density;  ///< Mass per area.
   std::optional<double> restitution;
+  std::optional<double> friction;
   double temperature = 0;  ///< Gaussian velocities with no net momentum, scaled to exactly this.
   std::uint64_t seed = 1;  ///< The same seed gives the same balls on every machine.
   std::string name;
@@ -92,6 +106,7 @@ struct Block {
   double mass = 1;           ///< Infinity drives it at its velocity, whatever it meets.
   std::optional<Axis> axis;  ///< On a rail: it moves along this axis only.
   std::optional<double> restitution;
+  std::optional<double> friction;
   std::string name;
   std::optional<Color> color;
 };
@@ -102,6 +117,7 @@ struct Wall {
   double thickness = 0;
   bool closed = false;                ///< Joins the last point to the first.
   std::optional<double> restitution;  ///< Without it, that of the body that hits it.
+  std::optional<double> friction;
   std::string name;
 };
 
@@ -110,6 +126,7 @@ struct Peg {
   Vec2 position;
   double radius = 0.5;
   std::optional<double> restitution;
+  std::optional<double> friction;
   std::string name;
 };
 
@@ -118,6 +135,7 @@ struct Ring {
   Vec2 position;
   double radius = 0;
   std::optional<double> restitution;
+  std::optional<double> friction;
   std::string name;
 };
 

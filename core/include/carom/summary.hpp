@@ -10,6 +10,7 @@ namespace carom {
 /// blocks.
 struct Summary {
   double time = 0;
+  SolverKind solver = SolverKind::exact;  ///< The one in use: never `automatic`.
   std::int64_t balls = 0;
   std::int64_t pair_collisions = 0;     ///< Between two bodies, since time 0.
   std::int64_t wall_collisions = 0;     ///< With the box and with fixed geometry.

@@ -53,6 +53,7 @@ class World {
   /// One element for each body, in order of id. Valid until the world next changes.
   [[nodiscard]] std::span<const Vec2> positions() const;
   [[nodiscard]] std::span<const Vec2> velocities() const;
+  [[nodiscard]] std::span<const double> spins() const;
 
  private:
   friend class Engine;

@@ -69,28 +69,6 @@ void visit_outlines(Placed body, const Outline& second, Vec2 offset, std::span<c
   }
 }
 
-/// The contact with a face, unless one of its tips is nearer.
-std::optional<Contact> face_contact(const Feature& face, Placed body) {
-  const Outline outline = Outline::of(body.species);
-  const Vec2 offset = face.centre - body.position;
-  if (is_within_frame(face, body.species, body.position)) return std::nullopt;
-  const Vec2 normal = perpendicular(face.direction) * (cross(face.direction, offset) < 0 ? -1 : 1);
-  const double core_gap = dot(normal, offset) - dot(absolute(normal), outline.half_size);
-  const Contact contact{core_gap - outline.radius - face.radius, normal};
-  if (core_gap < 0) {
-    // The wall's line cuts the block. The wall is in the way if neither axis is a shorter way out.
-    const Vec2 core = absolute(face.direction) * face.half_length + outline.half_size;
-    const Contact sideways = outside_contact({core, 0}, {{}, face.radius}, offset);
-    if (sideways.gap <= contact.gap) return contact;
-    return sideways.gap < -face.radius ? std::optional(sideways) : std::nullopt;
-  }
-  const Vec2 corner = scaled(outline.half_size, signs_of(normal));
-  const bool flat = normal.x == 0 || normal.y == 0;
-  const double place = dot(face.direction, flat ? offset : offset - corner);
-  const double reach = face.half_length + (flat ? dot(absolute(face.direction), outline.half_size) : 0);
-  return std::abs(place) <= reach + rounding_at(face.centre, reach) ? std::optional(contact) : std::nullopt;
-}
-
 template <class Visit>
 void visit_pair(const Model& model, Placed body, Placed other, double margin, const Visit& visit) {
   const Vec2 period = model.period();
@@ -154,6 +132,33 @@ Bounds surroundings(Placed body, double margin) {
 }
 
 }  // namespace
+
+std::optional<Contact> face_contact(const Feature& face, Placed body) {
+  const Outline outline = Outline::of(body.species);
+  const Vec2 offset = face.centre - body.position;
+  if (is_within_frame(face, body.species, body.position)) return std::nullopt;
+  const Vec2 normal = perpendicular(face.direction) * (cross(face.direction, offset) < 0 ? -1 : 1);
+  const double core_gap = dot(normal, offset) - dot(absolute(normal), outline.half_size);
+  const Contact contact{core_gap - outline.radius - face.radius, normal};
+  if (core_gap < 0) {
+    // The wall's line cuts the block. The wall is in the way if neither axis is a shorter way out.
+    const Vec2 core = absolute(face.direction) * face.half_length + outline.half_size;
+    const Contact sideways = outside_contact({core, 0}, {{}, face.radius}, offset);
+    if (sideways.gap <= contact.gap) return contact;
+    return sideways.gap < -face.radius ? std::optional(sideways) : std::nullopt;
+  }
+  const Vec2 corner = scaled(outline.half_size, signs_of(normal));
+  const bool flat = normal.x == 0 || normal.y == 0;
+  const double place = dot(face.direction, flat ? offset : offset - corner);
+  const double reach = face.half_length + (flat ? dot(absolute(face.direction), outline.half_size) : 0);
+  return std::abs(place) <= reach + rounding_at(face.centre, reach) ? std::optional(contact) : std::nullopt;
+}
+
+OutlineContacts outline_contacts(Placed body, const Outline& other, Vec2 offset, std::span<const Vec2> shoulders) {
+  OutlineContacts contacts;
+  visit_outlines(body, other, offset, shoulders, [&](const Contact& one) { contacts.parts[contacts.count++] = one; });
+  return contacts;
+}
 
 void visit_contacts(const Model& model, Placed body, Placed other, double margin,
                     const std::function<void(const Contact&)>& visit) {

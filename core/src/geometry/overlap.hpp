@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "geometry/model.hpp"
+#include "geometry/nesting.hpp"
 #include "geometry/tolerance.hpp"
 
 namespace carom {
@@ -19,6 +20,17 @@ struct Contact {
   double gap;   ///< Negative in an overlap.
   Vec2 normal;  ///< Unit, from the body towards the other party.
 };
+
+/// The contact with a face, unless one of its tips is nearer.
+std::optional<Contact> face_contact(const Feature& face, Placed body);
+
+struct OutlineContacts {
+  std::array<Contact, 4> parts;
+  int count = 0;
+};
+
+/// The contacts with one outline that is `offset` away, whatever their gaps. Their order stays as the body moves.
+OutlineContacts outline_contacts(Placed body, const Outline& other, Vec2 offset, std::span<const Vec2> shoulders = {});
 
 /// Visits each contact of two bodies whose gap is under `margin`. There can be several: with the sides of a frame from
 /// within, and with periodic images.

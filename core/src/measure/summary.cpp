@@ -37,6 +37,7 @@ Summary summarize(const Engine& engine) {
   const Totals totals = totals_of(engine);
   const Tally& tally = engine.tally();
   return {.time = engine.time(),
+          .solver = engine.solver_kind(),
           .balls = totals.balls,
           .pair_collisions = tally.pair_collisions,
           .wall_collisions = tally.wall_collisions,

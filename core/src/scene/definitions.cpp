@@ -10,6 +10,7 @@ constexpr std::int64_t kSceneFormat = 1;
 template <class Definition>
 void read_surface(TableReader& table, Definition& definition) {
   table.read("restitution", definition.restitution);
+  table.read("friction", definition.friction);
   table.read("name", definition.name);
 }
 
@@ -27,16 +28,22 @@ void read(TableReader& table, WorldSettings& world) {
   table.read("gravity", world.gravity);
   table.read("restitution", world.restitution);
   table.read("wall_restitution", world.wall_restitution);
+  table.read("friction", world.friction);
   table.choose<Law, Law>("law", world.law, {{"normal", Law::normal}, {"per_axis", Law::per_axis}});
 }
 
-void read(TableReader& table, RunSettings& run) {
+void read(TableReader& table, RunSettings& run, WorldSettings& world) {
   table.read("until", run.until);
+  table.choose<SolverKind, SolverKind>(
+      "solver", world.solver,
+      {{"auto", SolverKind::automatic}, {"exact", SolverKind::exact}, {"contact", SolverKind::contact}});
+  table.read("time_step", world.time_step);
   table.read("measure_from", run.measure_from);
 }
 
 void read(TableReader& table, Ball& ball) {
   table.require("position", ball.position);
+  table.read("spin", ball.spin);
   table.read("radius", ball.radius);
   table.read("density", ball.density);
   read_body(table, ball);
@@ -46,13 +53,16 @@ void read(TableReader& table, Fill& fill) {
   table.read("count", fill.count);
   table.read("area_fraction", fill.area_fraction);
   table.read("region", fill.region);
-  table.choose<Layout, Layout>(
-      "layout", fill.layout,
-      {{"lattice", Layout::lattice}, {"square", Layout::square}, {"hexagonal", Layout::hexagonal}});
+  table.choose<Layout, Layout>("layout", fill.layout,
+                               {{"lattice", Layout::lattice},
+                                {"square", Layout::square},
+                                {"hexagonal", Layout::hexagonal},
+                                {"random", Layout::random}});
   table.read("spacing", fill.spacing);
   table.read("jitter", fill.jitter);
   table.read("temperature", fill.temperature);
   table.read("seed", fill.seed);
+  table.read("spin", fill.spin);
   table.read("radius", fill.radius);
   table.read("density", fill.density);
   read_body(table, fill);
@@ -110,7 +120,7 @@ TableReader top_level(const toml::table& document) {
 SceneDefinitions::SceneDefinitions(const toml::table& document)
     : top(top_level(document)), world_table(top.table("world")), run_table(top.table("run")) {
   read(world_table, world);
-  read(run_table, run);
+  read(run_table, run, world);
   world_table.finish({&top, &run_table});
   run_table.finish({&top, &world_table});
   read_all(*this, "ball", balls);

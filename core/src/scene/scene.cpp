@@ -18,6 +18,7 @@ class SceneBuilder {
     blaming({&scene_.run_table, 1}, [&] {
       if (scene_.run.until) validate_time("until", *scene_.run.until, 0);
       validate_time("measure_from", scene_.run.measure_from, 0);
+      validate_solver(scene_.world);
     });
     std::vector<std::string> warnings = settle_size(options.threads);
     scene_.world.threads = options.threads;
@@ -28,6 +29,10 @@ class SceneBuilder {
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
     add_bodies(engine);
     engine.prepare();
+    if (scene_.world.time_step && engine.solver_kind() == SolverKind::exact) {
+      warnings.push_back(
+          scene_.run_table.remark("time_step", "time_step has no effect: this run uses the exact solver"));
+    }
     return {std::move(engine), scene_.run, std::move(warnings)};
   }
 

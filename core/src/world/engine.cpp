@@ -65,25 +65,29 @@ Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
              .gravity = settings.gravity,
              .side_restitution = settings.wall_restitution,
              .per_axis_law = settings.law == Law::per_axis},
-      restitution_(settings.restitution),
+      settings_(settings),
       solver_(0, tuning) {}
 
 void Engine::prepare() {
   execute([&] {
     hand_over();
-    solver_.prepare(model_);
+    contact_ ? contact_->prepare(model_) : solver_.prepare(model_);
   });
 }
 
-void Engine::advance_window(double until, const EventSink& sink) {
+void Engine::advance_window(double until, const EventSink& sink, const contact::PathSink& paths) {
   try {
     execute([&] {
       hand_over();
-      solver_.advance_window(model_, until, sink);
+      contact_ ? contact_->advance_window(model_, until, sink, paths) : solver_.advance_window(model_, until, sink);
     });
   } catch (const Halt& halt) {
     throw MotionError(word_halt(*this, halt));
   }
+}
+
+void Engine::report_unfinished(const EventSink& sink, const contact::PathSink& paths) const {
+  if (contact_) execute([&] { contact_->report_unfinished(model_, sink, paths); });
 }
 
 void Engine::advance_to(double until, const EventSink& sink) {
@@ -92,7 +96,7 @@ void Engine::advance_to(double until, const EventSink& sink) {
 }
 
 BodyState Engine::state_of(const Flight& flight, double now) const {
-  const std::vector<double>& spins = solver_.spins();
+  const std::vector<double>& spins = contact_ ? contact_->spins() : solver_.spins();
   return {.position = wrapped(model_, model_.position_at(flight, now)),
           .velocity = model_.velocity_at(flight, now),
           .spin = spins.empty() ? 0 : spins[flight.id],
@@ -110,7 +114,7 @@ void Engine::visit_bodies(const BodyVisitor& visit) const {
       visit(std::span(bodies).first(run.size()));
     }
   };
-  execute([&] { solver_.visit_flights(visit_run); });
+  execute([&] { contact_ ? contact_->visit_flights(visit_run) : solver_.visit_flights(visit_run); });
   for (const BodyTree& tree : arrivals_.trees()) visit(tree.bodies());
 }
 
@@ -145,7 +149,8 @@ std::vector<BodyState> Engine::bodies_where(const std::function<bool(const BodyS
 
 std::vector<BodyState> Engine::solver_bodies_near(const Bounds& box) const {
   std::vector<BodyState> found;
-  for (const Flight& flight : solver_.flights_near(model_, box)) found.push_back(state_of(flight, time()));
+  const auto flights = contact_ ? contact_->flights_near(model_, box) : solver_.flights_near(model_, box);
+  for (const Flight& flight : flights) found.push_back(state_of(flight, time()));
   return found;
 }
 

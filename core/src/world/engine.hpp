@@ -5,6 +5,7 @@
 
 #include <carom/world.hpp>
 
+#include "contact/solver.hpp"
 #include "exact/solver.hpp"
 #include "world/body_tree.hpp"
 #include "world/labels.hpp"
@@ -41,7 +42,9 @@ class Engine {
   void prepare();
 
   /// Takes the events of one window, all before `until`. Throws MotionError.
-  void advance_window(double until, const EventSink& sink = {});
+  void advance_window(double until, const EventSink& sink = {}, const contact::PathSink& paths = {});
+  /// Reports what the contact solver has done since its last whole slice. Call it where a run ends.
+  void report_unfinished(const EventSink& sink, const contact::PathSink& paths = {}) const;
   void advance_to(double until, const EventSink& sink = {});
 
   /// Visits all bodies, in runs of no set order, from several threads at once.
@@ -62,15 +65,19 @@ class Engine {
   /// What tables call a party: its own name or else, for fixed geometry, `left` or `wall.0`.
   [[nodiscard]] std::string name_of(Party party) const;
 
-  [[nodiscard]] double time() const { return solver_.time(); }
+  [[nodiscard]] double time() const { return contact_ ? contact_->time() : solver_.time(); }
   [[nodiscard]] std::int64_t body_count() const { return body_count_; }
   [[nodiscard]] BodyId next_id() const { return next_id_; }
   [[nodiscard]] int threads() const { return arena_.max_concurrency(); }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const FixedShapes& fixed_shapes() const { return shapes_; }
   [[nodiscard]] const Labels& labels() const { return labels_; }
-  [[nodiscard]] const Tally& tally() const { return solver_.tally(); }
+  [[nodiscard]] const Tally& tally() const { return contact_ ? contact_->tally() : solver_.tally(); }
   [[nodiscard]] const exact::Statistics& statistics() const { return solver_.statistics(); }
+  /// The solver that the next window will use.
+  [[nodiscard]] SolverKind solver_kind() const;
+  /// Set once that is the contact solver, which then has the bodies in place of solver().
+  [[nodiscard]] const std::optional<contact::Solver>& contact_solver() const { return contact_; }
   /// Holds every body after prepare() or a window. Until then, listed bodies wait outside it.
   [[nodiscard]] const exact::Solver& solver() const { return solver_; }
 
@@ -85,14 +92,21 @@ class Engine {
   std::uint32_t share_species(const Species& species);
   /// Gives the solver what has been added since the last window.
   void hand_over();
+  template <class MakeBody>
+  void launch(std::int64_t count, const MakeBody& make_body);
+  void add_to_solver(std::span<const Flight> flights, std::span<const double> spins);
+  void choose_solver();
+  [[nodiscard]] bool has_pressed_body() const;
   [[nodiscard]] BodyState state_of(const Flight& flight, double now) const;
   [[nodiscard]] std::vector<BodyState> solver_bodies_near(const Bounds& box) const;
 
   mutable tbb::task_arena arena_;
   Model model_;
-  double restitution_;
+  WorldSettings settings_;
   exact::Solver solver_;
-  BodyForest arrivals_;  ///< Listed since the last window. Kept here so that the next can be checked against them.
+  std::optional<contact::Solver> contact_;
+  bool choice_due_ = true;  ///< Something has been added since the solver was chosen.
+  BodyForest arrivals_;     ///< Listed since the last window. Kept here so that the next can be checked against them.
   Labels labels_;
   BodyId next_id_ = 0;
   std::int64_t body_count_ = 0;

@@ -13,41 +13,30 @@ namespace {
 /// The flights that are handed to the solver at once.
 constexpr std::int64_t kFlightsAtOnce = 1 << 16;
 
-Species species_for(const Ball& ball, double restitution) {
+Species species_for(const Ball& ball, const WorldSettings& world) {
   return {.radius = ball.radius,
           .mass = ball_mass(ball.radius, ball.mass, ball.density),
-          .restitution = ball.restitution.value_or(restitution)};
+          .restitution = ball.restitution.value_or(world.restitution),
+          .friction = ball.friction.value_or(world.friction)};
 }
 
-Species species_for(const Block& block, double restitution) {
+Species species_for(const Block& block, const WorldSettings& world) {
   const auto is_free = [&](Axis axis) { return block.mass != kInfinity && block.axis.value_or(axis) == axis; };
   return {.radius = length(block.size / 2),
           .mass = block.mass,
-          .restitution = block.restitution.value_or(restitution),
+          .restitution = block.restitution.value_or(world.restitution),
+          .friction = block.friction.value_or(world.friction),
           .shape = block.hollow ? Shape::frame : Shape::block,
           .half_size = block.size / 2,
           .mobility = {is_free(Axis::x) ? 1.0 : 0.0, is_free(Axis::y) ? 1.0 : 0.0}};
 }
 
+double spin_of(const Ball& ball) { return ball.spin; }
+double spin_of(const Block& /*block*/) { return 0; }
+
 bool are_alike(const Species& a, const Species& b) {
   return a.radius == b.radius && a.mass == b.mass && a.restitution == b.restitution && a.friction == b.friction &&
          a.shape == b.shape && a.half_size == b.half_size && a.mobility == b.mobility;
-}
-
-/// Gives the solver `count` bodies, a few at a time, so that their flights are never all held twice.
-template <class MakeBody>
-void launch(exact::Solver& solver, const Model& model, std::int64_t count, const MakeBody& make_body) {
-  const double now = solver.time();
-  std::vector<Flight> flights;
-  for (std::int64_t done = 0; done < count; done += kFlightsAtOnce) {
-    flights.resize(std::min(kFlightsAtOnce, count - done));
-    for_each_in_runs(std::ssize(flights), [&](std::int64_t index) {
-      const BodyState body = make_body(done + index);
-      flights[index] = {
-          .position = body.position, .velocity = body.velocity, .time = now, .id = body.id, .species = body.species};
-    });
-    solver.add(model, flights);
-  }
 }
 
 }  // namespace
@@ -114,6 +103,25 @@ class Engine::Obstacles {
   std::vector<const BodyTree*> trees_;
 };
 
+/// Gives the solver `count` bodies, a few at a time, so that their flights are never all held twice.
+template <class MakeBody>
+void Engine::launch(std::int64_t count, const MakeBody& make_body) {
+  const double now = time();
+  std::vector<Flight> flights;
+  std::vector<double> spins;
+  for (std::int64_t done = 0; done < count; done += kFlightsAtOnce) {
+    flights.resize(std::min(kFlightsAtOnce, count - done));
+    spins.resize(flights.size());
+    for_each_in_runs(std::ssize(flights), [&](std::int64_t index) {
+      const BodyState body = make_body(done + index);
+      flights[index] = {
+          .position = body.position, .velocity = body.velocity, .time = now, .id = body.id, .species = body.species};
+      spins[index] = body.spin;
+    });
+    add_to_solver(flights, spins);
+  }
+}
+
 std::uint32_t Engine::share_species(const Species& species) {
   // Scenes have either a few kinds of body or a kind for each, so it is enough to look at the latest.
   constexpr std::size_t kRecent = 32;
@@ -138,12 +146,13 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
     std::vector<BodyState> bodies;
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
-      const Species species = species_for(definition, restitution_);
+      const Species species = species_for(definition, settings_);
       const Vec2 position = wrapped(model_, definition.position);
       validate_scale(model_, species, position, "position");
       bounds.include(bounds_of(species, position));
       bodies.push_back({.position = position,
                         .velocity = definition.velocity,
+                        .spin = spin_of(definition),
                         .id = ids.first + static_cast<BodyId>(bodies.size()),
                         .species = share_species(species)});
     });
@@ -156,6 +165,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
   }
   for (const Definition& definition : definitions) labels_.assign({next_id_++, 1}, {definition.name, definition.color});
   body_count_ += ids.count;
+  choice_due_ = true;
   return ids;
 }
 
@@ -190,8 +200,10 @@ void Engine::add(const Fill& fill, BodyRange reserved) {
       });
     }();
     const auto species_of = [&](std::int64_t ball) {
-      return Species{
-          .radius = plan.radius(ball), .mass = plan.mass(ball), .restitution = fill.restitution.value_or(restitution_)};
+      return Species{.radius = plan.radius(ball),
+                     .mass = plan.mass(ball),
+                     .restitution = fill.restitution.value_or(settings_.restitution),
+                     .friction = fill.friction.value_or(settings_.friction)};
     };
     const bool alike = fill.radius.smallest == fill.radius.largest;
     const std::size_t first_species = alike ? share_species(species_of(0)) : model_.species.size();
@@ -200,23 +212,26 @@ void Engine::add(const Fill& fill, BodyRange reserved) {
       for_each_in_runs(reserved.count,
                        [&](std::int64_t ball) { model_.species[first_species + ball] = species_of(ball); });
     }
-    launch(solver_, model_, reserved.count, [&](std::int64_t ball) {
+    launch(reserved.count, [&](std::int64_t ball) {
       return BodyState{.position = wrapped(model_, plan.position(ball)),
                        .velocity = plan.velocity(ball),
+                       .spin = fill.spin,
                        .id = static_cast<BodyId>(reserved.first + ball),
                        .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
     });
   });
   labels_.assign(reserved, {fill.name, fill.color});
   body_count_ += reserved.count;
+  choice_due_ = true;
 }
 
 void Engine::hand_over() {
   rebuild_fixtures();
   for (const BodyTree& tree : arrivals_.trees()) {
-    launch(solver_, model_, std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
+    launch(std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
   }
   arrivals_.clear();
+  if (choice_due_) choose_solver();
 }
 
 }  // namespace carom

@@ -8,15 +8,15 @@ namespace carom {
 namespace {
 
 void append(FixedShapes& shapes, const Wall& wall) {
-  shapes.walls.push_back({wall.points, wall.thickness, wall.closed, {wall.restitution}});
+  shapes.walls.push_back({wall.points, wall.thickness, wall.closed, {wall.restitution, wall.friction}});
 }
 
 void append(FixedShapes& shapes, const Peg& peg) {
-  shapes.pegs.push_back({peg.position, peg.radius, {peg.restitution}});
+  shapes.pegs.push_back({peg.position, peg.radius, {peg.restitution, peg.friction}});
 }
 
 void append(FixedShapes& shapes, const Ring& ring) {
-  shapes.rings.push_back({ring.position, ring.radius, {ring.restitution}});
+  shapes.rings.push_back({ring.position, ring.radius, {ring.restitution, ring.friction}});
 }
 
 [[noreturn]] void refuse_too_many_features() {
@@ -59,6 +59,8 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Origin::
   if (feature_count_ + trial.fixtures.feature_count() > Fixtures::kMostFeatures) refuse_too_many_features();
   check_clear_of_bodies(trial);
 
+  if (contact_) contact_->release_fixtures(model_);
+  choice_due_ = true;
   feature_count_ += trial.fixtures.feature_count();
   for (const Definition& definition : definitions) {
     append(shapes_, definition);

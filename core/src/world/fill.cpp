@@ -6,6 +6,7 @@
 #include "world/fill_sites.hpp"
 #include "world/parallel.hpp"
 #include "world/random.hpp"
+#include "world/random_places.hpp"
 #include "world/validation.hpp"
 
 namespace carom {
@@ -71,9 +72,15 @@ FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, con
   for (const Vec2 corner : {region.low, region.high}) {
     validate_scale(model, {.radius = fill.radius.smallest}, corner, "region");
   }
-  FillSites chosen = choose_sites(model, fill, count, is_clear);
-  lattice_ = chosen.lattice;
-  sites_ = std::move(chosen.sites);
+  if (fill.layout == Layout::random) {
+    std::vector<double> radii(count);
+    for_each_in_runs(count, [&](std::int64_t ball) { radii[ball] = radius(ball); });
+    places_ = random_places(model, fill, radii, is_clear);
+  } else {
+    FillSites chosen = choose_sites(model, fill, count, is_clear);
+    lattice_ = chosen.lattice;
+    sites_ = std::move(chosen.sites);
+  }
   if (fill.temperature > 0 && count > 0) set_temperature(model, count);
 }
 
@@ -84,6 +91,7 @@ double FillPlan::mass(std::int64_t ball) const {
 }
 
 Vec2 FillPlan::position(std::int64_t ball) const {
+  if (fill_.layout == Layout::random) return places_[ball];
   const Vec2 site = lattice_.site(sites_[ball]);
   return fill_.jitter == 0 ? site : site + Draws(fill_.seed, Draws::Purpose::shift, ball).in_disk() * fill_.jitter;
 }

@@ -1,4 +1,4 @@
-// Lattice fills: where each ball goes, and how it moves.
+// Fills: where each ball goes, and how it moves.
 #pragma once
 
 #include <functional>
@@ -41,6 +41,7 @@ class FillPlan {
   Fill fill_;
   Lattice lattice_;
   std::vector<std::int64_t> sites_;
+  std::vector<Vec2> places_;  ///< Of a random layout, which has no lattice.
   Vec2 raw_drift_;
   double velocity_scale_ = 0;
 };

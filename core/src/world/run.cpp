@@ -67,6 +67,7 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
     finish();
     throw;
   }
+  engine.report_unfinished(sink);
   finish();
   return stepping;
 }

@@ -49,6 +49,7 @@ void check_restitution(std::optional<double> value, std::string_view key = "rest
 template <class Definition>
 void check_common(const Definition& definition) {
   check_restitution(definition.restitution);
+  check_not_negative("friction", definition.friction.value_or(0));
   if (std::ssize(definition.name) > kMaxNameBytes) {
     refuse("name", fmt::format("is longer than the limit of {} bytes", kMaxNameBytes));
   }
@@ -109,14 +110,24 @@ void validate(const WorldSettings& settings) {
   check_finite("gravity", settings.gravity);
   check_restitution(settings.restitution);
   check_restitution(settings.wall_restitution, "wall_restitution");
+  check_not_negative("friction", settings.friction);
+  validate_solver(settings);
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
+  }
+}
+
+void validate_solver(const WorldSettings& settings) {
+  check_positive("time_step", settings.time_step);
+  if (settings.solver == SolverKind::contact && settings.law == Law::per_axis) {
+    refuse("solver", R"("contact" cannot follow law = "per_axis", which is for the exact solver only)");
   }
 }
 
 void validate(const Ball& ball) {
   check_body(ball);
   check_finite("position", ball.position);
+  check_finite("spin", ball.spin);
   check_ball_matter(ball.radius, ball.mass, ball.density);
 }
 
@@ -130,6 +141,10 @@ void validate(const Fill& fill) {
   check_not_negative("temperature", fill.temperature);
   check_not_negative("jitter", fill.jitter);
   check_positive("spacing", fill.spacing);
+  check_finite("spin", fill.spin);
+  if (fill.layout == Layout::random && (fill.spacing || fill.jitter != 0)) {
+    refuse(fill.spacing ? "spacing" : "jitter", R"(is for lattices, and cannot go with layout = "random")");
+  }
 }
 
 void validate(const Block& block) {

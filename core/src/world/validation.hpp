@@ -24,6 +24,8 @@ struct DefinitionError : InputError {
 
 /// Each throws DefinitionError.
 void validate(const WorldSettings& settings);
+/// The part of the settings that a scene has under [run].
+void validate_solver(const WorldSettings& settings);
 void validate(const Ball& ball);
 void validate(const Fill& fill);
 void validate(const Block& block);

@@ -10,6 +10,7 @@ struct World::State {
   // Built when first asked for, and empty while out of date.
   std::vector<Vec2> positions;
   std::vector<Vec2> velocities;
+  std::vector<double> spins;
 
   /// Keeps the views valid if the change fails.
   template <class Definition>
@@ -22,9 +23,11 @@ struct World::State {
   void drop_views() {
     positions.clear();
     velocities.clear();
+    spins.clear();
   }
 
-  std::span<const Vec2> view(std::vector<Vec2>& values, Vec2 BodyState::*field) const {
+  template <class Value>
+  std::span<const Value> view(std::vector<Value>& values, Value BodyState::*field) const {
     if (!values.empty()) return values;
     values.reserve(engine.body_count());
     engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
@@ -68,5 +71,6 @@ double World::time() const { return state_->engine.time(); }
 std::int64_t World::body_count() const { return state_->engine.body_count(); }
 std::span<const Vec2> World::positions() const { return state_->view(state_->positions, &BodyState::position); }
 std::span<const Vec2> World::velocities() const { return state_->view(state_->velocities, &BodyState::velocity); }
+std::span<const double> World::spins() const { return state_->view(state_->spins, &BodyState::spin); }
 
 }  // namespace carom

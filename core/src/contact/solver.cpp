@@ -1,0 +1,215 @@
+#include "contact/solver.hpp"
+
+#include <mutex>
+#include <tuple>
+
+#include "contact/slice.hpp"
+
+namespace carom::contact {
+namespace {
+
+/// Steps can be counted, and told apart in time, up to here.
+constexpr double kMostSteps = 0x1p48;
+
+Report report_for(const EventSink& events, const PathSink& paths) {
+  return {.wants_events = static_cast<bool>(events), .wants_paths = static_cast<bool>(paths)};
+}
+
+void send(const Report& report, const EventSink& events, const PathSink& paths) {
+  if (!report.events.empty()) events(report.events);
+  if (!report.waypoints.empty()) paths(report.waypoints);
+}
+
+}  // namespace
+
+struct Solver::Core {
+  /// What a copy of the solver takes with it.
+  struct Kept {
+    double time = 0;
+    Scales scales;
+    State whole;  ///< After the last whole slice.
+    Grips grips = Grips(2);
+    bool within_slice = false;
+    std::optional<Halt> halt;
+  } kept;
+  State next;  ///< Where each slice is computed. It is the present while `within_slice`.
+  Workspace work;
+
+  [[nodiscard]] const State& present() const { return kept.within_slice ? next : kept.whole; }
+  [[nodiscard]] Progress& progress() { return kept.whole.progress; }
+  [[nodiscard]] double into_step(double time) const { return time - kept.whole.progress.step_start(); }
+
+  void start_clock(double time_step) {
+    progress().time_step = time_step;
+    progress().steps = static_cast<std::int64_t>(std::min(kept.time / time_step, kMostSteps));
+    progress().into_step = std::clamp(into_step(kept.time), 0.0, time_step * (1 - kRounding));
+  }
+
+  void include_in_scales(const Species& species) {
+    // Where all bodies are driven, any finite unit of mass will do.
+    kept.scales = {std::min(kept.scales.width, width_of(species)), std::min({kept.scales.mass, species.mass, 0x1p300})};
+  }
+
+  /// Returns whether the slice was whole.
+  bool take(const Model& model, Report& report, Request request) {
+    kept.within_slice = false;
+    try {
+      SliceEnd end = take_slice(model, kept.scales, kept.whole, next, kept.grips, work, report, request);
+      if (end.reach == Reach::doubtful) {
+        report.events.clear();
+        report.waypoints.clear();
+        return take(model, report, {.most = request.most, .whole_kick = true});
+      }
+      kept.within_slice = end.reach == Reach::part;
+      if (!kept.within_slice) std::swap(kept.whole, next);
+      kept.halt = std::move(end.halt);
+    } catch (const Halt& halt) {
+      kept.halt = halt;
+    }
+    return !kept.within_slice;
+  }
+
+  /// Makes the present the start of the next slice, before something is changed.
+  void end_slice_here(const Model& model) {
+    Report unwanted;
+    if (kept.within_slice) take(model, unwanted, {.most = into_step(kept.time), .ends_there = true});
+  }
+};
+
+Solver::Solver(double time, double time_step, const Tally& tally) : core_(std::make_unique<Core>()) {
+  core_->kept.time = time;
+  core_->progress().tally = tally;
+  if (time_step > 0) core_->start_clock(time_step);
+}
+
+Solver::Solver(const Model& model, Snapshot snapshot) : core_(std::make_unique<Core>()) {
+  Core::Kept& kept = core_->kept;
+  kept.time = snapshot.progress.time_step > 0 ? std::min(snapshot.time, snapshot.progress.time()) : snapshot.time;
+  kept.whole = {std::move(snapshot.progress), std::move(snapshot.bodies), std::move(snapshot.spins)};
+  for (Body& body : kept.whole.bodies) {
+    body.tile = kRoot;
+    core_->include_in_scales(model.species[body.species]);
+  }
+  for (const auto& [key, grip] : snapshot.grips) kept.grips[kRoot].insert(key, grip);
+  while (time() < snapshot.time) advance_window(model, snapshot.time);
+}
+
+Solver::Solver(const Solver& other) : core_(std::make_unique<Core>()) {
+  core_->kept = other.core_->kept;
+  if (core_->kept.within_slice) core_->next = other.core_->next;
+}
+
+Solver& Solver::operator=(const Solver& other) { return *this = Solver(other); }
+Solver::Solver(Solver&& other) noexcept = default;
+Solver& Solver::operator=(Solver&& other) noexcept = default;
+Solver::~Solver() = default;
+
+void Solver::add(const Model& model, std::span<const Flight> flights, std::span<const double> spins) {
+  if (flights.empty()) return;
+  core_->end_slice_here(model);
+  State& state = core_->kept.whole;
+  if (state.bodies.empty() && time_step() > 0) core_->start_clock(time_step());
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    const Flight& flight = flights[index];
+    state.bodies.push_back({wrapped(model, model.position_at(flight, time())), model.velocity_at(flight, time()),
+                            flight.id, flight.species});
+    if (std::ssize(state.spins) <= flight.id) state.spins.resize(flight.id + std::size_t{1});
+    if (!spins.empty()) state.spins[flight.id] = spins[index];
+    core_->include_in_scales(model.species_of(flight));
+  }
+}
+
+void Solver::release_fixtures(const Model& model) {
+  core_->end_slice_here(model);
+  for (PairSet<Grip>& shard : core_->kept.grips) {
+    PairSet<Grip> kept;
+    shard.for_each([&](PairKey key, const Grip& grip) {
+      if (key.low >= 0 || is_side(key.low)) kept.insert(key, grip);
+    });
+    shard = std::move(kept);
+  }
+}
+
+void Solver::prepare(const Model& model) {
+  std::vector<Body>& bodies = core_->kept.whole.bodies;
+  if (core_->next.bodies.empty()) bodies.shrink_to_fit();
+  if (time_step() > 0 || bodies.empty()) return;
+  const double step = default_time_step(model, core_->kept.scales, bodies);
+  if (step > 0) core_->start_clock(std::max(step, 256 * time() / kMostSteps));
+}
+
+void Solver::advance_window(const Model& model, double until, const EventSink& events, const PathSink& paths) {
+  Core::Kept& kept = core_->kept;
+  if (kept.halt) throw Halt(*kept.halt);
+  if (!(until > kept.time)) return;
+  prepare(model);
+  // A time that only rounding keeps from the end of a slice is that end.
+  const Progress& progress = core_->progress();
+  const auto reached = [&] { return until - progress.time() <= kRounding * until; };
+  if (time_step() == 0 || kept.whole.bodies.empty() || (!kept.within_slice && reached())) {
+    kept.time = until;
+    return;
+  }
+  if (static_cast<double>(progress.steps) >= kMostSteps) throw Halt(Halt::Cause::precision, kept.time, {});
+  const bool within_step = static_cast<double>(progress.steps + 1) * time_step() - until > kRounding * until;
+  Report report = report_for(events, paths);
+  const bool whole = core_->take(model, report, {.most = within_step ? core_->into_step(until) : kInfinity});
+  kept.time = !whole || reached() ? until : progress.time();
+  if (whole) send(report, events, paths);
+  if (kept.halt) throw Halt(*kept.halt);
+}
+
+void Solver::report_unfinished(const Model& model, const EventSink& events, const PathSink& paths) const {
+  if (!core_->kept.within_slice || (!events && !paths)) return;
+  Report report = report_for(events, paths);
+  Solver(*this).core_->take(model, report, {.most = core_->into_step(time())});
+  send(report, events, paths);
+}
+
+void Solver::visit_flights(const std::function<void(std::span<const Flight>)>& visit) const {
+  const std::span<const Body> bodies = core_->present().bodies;
+  for_each_run(bodies.size(), [&](Run run) {
+    std::vector<Flight> flights;
+    flights.reserve(run.end - run.begin);
+    for (const Body& body : bodies.subspan(run.begin, run.end - run.begin)) {
+      flights.push_back({body.position, body.velocity, core_->kept.time, body.id, body.species});
+    }
+    visit(flights);
+  });
+}
+
+std::vector<Flight> Solver::flights_near(const Model& model, const Bounds& bounds) const {
+  std::vector<Flight> near;
+  std::mutex mutex;
+  visit_flights([&](std::span<const Flight> flights) {
+    for (const Flight& flight : flights) {
+      const Bounds own = Bounds{flight.position, flight.position}.grown(half_extent(model.species_of(flight)));
+      if (!touches_in_any_image(model, own, bounds)) continue;
+      const std::lock_guard lock(mutex);
+      near.push_back(flight);
+    }
+  });
+  return near;
+}
+
+const std::vector<double>& Solver::spins() const { return core_->present().spins; }
+double Solver::time() const { return core_->kept.time; }
+double Solver::time_step() const { return core_->progress().time_step; }
+const Tally& Solver::tally() const { return core_->present().progress.tally; }
+const WallImpulses& Solver::wall_impulses() const { return core_->present().progress.wall_impulses; }
+const Statistics& Solver::statistics() const { return core_->work.statistics; }
+
+Snapshot Solver::snapshot() const {
+  const Core::Kept& kept = core_->kept;
+  Snapshot snapshot{kept.time, kept.whole.progress, kept.whole.bodies, kept.whole.spins};
+  std::ranges::sort(snapshot.bodies, {}, &Body::id);
+  for (Body& body : snapshot.bodies) body.tile = kRoot;
+  for (const PairSet<Grip>& shard : kept.grips) {
+    shard.for_each([&](PairKey key, const Grip& grip) { snapshot.grips.emplace_back(key, grip); });
+  }
+  std::ranges::sort(snapshot.grips, {},
+                    [](const auto& one) { return std::tuple(one.first.low, one.first.high, one.second.part); });
+  return snapshot;
+}
+
+}  // namespace carom::contact
