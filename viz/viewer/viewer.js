@@ -92,7 +92,7 @@ export class Viewer {
       follow: false,
     });
     await this.#panel.chart(recording, frame);
-    this.change({});
+    this.#panel.show(this.run.frame);
   }
 
   /** @param {Partial<Display>} changes */

@@ -74,7 +74,7 @@ void CsvWriter::write(const Frame& frame) {
   for (std::size_t row = 0; row < cast.size(); ++row) {
     const BodyType& type = cast.types[cast.type_ids[row]];
     csv.clear();
-    csv << frame.time << (type.is_name ? std::string_view(type.label) : "");
+    csv << frame.time << (type.is_name ? type.label : "");
     add_body_cells(csv, species_of(cast, row),
                    {frame.positions[row], frame.velocities[row], frame.spin(row), cast.ids[row]});
     csv.end_row();
