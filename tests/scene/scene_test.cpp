@@ -86,11 +86,13 @@ TEST(Scenes, TheWayAFileIsSavedChangesNothing) {
 }
 
 TEST(Scenes, OverridesReplaceAndAddValues) {
-  const Scene scene = scene_from(kBall, {"ball.0.position.1=7", "ball.0.velocity=[1, 2]", "world.law=per_axis",
-                                         "run.until=1e3", "ball.0.color=#102030", "run.until=4"});
+  const Scene scene =
+      scene_from(kBall, {"ball.0.position.1=7", "ball.0.velocity=[1, 2]", "world.law=per_axis", "run.until=1e3",
+                         "ball.0.color=#102030", "ball.0.name=Zo\u00eb", "run.until=4"});
   EXPECT_EQ(bodies_of(scene.engine)[0].position, (Vec2{5, 7}));
   EXPECT_EQ(bodies_of(scene.engine)[0].velocity, (Vec2{1, 2}));
   EXPECT_EQ(scene.engine.labels().of(0).color, 0x102030);
+  EXPECT_EQ(scene.engine.name_of(0), "Zo\u00eb");
   EXPECT_TRUE(scene.engine.model().per_axis_law);
   EXPECT_EQ(scene.run.until, 4);
 }
@@ -129,6 +131,8 @@ TEST(Refusals, KeysAndTypes) {
       {kBox + "[[fill]]\ncount = 2.5", "4: fill.0: count needs a whole number"},
       {kBox + "[[fill]]\ncount = 1e30", "4: fill.0: count needs a whole number below"},
       {"[[wall]]\npoints = [\n[0, 0],\n[1],\n]", "4: wall.0: points needs two numbers"},
+      {"# to do\n", " is empty"},
+      {kBall + "name = \u201cAda\u201d", "3: only ASCII may stand outside quotes"},
       {"format = 2\nnovelty = 1", "1: format is 2"},
       {kBall + "mass = 1,5", "3: not valid TOML"},
       {"\na = " + std::string(100, '['), "2: nesting"},

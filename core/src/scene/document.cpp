@@ -31,21 +31,29 @@ std::size_t end_of_quotation(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-/// toml++ recurses once for each part of a dotted key and sets no limit, so a long one would overflow the stack.
-void check_nesting(std::string_view text, std::string_view name) {
+/// Keeps from toml++ what it mishandles: it recurses without limit on the parts of a dotted key, and its behaviour is
+/// undefined for some letters beyond ASCII, which TOML allows only in strings and comments.
+void screen(std::string_view text, std::string_view name) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   int brackets = 0;
   int dots = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  for (std::size_t at = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; at < text.size(); ++at) {
+    const auto refuse = [&](std::string_view cause) {
+      throw InputError(fmt::format("{}:{}: {}", name, std::ranges::count(text.substr(0, at), '\n') + 1, cause));
+    };
     const char letter = text[at];
+    if (static_cast<unsigned char>(letter) > 0x7f) {
+      refuse(
+          "only ASCII may stand outside quotes and comments: look for a curly quote, a long dash or a no-break "
+          "space, and save the file as UTF-8");
+    }
     if (letter == '"' || letter == '\'' || letter == '#') at = end_of_quotation(text, at);
     if (letter == '[' || letter == '{') ++brackets;
     if (letter == ']' || letter == '}') --brackets;
     if (letter == '.') ++dots;
     if (letter == ',' || letter == '=' || letter == '\n') dots = 0;
-    if (brackets > kMaxNesting || dots >= kMaxNesting) {
-      const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
-      throw InputError(fmt::format("{}:{}: nesting is deeper than the limit of {}", name, line, kMaxNesting));
-    }
+    if (brackets > kMaxNesting || dots >= kMaxNesting)
+      refuse(fmt::format("nesting is deeper than the limit of {}", kMaxNesting));
   }
 }
 
@@ -54,7 +62,7 @@ toml::table parse_text(const SceneSource& source) {
     throw InputError(
         fmt::format("{}: is larger than the limit of {} MiB for a scene", source.name, kMaxSceneBytes >> 20U));
   }
-  check_nesting(source.text, source.name);
+  screen(source.text, source.name);
   try {
     return toml::parse(source.text, source.name);
   } catch (const toml::parse_error& error) {
@@ -69,7 +77,7 @@ class Override {
   explicit Override(const std::string& text) : place_(std::string(kOverridePrefix) + text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) refuse("expected KEY=VALUE, as in world.restitution=0.9");
-    check_nesting(text, place_);
+    screen(text.substr(0, equals), place_);
     for (std::size_t start = 0; start <= equals;) {
       const std::size_t end = std::min(text.find('.', start), equals);
       path_.push_back(text.substr(start, end - start));
@@ -99,8 +107,9 @@ class Override {
   /// A shell takes the quotes off a string, so whatever is no TOML value stands for itself as a string.
   [[nodiscard]] toml::table parse_value(const std::string& text) const {
     try {
+      screen(text, place_);
       if (toml::table parsed = toml::parse("value = " + text, place_); parsed.size() == 1) return parsed;
-    } catch (const toml::parse_error&) {
+    } catch (const std::runtime_error&) {  // From either call.
     }
     toml::table holder = toml::parse("value = ''", place_);
     holder.get("value")->as_string()->get() = text;
@@ -143,6 +152,7 @@ class Override {
 
 toml::table parse_document(const SceneSource& source, std::span<const std::string> overrides) {
   toml::table root = parse_text(source);
+  if (root.empty()) throw InputError(fmt::format("{}: is empty, or all comments", source.name));
   for (const std::string& text : overrides) Override(text).apply(root);
   return root;
 }
