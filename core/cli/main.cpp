@@ -24,17 +24,13 @@ int report(const std::string& message, int status) {
   return status;
 }
 
-}  // namespace
-}  // namespace carom::cli
-
-int main(int argc, char** argv) {
-  using namespace carom::cli;
+int run_program(int argc, const char* const* argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit then fails like one on a full disk.
   try {
     return parse_command_line(subcommands(), argc, argv)();
-  } catch (const carom::InputError& error) {
+  } catch (const InputError& error) {
     return report(error.what(), kBadInput);
-  } catch (const carom::MotionError& error) {
+  } catch (const MotionError& error) {
     return report(error.what(), kNoContinuation);
   } catch (const std::bad_alloc&) {
     return report("the input needs more memory than this process may use", kBadInput);
@@ -42,3 +38,8 @@ int main(int argc, char** argv) {
     return report(error.what(), kFailed);
   }
 }
+
+}  // namespace
+}  // namespace carom::cli
+
+int main(int argc, char** argv) { return carom::cli::run_program(argc, argv); }

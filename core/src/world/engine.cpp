@@ -119,7 +119,7 @@ void Engine::visit_bodies(const BodyVisitor& visit) const {
 }
 
 void Engine::visit_in_id_order(const BodyVisitor& visit) const {
-  constexpr std::int64_t kMostPasses = 10;
+  constexpr std::int64_t kMostPasses = 24;
   const std::int64_t stride = std::max<std::int64_t>(1 << 18, next_id_ / kMostPasses + 1);
   std::vector<BodyState> run;
   for (std::int64_t first = 0; first < next_id_; first += stride) {
