@@ -30,10 +30,19 @@ std::vector<ProfileReport::Count> counts_of(const exact::Statistics& statistics)
           {"pair_set_load", statistics.pair_set_load}};
 }
 
+std::vector<ProfileReport::Count> counts_of(const contact::Statistics& statistics) {
+  return {{"slices", static_cast<double>(statistics.slices)},
+          {"substeps", static_cast<double>(statistics.substeps)},
+          {"listed_contacts", static_cast<double>(statistics.listed_contacts)},
+          {"pair_states", static_cast<double>(statistics.grips)},
+          {"fast_drifts", static_cast<double>(statistics.fast_drifts)}};
+}
+
 }  // namespace
 
 ProfileReport report_profile(const Profile& profile, const Engine& engine) {
-  ProfileReport report{.counts = counts_of(engine.statistics())};
+  const auto& contact = engine.contact_solver();
+  ProfileReport report{.counts = contact ? counts_of(contact->statistics()) : counts_of(engine.statistics())};
   // A thread that never got a task has no timeline, and was idle throughout.
   report.idle_seconds.assign(std::max<std::size_t>(engine.threads(), profile.timelines().size()), profile.seconds());
   auto idle = report.idle_seconds.begin();

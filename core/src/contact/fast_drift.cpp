@@ -7,8 +7,9 @@ namespace {
 
 /// With more bodies than this in play, the drift ends early and a shorter sub-step takes over.
 constexpr std::size_t kMostRunners = 4 * kMostFast;
-/// A drift also ends after this many hits and one for each body, so that the caller gets a turn.
-constexpr std::size_t kMostHits = 4096;
+/// A drift also ends after this many hits and one for each body, so that the caller gets a turn. That leaves the
+/// guard against collapse, which starts anew in each drift, time to act.
+constexpr std::size_t kMostHits = 1 << 17;
 /// Hits at one instant lose all their approach beyond this depth, and are a jam beyond twice that.
 constexpr std::uint32_t kDeepestBounce = 20'000;
 /// A body that sweeps round the inside of a ring does so in chords of at least twice this angle.

@@ -90,10 +90,10 @@ class Meeting {
     return Vec2{coast.pull_x, coast.pull_y} * coast.airborne;
   }
 
-  /// If so, one of the bodies is fast, and the drift will find the hit.
+  /// If so, one of the bodies is fast, and the drift will find the hit. The margin covers the rounding of floats.
   [[nodiscard]] bool is_fast(const Contact& contact) const {
     const double speed = contact.gap > kTouchingGap ? length(velocity_) : dot(velocity_, contact.normal);
-    return speed > 2 * kFastTravel;
+    return speed > 2.1 * kFastTravel;
   }
 
   bool is_in_time(double share) {
@@ -102,12 +102,15 @@ class Meeting {
   }
 
   /// A body that others press on is not yet at its true velocity, and bouncing off the error would add energy.
-  [[nodiscard]] double least_rebound() const {
+  [[nodiscard]] double unsure_speed() const {
     double load = 0;
     for_each_body([&](std::uint32_t place, double) {
-      load += slice_.work.movers[place].pressed * slice_.work.movers[place].inverse_mass;
+      const Mover& mover = slice_.work.movers[place];
+      const Coast& coast = slice_.work.coasts[place];
+      const Vec2 warm_start{mover.vx - coast.vx - coast.pull_x, mover.vy - coast.vy - coast.pull_y};
+      load += mover.pressed * mover.inverse_mass + (1 - coast.airborne) * length(warm_start);
     });
-    return slice_.plan.calm_speed + kHitOverLoad * load;
+    return kHitOverLoad * (load + length(scaled(give_.per_axis, joint_.impulse)));
   }
 
   /// Returns false if the parties meet too gently to call it a hit.
@@ -131,11 +134,21 @@ class Meeting {
 
     const Species* second = joint_.second == kNoPlace ? nullptr : &slice_.species(joint_.second);
     HitLaw law = law_between(slice_.model, slice_.species(joint_.first), second, joint_.other);
-    law.restitution *= law.restitution * approach > least_rebound() ? kRoundingLoss : 0;
+    const double rebound = law.restitution * (approach - unsure_speed());
+    law.restitution = rebound > slice_.plan.calm_speed ? kRoundingLoss * rebound / approach : 0;
     const Impulse hit = impulse_of_hit(give_, contact.normal, approach, cross(contact.normal, velocity) + rim_, law);
     if (begins) begin_contact(contact.normal, hit.vector(contact.normal), share);
+    if (second != nullptr) book_virial(hit.vector(contact.normal), (start + pull_ * (0.5 * share)) * share);
     strike(hit.vector(contact.normal), hit.drag, share);
     return true;
+  }
+
+  /// The part of a hit's virial that comes from the bodies' travel since they were listed.
+  void book_virial(Vec2 impulse, Vec2 travel) {
+    for_each_body([&](std::uint32_t place, double sign) {
+      travel += Vec2{slice_.work.movers[place].x, slice_.work.movers[place].y} * sign;
+    });
+    patch_.virial += dot(impulse, travel) * slice_.plan.scales.width * slice_.plan.impulse_unit();
   }
 
   /// Applies an impulse that is no part of the next warm start, at `share` of the sub-step.

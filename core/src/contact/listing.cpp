@@ -47,6 +47,7 @@ class Lister {
     patch_.events.clear();
     patch_.jam.clear();
     patch_.left_out_hit = false;
+    patch_.virial = 0;
     patch_.pair_contacts = patch_.wall_contacts = 0;
     scratch_.links.clear();
     if (tiling_.is_tile(node_)) {

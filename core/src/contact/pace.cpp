@@ -10,10 +10,10 @@ namespace {
 /// Stiffness times the square of the sub-step, over the reduced mass. One pass of impulses is itself a spring of
 /// about 2, in series with this one; staying well below that leaves the damper in control.
 constexpr double kStiffness = 0.5;
-/// The overlap of the most loaded contact, in smallest widths.
-constexpr double kRestingOverlap = 0.009;
-/// A passing load may be this many times what contacts are stiff enough for.
-constexpr double kPassingLoad = 8;
+/// The overlap of the most loaded contact, in smallest widths. A large scene trades a little of it for speed.
+constexpr double resting_overlap(std::size_t bodies) { return bodies <= 2000 ? 0.009 : 0.016; }
+/// A load this many times what contacts are stiff enough for ends the slice, and is followed at once.
+constexpr double kOverload = 4;
 /// The damper's time constant, in times sqrt(width / gravity).
 constexpr double kRingingTime = 0.25;
 /// Stiffness follows load within this many of those.
@@ -97,17 +97,23 @@ bool is_crushing(double gravity, double driven_speed, double width, double subst
 }
 
 /// `spring_time` is the sub-step for which kStiffness holds. A shorter one leaves the contact law as it is.
-void set_contact_law(Plan& plan, double gravity, double spring_time) {
+/// `weight_time` is that for the part of the load that can last. A blow stiffens the damper alone, which stores
+/// nothing.
+void set_contact_law(Plan& plan, double gravity, double time_step, double spring_time, double weight_time,
+                     double overlap) {
   // A pile at rest sinks by a fixed share of a width, so it rings with a period that follows from gravity alone.
-  // The damper is matched to that.
-  const double ringing = gravity > 0 ? kRingingTime * std::sqrt(plan.scales.width / gravity) : 64 * spring_time;
-  plan.relaxation_time = std::clamp(ringing, 16 * spring_time, 4096 * spring_time);
+  // The damper is matched to that. It must not quicken with the spring, or an overlap that was made while the spring
+  // was soft would throw the bodies apart.
+  const double ringing = gravity > 0 ? kRingingTime * std::sqrt(plan.scales.width / gravity) : 16 * time_step;
+  const double relaxation_time = std::max(ringing, 16 * spring_time);
+  plan.following_time = kFollowingTime * std::min(relaxation_time, (gravity > 0 ? 4096 : 64) * spring_time);
   const double share = plan.substep / spring_time;
-  const double spring = kStiffness * share * share;
-  const double damper = spring * plan.relaxation_time / plan.substep;
+  const double stiffness = kStiffness * share * share;
+  const double damper = stiffness * relaxation_time / plan.substep;
+  const double spring = stiffness * std::min(1.0, spring_time / weight_time * (spring_time / weight_time));
   plan.softness = {static_cast<float>((spring + damper) / (1 + spring + damper)),
                    static_cast<float>(spring / (spring + damper))};
-  plan.overload = static_cast<float>(2 * kPassingLoad * kRestingOverlap * spring);
+  plan.overload = static_cast<float>(kOverload * overlap / plan.scales.width * stiffness);
 }
 
 }  // namespace
@@ -129,9 +135,14 @@ Plan plan_slice(const Model& model, const Scales& scales, const Tiling& tiling, 
   const Survey survey = survey_of(tiling, state.bodies);
   const double top_speed = std::sqrt(survey.top_speed_squared);
   const double gravity = length(model.gravity);
-  const double overlap = kRestingOverlap * scales.width;
+  const double overlap = resting_overlap(state.bodies.size()) * scales.width;
   const double load = std::max(progress.load, kLeastLoad * gravity);
-  const double for_load = std::min(progress.time_step / kLeastSubsteps, std::sqrt(kStiffness * overlap / load));
+  const auto substep_for = [&](double acceleration) {
+    return std::min(progress.time_step / kLeastSubsteps, std::sqrt(kStiffness * overlap / acceleration));
+  };
+  const double for_load = substep_for(load);
+  const double whole_weight = std::max(3 * survey.mass, kLeastLoad) * gravity;
+  const double for_weight = survey.driven_speed > 0 ? 0 : substep_for(std::min(load, whole_weight));
 
   const double left = progress.time_step - progress.into_step;
   const double substeps =
@@ -145,7 +156,7 @@ Plan plan_slice(const Model& model, const Scales& scales, const Tiling& tiling, 
     const auto slowness = [](const Body& body) { return std::pair(-dot(body.velocity, body.velocity), body.id); };
     throw Halt(Halt::Cause::precision, progress.time(), {std::ranges::min(state.bodies, {}, slowness).id});
   }
-  set_contact_law(plan, gravity, std::min(for_load, 4 * plan.substep));
+  set_contact_law(plan, gravity, progress.time_step, std::min(for_load, 4 * plan.substep), for_weight, overlap);
   plan.gravity = model.gravity * (plan.substep / plan.speed_unit());
   plan.load_limit =
       survey.driven_speed > 0 ? kInfinity : 16 * survey.mass * gravity + 2 * survey.twice_energy / overlap;
@@ -161,9 +172,9 @@ Plan plan_slice(const Model& model, const Scales& scales, const Tiling& tiling, 
 
 double next_load(const Plan& plan, double load, float peak, double elapsed) {
   const double met = peak * plan.speed_unit() / plan.substep;
-  const double share = std::min(1.0, elapsed / (kFollowingTime * plan.relaxation_time));
+  const double share = std::min(1.0, elapsed / plan.following_time);
   // Within a band the stiffness stays as it is, or its own changes would keep a pile from resting.
-  if (met > load) load = std::max(met / kPassingLoad, load + share * (1.1 * met - load));
+  if (met > load) load += (peak > plan.overload ? 1 : share) * (1.1 * met - load);
   if (met < 0.7 * load) load += share * (met - load);
   return std::min(load, plan.load_limit);
 }

@@ -28,11 +28,11 @@ struct Plan {
   bool crushing = false;  ///< A driven block squeezes bodies that have no room left, and their load has no end.
   Softness softness{};
   Vec2 gravity;
-  float skin = 0;        ///< How far a body may move before the list is out of date.
-  float calm_speed = 0;  ///< Bouncing ends below it.
-  float overload = 0;    ///< A load that calls for a new plan at once.
-  double relaxation_time = 0;
-  double load_limit = 0;  ///< More than weight and motion could put on one contact.
+  float skin = 0;             ///< How far a body may move before the list is out of date.
+  float calm_speed = 0;       ///< Bouncing ends below it.
+  float overload = 0;         ///< A load that calls for a new plan at once.
+  double following_time = 0;  ///< Within which stiffness follows load.
+  double load_limit = 0;      ///< More than weight and motion could put on one contact.
 
   [[nodiscard]] double speed_unit() const { return scales.width / substep; }
   [[nodiscard]] double impulse_unit() const { return scales.mass * speed_unit(); }

@@ -51,8 +51,9 @@ void store_batches(Slice& slice, Patch& patch) {
 void store_joint(Slice& slice, Joint& joint) {
   if (joint.total != Vec2{}) {
     hand_over(slice, joint.first, joint.second, joint.total * slice.plan.speed_unit());
-    slice.work.marks[joint.first] = 1;
-    if (joint.second != kNoPlace) slice.work.marks[joint.second] = 1;
+    for (const std::uint32_t place : {joint.first, joint.second}) {
+      if (give_of(slice, place).per_axis != Vec2{}) slice.work.marks[place] = 1;
+    }
   }
   if (!joint.touching || joint.impulse != Vec2{} || joint.last_hit == slice.substep) return;
   const std::optional<Contact> contact = contact_of(slice, joint);
@@ -106,6 +107,7 @@ void take_back(Slice& slice, Patch& patch, double unreached) {
   std::ranges::for_each(patch.joints, undo);
 }
 
+/// From the separations as they were listed. Hits have already booked how far theirs had changed.
 double virial_of(const Slice& slice, Patch& patch) {
   double virial = 0;
   for_each_touching(patch, [&](const ContactBatch& batch, std::uint32_t lane, std::uint32_t) {
@@ -177,7 +179,7 @@ void finish_drift(Slice& slice, double share) {
   report_positions(slice, share, position_of);
   if (!periodic) return;
   if (Tally::keeps_virial(slice.model)) {
-    tiling.downwards([&](Node node) { slice.work.patches[node].virial = virial_of(slice, slice.work.patches[node]); });
+    tiling.downwards([&](Node node) { slice.work.patches[node].virial += virial_of(slice, slice.work.patches[node]); });
   }
   for_each_run(slice.state.bodies.size(), [&](Run places) { wrap(slice, places); });
   report_positions(slice, share, position_of);
