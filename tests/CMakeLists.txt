@@ -22,12 +22,15 @@ foreach(source IN LISTS test_sources)
   target_sources(${folder}_tests PRIVATE ${source})
 endforeach()
 
+target_compile_definitions(checkpoint_tests PRIVATE CAROM_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/checkpoint/format-1")
+
 if(CAROM_CLI)
   target_sources(cli_tests PRIVATE cli/program.cpp)
   add_dependencies(cli_tests carom_cli)
   carom_find(nlohmann_json nlohmann-json3-dev)
   target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
   target_compile_definitions(cli_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>")
+  add_test(NAME validation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/validation/validate.py --quick --carom $<TARGET_FILE:carom_cli>)
 endif()
 
 if(CAROM_CLI AND CAROM_VIZ)

@@ -74,6 +74,7 @@ void print(const std::string& text);
 void complain(const std::string& message);
 
 Action declare_run(Command& command);
+Action declare_resume(Command& command);
 Action declare_examples(Command& command);
 Action declare_bench(Command& command);
 Action declare_view(Command& command);

@@ -24,18 +24,19 @@ void check_frame_format(const std::string& path) {
   }
 }
 
-std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& paths, const std::string& scene,
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, const std::string& scene,
                                              const Engine& engine, SampleClock clock) {
   std::vector<std::unique_ptr<frames::FrameWriter>> writers;
   // Pages go first: one may be refused, and opening one replaces no file yet.
-  for (const std::string& path : paths) {
+  for (const OutputTarget& target : targets) {
+    const std::string path = target.path;
     if (extension_of(path) == ".html") writers.push_back(open_page(path, engine.body_count(), clock.remaining()));
   }
-  for (const std::string& path : paths) {
-    const std::string extension = extension_of(path);
-    if (extension == ".gsd") writers.push_back(std::make_unique<frames::GsdWriter>(path));
-    if (extension == ".xyz") writers.push_back(std::make_unique<frames::XyzWriter>(path));
-    if (extension == ".csv") writers.push_back(std::make_unique<frames::CsvWriter>(path));
+  for (const OutputTarget& target : targets) {
+    const std::string extension = extension_of(target.path);
+    if (extension == ".gsd") writers.push_back(std::make_unique<frames::GsdWriter>(target));
+    if (extension == ".xyz") writers.push_back(std::make_unique<frames::XyzWriter>(target));
+    if (extension == ".csv") writers.push_back(std::make_unique<frames::CsvWriter>(target));
   }
   return std::make_unique<frames::Recorder>(std::filesystem::path(scene).stem().string(), clock, std::move(writers));
 }

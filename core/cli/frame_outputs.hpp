@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/output_file.hpp"
 #include "world/run.hpp"
 
 namespace carom::cli {
@@ -16,7 +17,7 @@ std::string extension_of(const std::string& path);
 void check_frame_format(const std::string& path);
 
 /// Opens the files, once none of them is to be refused. `scene` is the path or the name that the run was given.
-std::unique_ptr<Observer> open_frame_outputs(const std::vector<std::string>& paths, const std::string& scene,
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, const std::string& scene,
                                              const Engine& engine, SampleClock clock);
 
 /// A line for each page among the paths, that tells the user to open it.

@@ -11,6 +11,7 @@ namespace {
 std::vector<Subcommand> subcommands() {
   return {
       {"run", "Simulate a scene", declare_run},
+      {"resume", "Go on from a checkpoint", declare_resume},
       {"examples", "List the built-in examples, or print one as a scene to edit", declare_examples},
       {"bench", "Measure speed and memory over counts and threads", declare_bench},
       {"view", "Make a page that plays a frame file in a browser", declare_view},

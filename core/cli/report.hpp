@@ -4,6 +4,7 @@
 #include <carom/summary.hpp>
 
 #include "measure/pressure.hpp"
+#include "measure/rates.hpp"
 #include "profile_report.hpp"
 #include "verify/verdict.hpp"
 
@@ -23,10 +24,13 @@ struct Report {
   int threads = 0;
   std::string simd;
   double initial_energy = 0;
+  std::int64_t earlier_collisions = 0;  ///< Before the checkpoint that the run went on from.
   std::vector<BodyRow> before;
   std::vector<BodyRow> after;
   Summary summary;
   std::optional<PressureEstimate> pressure;
+  std::optional<Rates> rates;
+  std::vector<std::string> gauges;  ///< The names of the forces.
   std::optional<verify::Verdict> verdict;
   double setup_seconds = 0;
   double run_seconds = 0;

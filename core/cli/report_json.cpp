@@ -26,6 +26,12 @@ std::string as_json(const Report& report) {
   json["temperature"] = summary.temperature;
   json["pressure"] = report.pressure ? Json(report.pressure->mean) : Json();
   json["pressure_error"] = report.pressure ? Json(report.pressure->error) : Json();
+  json["collision_rate"] = report.rates ? Json(report.rates->collision_rate) : Json();
+  json["forces"] = Json::object();
+  for (std::size_t gauge = 0; gauge < report.gauges.size(); ++gauge) {
+    Json& force = json["forces"][report.gauges[gauge]];
+    if (report.rates) force = {report.rates->forces[gauge].x, report.rates->forces[gauge].y};
+  }
   json["max_overlap"] = summary.max_overlap;
   json["escaped"] = summary.escaped;
   json["state_hash"] = fmt::format("{:016x}", summary.state_hash);
@@ -46,7 +52,7 @@ std::string as_json(const Report& report) {
     profile["serial_share"] = report.profile->serial_share;
     for (const auto& [name, value] : report.profile->counts) profile["counts"][name] = value;
   }
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace carom::cli

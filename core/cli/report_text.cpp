@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "measure/totals.hpp"
 #include "report.hpp"
@@ -68,8 +68,21 @@ std::string speed_line(const Report& report) {
                                  round_duration(report.run_seconds), counted(report.threads, "thread"), report.simd);
   constexpr double kLongEnoughForARate = 0.01;
   if (report.run_seconds < kLongEnoughForARate) return line;
-  return fmt::format("{}: {} collisions/s", line,
-                     round_count(static_cast<double>(report.summary.collisions()) / report.run_seconds));
+  return fmt::format(
+      "{}: {} collisions/s", line,
+      round_count(static_cast<double>(report.summary.collisions() - report.earlier_collisions) / report.run_seconds));
+}
+
+void add_force_rows(Rows& rows, const Report& report) {
+  constexpr std::size_t kMostForces = 20;
+  for (std::size_t gauge = 0; report.rates && gauge < std::min(report.gauges.size(), kMostForces); ++gauge) {
+    const Vec2 force = report.rates->forces[gauge];
+    rows.push_back(
+        {"mean force", fmt::format("({}, {}) on {:?}", number(force.x), number(force.y), report.gauges[gauge])});
+  }
+  if (report.rates && report.gauges.size() > kMostForces) {
+    rows.push_back({"", fmt::format("and {} more, which --json lists", report.gauges.size() - kMostForces)});
+  }
 }
 
 Rows summary_rows(const Report& report) {
@@ -81,7 +94,10 @@ Rows summary_rows(const Report& report) {
     if (report.pressure) {
       rows.push_back({"pressure", fmt::format("{} +/- {:.2g}", number(report.pressure->mean), report.pressure->error)});
     }
+    if (report.rates)
+      rows.push_back({"collision rate", number(report.rates->collision_rate) + " per body and unit time"});
   }
+  add_force_rows(rows, report);
   rows.push_back({"overlap", fmt::format("{:.2g} of a diameter at worst; {} escaped", summary.max_overlap,
                                          counted(summary.escaped, "ball"))});
   if (const auto& verdict = report.verdict) {

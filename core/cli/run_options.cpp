@@ -1,7 +1,7 @@
-// The options of a run, and the outputs that they ask for.
+// The options of a run.
+#include <fmt/core.h>
+
 #include "frame_outputs.hpp"
-#include "frames/sampler.hpp"
-#include "io/tables.hpp"
 #include "session.hpp"
 #include "world/limits.hpp"
 #include "world/validation.hpp"
@@ -11,12 +11,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kDefaultSamples = 200;
-constexpr double kMaxSamples = 1e9;
+constexpr std::int64_t kMaxSamplesPerDecade = 10'000;
+constexpr std::int64_t kMaxBins = 1'000'000;
 
 std::vector<std::string> output_paths(const RunOptions& options) {
   std::vector<std::string> paths = options.frames;
-  for (const auto& path : {options.final, options.series, options.events, options.trace}) {
+  for (const auto& path : {options.final, options.series, options.events, options.rdf, options.speeds, options.msd,
+                           options.psi6, options.checkpoint, options.trace}) {
     if (path) paths.push_back(*path);
   }
   return paths;
@@ -29,17 +30,44 @@ bool are_same_file(const fs::path& a, const fs::path& b) {
   return fs::weakly_canonical(fs::absolute(a), absent) == fs::weakly_canonical(fs::absolute(b), absent);
 }
 
-/// Throws InputError unless `interval` is a usable time between samples.
-SampleClock clock_for(std::string_view option, double interval, const Engine& engine, double until) {
-  if (until > interval * kMaxSamples) {
-    throw InputError(
-        fmt::format("{} {} would take more than the limit of {:g} samples", option, interval, kMaxSamples));
-  }
-  return {interval, engine.time(), until};
-}
-
 void check_interval(std::string_view option, std::optional<double> interval) {
   if (interval && *interval <= 0) throw InputError(fmt::format("{} must be positive, not {}", option, *interval));
+}
+
+void declare_measurements(Command& command, RunOptions& options) {
+  command.group("Measurements");
+  command.option({"--series", "FILE.csv", "Energy, momentum, temperature, pressure and forces over time"},
+                 options.series);
+  command.option({"--rdf", "FILE.csv", "The radial distribution g(r), averaged from measure_from"}, options.rdf);
+  command.option({"--speeds", "FILE.csv", "The histogram of speeds, gathered from measure_from"}, options.speeds);
+  command.option({"--msd", "FILE.csv", "The mean squared displacement since measure_from"}, options.msd);
+  command.option({"--psi6", "FILE.csv", "The bond order over time"}, options.psi6);
+  command.option({"--sample-every", "DT", "The time between samples of these. Default: 1/200 of the run"},
+                 options.sample_every);
+  command.option({"--samples-per-decade", "N", "Space the samples logarithmically, from --sample-every on"},
+                 options.samples_per_decade, 0, kMaxSamplesPerDecade);
+  command.option({"--rdf-range", "R", "The longest distance in g(r). Default: 5 mean diameters"}, options.rdf_range);
+  command.option({"--bins", "N", "Of --rdf and --speeds. Default: 200"}, options.bins, 1, kMaxBins);
+}
+
+void check_effect(std::string_view option, bool given, std::string_view needed, bool present) {
+  if (given && !present) throw InputError(fmt::format("{} has no effect without {}", option, needed));
+}
+
+void check_values(const RunOptions& options) {
+  constexpr std::string_view kSampled = "--series, --rdf, --speeds, --msd or --psi6";
+  if (options.until) validate_time("--until", *options.until, 0);
+  check_interval("--sample-every", options.sample_every);
+  check_interval("--frame-every", options.frame_every);
+  check_interval("--rdf-range", options.rdf_range);
+  check_interval("--checkpoint-minutes", options.checkpoint_minutes);
+  check_effect("--sample-every", options.sample_every.has_value(), kSampled, options.has_samples());
+  check_effect("--samples-per-decade", options.samples_per_decade.has_value(), kSampled, options.has_samples());
+  check_effect("--frame-every", options.frame_every.has_value(), "--frames", !options.frames.empty());
+  check_effect("--rdf-range", options.rdf_range.has_value(), "--rdf", options.rdf.has_value());
+  check_effect("--bins", options.bins.has_value(), "--rdf or --speeds", options.rdf || options.speeds);
+  check_effect("--checkpoint-minutes", options.checkpoint_minutes.has_value(), "--checkpoint",
+               options.checkpoint.has_value());
 }
 
 }  // namespace
@@ -58,25 +86,24 @@ void declare_run_options(Command& command, RunOptions& options) {
                  options.frame_every);
   command.option({"--final", "FILE.csv", "The last state, a row for each body"}, options.final);
   command.option({"--events", "FILE.csv", "Every collision, in order of time"}, options.events);
-  command.option({"--series", "FILE.csv", "Energy, momentum, temperature and pressure over time"}, options.series);
-  command.option({"--sample-every", "DT", "The time between rows of --series. Default: 1/200 of the run"},
-                 options.sample_every);
+  command.option({"--checkpoint", "FILE", "The whole run, for carom resume. Written at the end and on Ctrl-C too"},
+                 options.checkpoint);
+  command.option({"--checkpoint-minutes", "M", "The real time between checkpoints. Default: 10"},
+                 options.checkpoint_minutes);
+  declare_measurements(command, options);
   command.group("Profiling");
   command.flag("--profile", "Add time and counts for each stage to the summary", options.profile);
   command.option({"--trace", "FILE.json", "What each thread did and when, for Perfetto"}, options.trace);
 }
 
 void check_run_options(const RunOptions& options, const std::string& input) {
-  if (options.until) validate_time("--until", *options.until, 0);
-  check_interval("--sample-every", options.sample_every);
-  if (options.sample_every && !options.series) throw InputError("--sample-every has no effect without --series");
-  check_interval("--frame-every", options.frame_every);
-  if (options.frame_every && options.frames.empty()) throw InputError("--frame-every has no effect without --frames");
+  check_values(options);
   for (const std::string& path : options.frames) check_frame_format(path);
   const std::vector<std::string> paths = output_paths(options);
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     if (path->empty()) throw InputError("the name of an output file is empty");
-    if (std::error_code absent; fs::is_regular_file(input, absent) && are_same_file(input, *path)) {
+    const bool may_be_input = options.resumes && *path == options.checkpoint;
+    if (std::error_code absent; !may_be_input && fs::is_regular_file(input, absent) && are_same_file(input, *path)) {
       throw InputError(fmt::format("{}: is the input, and cannot be an output too", *path));
     }
     if (std::any_of(paths.begin(), path, [&](const std::string& other) { return are_same_file(*path, other); })) {
@@ -84,22 +111,6 @@ void check_run_options(const RunOptions& options, const std::string& input) {
     }
     check_writable(*path);
   }
-}
-
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const std::string& input,
-                                                    const Engine& engine, double until) {
-  const SampleClock samples =
-      clock_for("--sample-every", options.sample_every.value_or(until / kDefaultSamples), engine, until);
-  std::vector<std::unique_ptr<Observer>> outputs;
-  if (!options.frames.empty()) {
-    const double interval = options.frame_every ? *options.frame_every : frames::default_frame_interval(engine, until);
-    outputs.push_back(
-        open_frame_outputs(options.frames, input, engine, clock_for("--frame-every", interval, engine, until)));
-  }
-  if (options.final) outputs.push_back(std::make_unique<FinalWriter>(*options.final));
-  if (options.series) outputs.push_back(std::make_unique<SeriesWriter>(*options.series, samples));
-  if (options.events) outputs.push_back(std::make_unique<EventWriter>(*options.events));
-  return outputs;
 }
 
 }  // namespace carom::cli

@@ -3,13 +3,15 @@
 
 #include <memory>
 
+#include "checkpoint/checkpoint.hpp"
+#include "checkpoint/file_marks.hpp"
 #include "command.hpp"
-#include "scene/scene.hpp"
-#include "world/run.hpp"
+#include "measure/rates.hpp"
 
 namespace carom::cli {
 
 struct RunOptions {
+  bool resumes = false;  ///< The input is a checkpoint.
   std::optional<double> until;
   std::optional<std::int64_t> threads;
   std::vector<std::string> overrides;
@@ -23,6 +25,17 @@ struct RunOptions {
   std::optional<std::string> events;
   bool profile = false;
   std::optional<std::string> trace;
+  std::optional<std::int64_t> samples_per_decade;
+  std::optional<std::string> rdf;
+  std::optional<double> rdf_range;
+  std::optional<std::string> speeds;
+  std::optional<std::int64_t> bins;
+  std::optional<std::string> msd;
+  std::optional<std::string> psi6;
+  std::optional<std::string> checkpoint;
+  std::optional<double> checkpoint_minutes;
+
+  [[nodiscard]] bool has_samples() const { return series || rdf || speeds || msd || psi6; }
 };
 
 void declare_run_options(Command& command, RunOptions& options);
@@ -30,11 +43,14 @@ void declare_run_options(Command& command, RunOptions& options);
 /// Refuses bad values, and outputs that cannot be written or that would replace `input` or each other. Changes no file.
 void check_run_options(const RunOptions& options, const std::string& input);
 
-/// Opens the outputs. Only now is any old file replaced, so all input must have been accepted.
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, const std::string& input,
-                                                    const Engine& engine, double until);
+std::vector<GrowingFile> growing_files(const RunOptions& options);
+
+/// Opens the outputs, and notes their spacing in `run`. Only now is any old file replaced, so all input must have been
+/// accepted.
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, Run& run, double until,
+                                                    const RateMeter& rates);
 
 /// Checks the options, loads the scene on the given number of threads, runs it and reports. Returns the exit status.
-int run_session(const RunOptions& options, const std::string& input, const std::function<Scene(int threads)>& load);
+int run_session(const RunOptions& options, const std::string& input, const std::function<Run(int threads)>& load);
 
 }  // namespace carom::cli

@@ -86,10 +86,10 @@ TEST_F(Running, TablesHoldTheTextbookNumbers) {
   EXPECT_THAT(std::span(events[2]).first(3), ElementsAre("3", "1", "right"));
   EXPECT_THAT(std::span(events[3]).first(3), ElementsAre("5", "0", "left"));
   EXPECT_EQ(read("s.csv"),
-            "time,kinetic_energy,potential_energy,px,py,collisions,temperature,pressure\n"
-            "0,2,0,2,0,0,2,nan\n"
-            "2,2,0,2,0,1,0.5,0\n"
-            "4,2,0,-4,0,2,0.5,0.10714285714285714\n");
+            "time,kinetic_energy,potential_energy,px,py,collisions,temperature,pressure,collision_rate\n"
+            "0,2,0,2,0,0,2,nan,nan\n"
+            "2,2,0,2,0,1,0.5,0,0.5\n"
+            "4,2,0,-4,0,2,0.5,0.10714285714285714,0\n");
 }
 
 TEST_F(Running, EventsAreAllThereAndInOrder) {

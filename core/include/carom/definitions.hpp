@@ -21,7 +21,7 @@ enum class Layout : std::uint8_t {
   lattice,  ///< Square where that fits, else hexagonal.
   square,
   hexagonal,
-  random,  ///< Each ball at a place drawn from those that are still free.
+  random,  ///< Without order, up to an area fraction of about 0.83.
 };
 
 enum class SolverKind : std::uint8_t {
@@ -57,6 +57,10 @@ struct WorldSettings {
   double restitution = 1;                  ///< Of every body that has none of its own.
   std::optional<double> wall_restitution;  ///< Of the sides of the box. Without it, that of the body that hits them.
   double friction = 0;                     ///< Coulomb's coefficient, of every body that has none of its own.
+  /// From -1 to 1: the share of the slip that a hit gives back reversed, as far as friction allows. 0 stops the slip.
+  double tangential_restitution = 0;
+  /// The TC rule: a hit loses nothing if either body had another less than this long ago. For the exact solver.
+  double contact_duration = 0;
   Law law = Law::normal;
   SolverKind solver = SolverKind::automatic;  ///< In a scene, this and the next are keys of [run].
   std::optional<double> time_step;  ///< Of the contact solver. Without it, from the scales of the bodies at the start.

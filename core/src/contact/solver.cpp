@@ -119,6 +119,8 @@ void Solver::add(const Model& model, std::span<const Flight> flights, std::span<
   }
 }
 
+void Solver::end_slice_here(const Model& model) { core_->end_slice_here(model); }
+
 void Solver::release_fixtures(const Model& model) {
   core_->end_slice_here(model);
   for (PairSet<Grip>& shard : core_->kept.grips) {

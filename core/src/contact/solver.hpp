@@ -37,6 +37,8 @@ class Solver {
   void add(const Model& model, std::span<const Flight> flights, std::span<const double> spins = {});
   /// Call it before the model's fixtures change, which renumbers their features.
   void release_fixtures(const Model& model);
+  /// Makes the present the end of a slice. Call it before any law of the model changes.
+  void end_slice_here(const Model& model);
 
   /// Chooses the time step, which the next window would otherwise have to do.
   void prepare(const Model& model);

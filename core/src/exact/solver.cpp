@@ -140,8 +140,8 @@ struct Solver::State {
   }
 };
 
-Solver::Solver(double time, const Tuning& tuning) : state_(std::make_unique<State>()) {
-  state_->progress = {.time = time, .tuning = tuning};
+Solver::Solver(double time, const Tuning& tuning, const Tally& tally) : state_(std::make_unique<State>()) {
+  state_->progress = {.time = time, .tuning = tuning, .tally = tally};
 }
 
 Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {

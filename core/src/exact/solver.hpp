@@ -14,7 +14,7 @@ namespace carom::exact {
 /// species and fixtures may have been added between calls.
 class Solver {
  public:
-  explicit Solver(double time = 0, const Tuning& tuning = {});
+  explicit Solver(double time = 0, const Tuning& tuning = {}, const Tally& tally = {});
   Solver(const Solver& other);
   Solver(Solver&& other) noexcept;
   Solver& operator=(const Solver& other);

@@ -1,5 +1,7 @@
 #include "frames/chunk_encoder.hpp"
 
+#include <utility>
+
 namespace carom::frames {
 namespace {
 
@@ -112,13 +114,21 @@ void put_positions(const ChunkSink& sink, const Frame& frame, Vec2 origin, Vec2 
 
 }  // namespace
 
+void ChunkEncoder::go_on(Vec2 origin, bool first_spins) {
+  has_first_ = true;
+  origin_ = origin;
+  first_spins_ = first_spins;
+}
+
 void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
-  const bool is_first = !first_setting_;
+  const bool is_first = !std::exchange(has_first_, true);
   const bool spins = std::ranges::any_of(frame.spins, [](double spin) { return spin != 0; });
-  if (is_first) {
+  if (!first_setting_) {
     first_setting_ = frame.setting;
-    first_spins_ = spins;
     first_smallest_ = size_range(frame.cast())[0];
+  }
+  if (is_first) {
+    first_spins_ = spins;
     origin_ = choose_origin(frame);
     put(sink, "configuration/dimensions", {std::uint8_t{2}});
     put(sink, "log/origin", {origin_.x, origin_.y});

@@ -45,8 +45,11 @@ using ChunkSink = std::function<void(const ChunkPart&)>;
 class ChunkEncoder {
  public:
   void encode(const Frame& frame, const ChunkSink& sink);
+  /// The file has a first frame already, with the setting of the next.
+  void go_on(Vec2 origin, bool first_spins);
 
  private:
+  bool has_first_ = false;
   std::shared_ptr<const Setting> first_setting_;
   bool first_spins_ = false;
   Vec2 origin_;  ///< The point of the scene at the centre of the file's box.

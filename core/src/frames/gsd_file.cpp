@@ -23,23 +23,22 @@ std::vector<Value> GsdFile::read_array(std::uint64_t location, std::uint64_t row
 GsdFile::GsdFile(std::filesystem::path path) : path_(std::move(path)), stream_(path_, std::ios::binary) {
   if (!stream_) refuse(std::generic_category().message(errno));
   // The header first and the size after it: a run may be adding frames.
-  GsdHeader header;
-  stream_.read(reinterpret_cast<char*>(&header), sizeof header);
-  if (!stream_ || header.magic != kGsdMagic)
+  stream_.read(reinterpret_cast<char*>(&header_), sizeof header_);
+  if (!stream_ || header_.magic != kGsdMagic)
     refuse("it is not a GSD file; carom run writes one with --frames FILE.gsd");
-  if (header.file_version >= gsd_version(3, 0)) refuse("it is in a newer version of the GSD format");
-  if (header.schema != GsdHeader().schema) refuse("its schema is not hoomd");
+  if (header_.file_version >= gsd_version(3, 0)) refuse("it is in a newer version of the GSD format");
+  if (header_.schema != GsdHeader().schema) refuse("its schema is not hoomd");
   size_ = stream_.seekg(0, std::ios::end).tellg();
 
-  const std::vector<char> name_list = read_array<char>(header.names_location, header.name_blocks, kGsdNameBytes);
+  const std::vector<char> name_list = read_array<char>(header_.names_location, header_.name_blocks, kGsdNameBytes);
   std::istringstream names(std::string(name_list.begin(), name_list.end()));
   for (std::string name; std::getline(names, name, '\0');) {
     if (!name.empty()) names_.push_back(name);
   }
-  index_ = read_array<GsdEntry>(header.index_location, header.index_entries);
+  index_ = read_array<GsdEntry>(header_.index_location, header_.index_entries);
   index_.erase(std::ranges::find(index_, 0U, &GsdEntry::location), index_.end());
   const auto is_sound = [&](const GsdEntry& entry) {
-    return entry.frame < header.index_entries && entry.name < names_.size() && entry.columns > 0 && entry.type > 0 &&
+    return entry.frame < header_.index_entries && entry.name < names_.size() && entry.columns > 0 && entry.type > 0 &&
            entry.type <= std::tuple_size_v<ValueTypes>;
   };
   if (!std::ranges::all_of(index_, is_sound) || !std::ranges::is_sorted(index_, {}, &GsdEntry::frame)) {

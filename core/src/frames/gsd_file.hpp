@@ -28,6 +28,9 @@ class GsdFile {
   [[nodiscard]] std::size_t frame_count() const { return index_.empty() ? 0 : index_.back().frame + 1; }
   [[nodiscard]] bool has(std::size_t frame, std::string_view name) const { return find(frame, name) != nullptr; }
 
+  [[nodiscard]] const GsdHeader& header() const { return header_; }
+  [[nodiscard]] std::span<const GsdEntry> index() const { return index_; }
+
   /// No rows if the frame lacks the chunk.
   Table read(std::size_t frame, std::string_view name);
 
@@ -40,6 +43,7 @@ class GsdFile {
 
   std::filesystem::path path_;
   std::ifstream stream_;
+  GsdHeader header_;
   std::uint64_t size_ = 0;
   std::vector<std::string> names_;
   std::vector<GsdEntry> index_;

@@ -9,6 +9,8 @@
 
 #include <carom/errors.hpp>
 
+#include "frames/gsd_file.hpp"
+
 namespace carom::frames {
 namespace {
 
@@ -23,9 +25,11 @@ std::string name_list() {
 
 }  // namespace
 
-GsdWriter::GsdWriter(std::filesystem::path path)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+GsdWriter::GsdWriter(const OutputTarget& target)
+    : path_(target.path),
+      descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (target.kept > 0 ? 0 : O_TRUNC), 0666)) {
   if (descriptor_ < 0) fail();
+  if (target.kept > 0) keep_frames(target.kept);
 }
 
 GsdWriter::~GsdWriter() {
@@ -54,6 +58,24 @@ void GsdWriter::write_preamble() {
   append(std::as_bytes(std::span(&header_, 1)));
   append(std::as_bytes(std::span(names)));
   append(std::as_bytes(std::span(&unused, 1)));
+}
+
+/// Goes on with a file of the same world. The header gives up the later frames before their data are cut off.
+void GsdWriter::keep_frames(std::uint64_t count) {
+  GsdFile file(path_);
+  const auto first_dropped = std::ranges::lower_bound(file.index(), count, {}, &GsdEntry::frame);
+  const Table origin = file.read(0, "log/origin");
+  const Table spins = file.read(0, "log/particles/spin");
+  encoder_.go_on({origin.values.at(0), origin.values.at(1)},
+                 std::ranges::any_of(spins.values, [](double spin) { return spin != 0; }));
+  frame_count_ = count;
+  header_ = file.header();
+  header_.index_entries = entry_count_ = first_dropped - file.index().begin();
+  write_at(0, std::as_bytes(std::span(&header_, 1)));
+  end_ = std::filesystem::file_size(path_);
+  for (const GsdEntry& entry : std::span(first_dropped, file.index().end())) end_ = std::min(end_, entry.location);
+  end_ = std::max(end_, header_.index_location + entry_count_ * sizeof(GsdEntry));
+  if (::ftruncate(descriptor_, static_cast<off_t>(end_)) != 0) fail();
 }
 
 void GsdWriter::add(const ChunkPart& part) {

@@ -4,6 +4,7 @@
 
 #include "frames/chunk_encoder.hpp"
 #include "frames/gsd_layout.hpp"
+#include "io/output_file.hpp"
 
 namespace carom::frames {
 
@@ -12,7 +13,7 @@ namespace carom::frames {
 class GsdWriter final : public FrameWriter {
  public:
   /// Throws OutputError.
-  explicit GsdWriter(std::filesystem::path path);
+  explicit GsdWriter(const OutputTarget& target);
   ~GsdWriter() override;
 
   void write(const Frame& frame) override;
@@ -20,6 +21,7 @@ class GsdWriter final : public FrameWriter {
 
  private:
   void write_preamble();
+  void keep_frames(std::uint64_t count);
   void add(const ChunkPart& part);
   void commit();
   void move_index(std::uint64_t capacity);

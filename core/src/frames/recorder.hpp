@@ -16,6 +16,7 @@ class Recorder : public Observer {
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
   void after_window(const Engine& engine) override;
+  void save(RunState& /*state*/) override { await_writers(); }
   void finish(const Engine& engine) override;
 
  private:

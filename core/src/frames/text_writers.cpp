@@ -64,9 +64,7 @@ void XyzWriter::write(const Frame& frame) {
   file_.flush();
 }
 
-CsvWriter::CsvWriter(const std::filesystem::path& path) : file_(path, OutputFile::Mode::stream) {
-  file_.write(fmt::format("time,name,{}\n", kBodyColumns));
-}
+CsvWriter::CsvWriter(const OutputTarget& target) : file_(target, fmt::format("time,name,{}\n", kBodyColumns)) {}
 
 void CsvWriter::write(const Frame& frame) {
   const Cast& cast = frame.cast();

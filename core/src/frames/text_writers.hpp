@@ -9,7 +9,7 @@ namespace carom::frames {
 /// Extended XYZ, as ASE and OVITO read it.
 class XyzWriter final : public FrameWriter {
  public:
-  explicit XyzWriter(const std::filesystem::path& path) : file_(path, OutputFile::Mode::stream) {}
+  explicit XyzWriter(const OutputTarget& target) : file_(target, "") {}
   void write(const Frame& frame) override;
   void finish() override { file_.close(); }
 
@@ -20,7 +20,7 @@ class XyzWriter final : public FrameWriter {
 /// A row for each body in each frame: the time, the name, and then the columns of the last state's table.
 class CsvWriter final : public FrameWriter {
  public:
-  explicit CsvWriter(const std::filesystem::path& path);
+  explicit CsvWriter(const OutputTarget& target);
   void write(const Frame& frame) override;
   void finish() override { file_.close(); }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 namespace carom {
 
@@ -30,6 +31,32 @@ class ExactSum {
       sum += std::ldexp(static_cast<double>(bins_[bin]), bin * kBinBits + kLeastExponent);
     }
     return sum;
+  }
+
+  /// The 128-bit integer (high, low) times 2 to the power `exponent`.
+  struct Part {
+    std::int32_t exponent = 0;
+    std::uint64_t low = 0;
+    std::int64_t high = 0;
+  };
+
+  /// Terms from which add() makes the very same sum again.
+  [[nodiscard]] std::vector<Part> parts() const {
+    std::vector<Part> parts;
+    for (int bin = 0; bin < kBinCount; ++bin) {
+      if (bins_[bin] == 0) continue;
+      parts.push_back({bin * kBinBits + kLeastExponent, static_cast<std::uint64_t>(bins_[bin]),
+                       static_cast<std::int64_t>(bins_[bin] >> 64)});
+    }
+    return parts;
+  }
+
+  /// Returns false for a part that parts() could not have given.
+  [[nodiscard]] bool add(const Part& part) {
+    const std::int64_t place = std::int64_t{part.exponent} - kLeastExponent;
+    if (place < 0 || place / kBinBits >= kBinCount || place % kBinBits != 0) return false;
+    bins_[place / kBinBits] += static_cast<Bin>(part.high) << 64 | part.low;
+    return true;
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "io/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -45,6 +46,22 @@ void check_writable(const fs::path& path) {
   fs::remove(probe, ignored);
 }
 
+void sync_file(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return;
+  const int error = fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  if (error != 0 && error != EINVAL) fail(path, error);
+}
+
+OutputFile::OutputFile(const OutputTarget& target, std::string_view heading)
+    : path_(target.path), file_(std::fopen(path_.c_str(), target.kept > 0 ? "ab" : "wb")) {
+  if (file_ == nullptr) fail(path_);
+  if (target.kept > 0 && ftruncate(fileno(file_), static_cast<off_t>(target.kept)) != 0) fail(path_);
+  if (target.kept == 0 && !heading.empty()) write(heading);
+  flush();
+}
+
 OutputFile::OutputFile(fs::path path, Mode mode)
     : path_(std::move(path)),
       draft_(mode == Mode::whole && can_replace(path_) ? draft_for(path_) : fs::path()),
@@ -64,6 +81,11 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::flush() {
   if (std::fflush(file_) != 0) fail(path_);
+}
+
+void OutputFile::sync() {
+  flush();
+  if (!draft_.empty()) sync_file(draft_);
 }
 
 void OutputFile::close() {

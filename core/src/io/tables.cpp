@@ -6,6 +6,8 @@
 namespace carom {
 namespace {
 
+constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+
 /// Formats rows on the world's threads, a bounded number at a time, and writes them in order.
 template <class Item, class AddRow>
 void write_rows(const Engine& engine, OutputFile& file, std::span<const Item> items, const AddRow& add_row) {
@@ -40,6 +42,14 @@ void add_event_row(const Engine& engine, CsvText& csv, const EventRecord& event)
   csv.end_row();
 }
 
+std::string series_heading(const RateMeter& rates) {
+  CsvText csv;
+  csv << "collision_rate";
+  for (const std::string& name : rates.gauge_names()) csv << name + "_fx" << name + "_fy";
+  csv.end_row();
+  return fmt::format("time,kinetic_energy,potential_energy,px,py,collisions,temperature,pressure,{}", csv.text());
+}
+
 }  // namespace
 
 void FinalWriter::finish(const Engine& engine) {
@@ -54,16 +64,17 @@ void FinalWriter::finish(const Engine& engine) {
   file.close();
 }
 
-SeriesWriter::SeriesWriter(const std::filesystem::path& path, SampleClock clock)
-    : file_(path, OutputFile::Mode::stream), clock_(clock) {
-  file_.write("time,kinetic_energy,potential_energy,px,py,collisions,temperature,pressure\n");
-}
+SeriesWriter::SeriesWriter(const OutputTarget& target, SampleClock clock, const RateMeter& rates, SeriesState last)
+    : file_(target, series_heading(rates)), clock_(clock), rates_(rates), last_(std::move(last)) {}
 
 void SeriesWriter::sample(const Engine& engine) {
   const Totals totals = totals_of(engine);
   CsvText csv;
   csv << engine.time() << totals.kinetic_energy << totals.potential_energy << totals.momentum
       << engine.tally().pair_collisions + engine.tally().wall_collisions << totals.temperature << next_pressure(engine);
+  const Rates rates = next_rates(engine);
+  csv << rates.collision_rate;
+  for (const Vec2 force : rates.forces) csv << force;
   csv.end_row();
   file_.write(csv.text());
   file_.flush();
@@ -71,21 +82,28 @@ void SeriesWriter::sample(const Engine& engine) {
 }
 
 double SeriesWriter::next_pressure(const Engine& engine) {
-  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   if (!engine.model().size) return kNone;
-  const PressureReading now = PressureReading::of(engine);
-  const auto last = std::exchange(last_reading_, now);
+  const PressureReading now = read_pressure(engine);
+  const auto last = std::exchange(last_.pressure, now);
   return last ? pressure_integral(*last, now) / (now.time - last->time) : kNone;
 }
 
-EventWriter::EventWriter(const std::filesystem::path& path) : file_(path, OutputFile::Mode::stream) {
-  file_.write(
-      "time,a,b,x,y,normal_x,normal_y,impulse_x,impulse_y,a_vx_before,a_vy_before,b_vx_before,b_vy_before,"
-      "a_vx_after,a_vy_after,b_vx_after,b_vy_after,a_name,b_name\n");
+Rates SeriesWriter::next_rates(const Engine& engine) {
+  const auto last = std::exchange(last_.rates, rates_.read(engine));
+  if (last) return rates_between(engine, *last, *last_.rates);
+  return {kNone, std::vector(rates_.gauge_names().size(), Vec2{kNone, kNone})};
 }
 
+EventWriter::EventWriter(const OutputTarget& target, const Engine& engine)
+    : file_(target,
+            "time,a,b,x,y,normal_x,normal_y,impulse_x,impulse_y,a_vx_before,a_vy_before,b_vx_before,b_vy_before,"
+            "a_vx_after,a_vy_after,b_vx_after,b_vy_after,a_name,b_name\n"),
+      from_(target.kept > 0 ? 0 : engine.time()) {}
+
 void EventWriter::record(const Engine& engine, std::span<const EventRecord> events) {
-  write_rows(engine, file_, events, [&](CsvText& csv, const EventRecord& event) { add_event_row(engine, csv, event); });
+  write_rows(engine, file_, events, [&](CsvText& csv, const EventRecord& event) {
+    if (event.after[0].time >= from_) add_event_row(engine, csv, event);
+  });
 }
 
 }  // namespace carom

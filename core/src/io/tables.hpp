@@ -4,6 +4,7 @@
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
 #include "measure/pressure.hpp"
+#include "measure/rates.hpp"
 
 namespace carom {
 
@@ -18,29 +19,36 @@ class FinalWriter : public Observer {
 
 class SeriesWriter : public Observer {
  public:
-  SeriesWriter(const std::filesystem::path& path, SampleClock clock);
+  SeriesWriter(const OutputTarget& target, SampleClock clock, const RateMeter& rates, SeriesState last = {});
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
+  void save(RunState& state) override { state.series = last_; }
   void finish(const Engine& /*engine*/) override { file_.close(); }
 
  private:
   /// The mean since the last row. Not a number in the first row and in open space.
   double next_pressure(const Engine& engine);
+  /// The means since the last row. Not numbers in the first.
+  Rates next_rates(const Engine& engine);
 
   OutputFile file_;
   SampleClock clock_;
-  std::optional<PressureReading> last_reading_;
+  const RateMeter& rates_;
+  SeriesState last_;
 };
 
 class EventWriter : public Observer {
  public:
-  explicit EventWriter(const std::filesystem::path& path);
+  EventWriter(const OutputTarget& target, const Engine& engine);
   [[nodiscard]] bool wants_events() const override { return true; }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
+  void save(RunState& /*state*/) override { file_.flush(); }
   void finish(const Engine& /*engine*/) override { file_.close(); }
 
  private:
   OutputFile file_;
+  /// The contact solver reports a slice whole, and so once more what a run that ended within it has written.
+  double from_;
 };
 
 }  // namespace carom

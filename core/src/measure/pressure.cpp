@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "measure/totals.hpp"
 
@@ -31,9 +32,29 @@ double free_time(const Engine& engine) {
   return path / (root_speed * root_speed + std::sqrt(length(engine.model().gravity) * path));
 }
 
+/// What each block adds to the variance of their sum. Where neighbours are alike, with a correlation rho that is taken
+/// to fall geometrically with distance, that is (1 + rho) / (1 - rho) times its own variance.
+double variance_per_block(std::span<const double> integrals) {
+  constexpr double kMostCorrelation = 0.9;
+  const auto blocks = static_cast<double>(integrals.size());
+  const double mean = std::accumulate(integrals.begin(), integrals.end(), 0.0) / blocks;
+  double squares = 0;
+  double products = 0;
+  double last = 0;
+  for (const double integral : integrals) {
+    const double deviation = integral - mean;
+    squares += deviation * deviation;
+    products += deviation * std::exchange(last, deviation);
+  }
+  if (squares == 0) return 0;
+  // Deviations from their own mean have a correlation of -1 / blocks by construction.
+  const double rho = std::clamp(products / squares + 1 / blocks, 0.0, kMostCorrelation);
+  return squares / (blocks - 1) * (1 + rho) / (1 - rho);
+}
+
 }  // namespace
 
-PressureReading PressureReading::of(const Engine& engine) {
+PressureReading read_pressure(const Engine& engine) {
   const Model& model = engine.model();
   const Tally& tally = engine.tally();
   const Vec2 size = *model.size;
@@ -52,7 +73,7 @@ double pressure_integral(const PressureReading& from, const PressureReading& to)
 }
 
 double PressureMeter::next_sample_time() const {
-  return first_ ? from_ + static_cast<double>(integrals_.size() + 1) * block_length_ : from_;
+  return blocks_.first ? from_ + static_cast<double>(blocks_.integrals.size() + 1) * blocks_.length : from_;
 }
 
 void PressureMeter::sample(const Engine& engine) {
@@ -60,39 +81,36 @@ void PressureMeter::sample(const Engine& engine) {
     from_ = kInfinity;
     return;
   }
-  const PressureReading reading = PressureReading::of(engine);
-  if (first_) {
-    integrals_.push_back(pressure_integral(last_, reading));
+  const PressureReading reading = read_pressure(engine);
+  if (blocks_.first) {
+    blocks_.integrals.push_back(pressure_integral(blocks_.last, reading));
   } else {
-    first_ = reading;
-    block_length_ = std::max(kFreeTimesPerBlock * free_time(engine), kRounding * from_);
+    blocks_.first = reading;
+    blocks_.length = std::max(kFreeTimesPerBlock * free_time(engine), kRounding * from_);
   }
-  last_ = reading;
-  if (integrals_.size() < kMostBlocks) return;
+  blocks_.last = reading;
+  if (blocks_.integrals.size() < kMostBlocks) return;
   for (std::size_t block = 0; block < kMostBlocks / 2; ++block) {
-    integrals_[block] = integrals_[2 * block] + integrals_[2 * block + 1];
+    blocks_.integrals[block] = blocks_.integrals[2 * block] + blocks_.integrals[2 * block + 1];
   }
-  integrals_.resize(kMostBlocks / 2);
-  block_length_ *= 2;
+  blocks_.integrals.resize(kMostBlocks / 2);
+  blocks_.length *= 2;
 }
 
 std::optional<PressureEstimate> PressureMeter::estimate(const Engine& engine) const {
-  if (!first_ || engine.time() == from_) return std::nullopt;
-  const PressureReading now = PressureReading::of(engine);
+  if (!blocks_.first || engine.time() == from_) return std::nullopt;
+  const PressureReading now = read_pressure(engine);
   const double duration = now.time - from_;
-  const double in_blocks = std::accumulate(integrals_.begin(), integrals_.end(), 0.0);
-  const double mean = (in_blocks + pressure_integral(last_, now)) / duration;
-  if (integrals_.size() < kFewestBlocks) {
+  const double in_blocks = std::accumulate(blocks_.integrals.begin(), blocks_.integrals.end(), 0.0);
+  const double mean = (in_blocks + pressure_integral(blocks_.last, now)) / duration;
+  if (blocks_.integrals.size() < kFewestBlocks) {
     // Counting noise: hits come at random, and the mean square of their impulses is 4 / pi of their squared mean.
-    const auto hits = static_cast<double>(std::max<std::int64_t>(now.hits - first_->hits, 1));
-    const double collisional = (now.collisional - first_->collisional) / duration;
+    const auto hits = static_cast<double>(std::max<std::int64_t>(now.hits - blocks_.first->hits, 1));
+    const double collisional = (now.collisional - blocks_.first->collisional) / duration;
     return {{mean, std::abs(collisional) * std::sqrt(4 / std::numbers::pi / hits)}};
   }
-  const auto blocks = static_cast<double>(integrals_.size());
-  double squares = 0;
-  for (const double integral : integrals_) squares += (integral - in_blocks / blocks) * (integral - in_blocks / blocks);
   // The variance of an integral grows as its length, which carries it from one block to the whole.
-  return {{mean, std::sqrt(squares / (blocks - 1) / (block_length_ * duration))}};
+  return {{mean, std::sqrt(variance_per_block(blocks_.integrals) / (blocks_.length * duration))}};
 }
 
 }  // namespace carom

@@ -4,19 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include "measure/run_state.hpp"
 #include "world/run.hpp"
 
 namespace carom {
 
-/// What the mean pressure between two times is worked out from.
-struct PressureReading {
-  static PressureReading of(const Engine& engine);
-
-  double time = 0;
-  double collisional = 0;  ///< The part that collisions carry, integrated from time 0.
-  double kinetic = 0;      ///< N kT / A now, in a fully periodic box: the part that flight carries.
-  std::int64_t hits = 0;   ///< The collisions behind `collisional`.
-};
+PressureReading read_pressure(const Engine& engine);
 
 /// The integral of the pressure between two readings. The kinetic part is taken to change evenly.
 double pressure_integral(const PressureReading& from, const PressureReading& to);
@@ -30,20 +23,18 @@ struct PressureEstimate {
 /// free times long and merge in pairs as they grow many, so their ends depend on the scene and not on when it stops.
 class PressureMeter : public Observer {
  public:
-  explicit PressureMeter(double from) : from_(from) {}
+  explicit PressureMeter(double from, PressureBlocks blocks = {}) : from_(from), blocks_(std::move(blocks)) {}
 
   [[nodiscard]] double next_sample_time() const override;
   void sample(const Engine& engine) override;
+  void save(RunState& state) override { state.pressure = blocks_; }
 
   /// Up to the engine's time. None in open space, or before any time has been measured.
   [[nodiscard]] std::optional<PressureEstimate> estimate(const Engine& engine) const;
 
  private:
   double from_;
-  double block_length_ = 0;
-  std::optional<PressureReading> first_;
-  PressureReading last_;
-  std::vector<double> integrals_;  ///< Of the pressure over each whole block.
+  PressureBlocks blocks_;
 };
 
 }  // namespace carom

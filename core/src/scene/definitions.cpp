@@ -29,6 +29,8 @@ void read(TableReader& table, WorldSettings& world) {
   table.read("restitution", world.restitution);
   table.read("wall_restitution", world.wall_restitution);
   table.read("friction", world.friction);
+  table.read("tangential_restitution", world.tangential_restitution);
+  table.read("contact_duration", world.contact_duration);
   table.choose<Law, Law>("law", world.law, {{"normal", Law::normal}, {"per_axis", Law::per_axis}});
 }
 
@@ -39,6 +41,7 @@ void read(TableReader& table, RunSettings& run, WorldSettings& world) {
       {{"auto", SolverKind::automatic}, {"exact", SolverKind::exact}, {"contact", SolverKind::contact}});
   table.read("time_step", world.time_step);
   table.read("measure_from", run.measure_from);
+  table.read("side_forces", run.side_forces);
 }
 
 void read(TableReader& table, Ball& ball) {

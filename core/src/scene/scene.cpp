@@ -83,8 +83,10 @@ class SceneBuilder {
     }
     first_block_ = engine.next_id();
     blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items); });
-    for (std::size_t index = 0; index < fill_ids.size(); ++index) {
-      blaming({&scene_.fills.tables[index], 1}, [&] { engine.add(scene_.fills.items[index], fill_ids[index]); });
+    for (std::size_t first = 0, count = 0; first < fill_ids.size(); first += count) {
+      const auto rest = std::span<const Fill>(scene_.fills.items).subspan(first);
+      count = fills_placed_together(engine.model(), rest);
+      blaming({&scene_.fills.tables[first], count}, [&] { engine.add(rest.first(count), {&fill_ids[first], count}); });
     }
   }
 

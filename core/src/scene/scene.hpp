@@ -20,6 +20,7 @@ struct SceneOptions {
 struct RunSettings {
   std::optional<double> until;
   double measure_from = 0;
+  bool side_forces = false;
 };
 
 struct Scene {

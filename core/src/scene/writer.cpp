@@ -92,6 +92,8 @@ void write(TableWriter<WorldSettings> table) {
   table.write("gravity", &WorldSettings::gravity);
   table.write("restitution", &WorldSettings::restitution);
   table.write("wall_restitution", &WorldSettings::wall_restitution);
+  table.write("tangential_restitution", &WorldSettings::tangential_restitution);
+  table.write("contact_duration", &WorldSettings::contact_duration);
   table.write("law", &WorldSettings::law);
 }
 

@@ -64,7 +64,9 @@ Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
              .periodic = settings.periodic,
              .gravity = settings.gravity,
              .side_restitution = settings.wall_restitution,
-             .per_axis_law = settings.law == Law::per_axis},
+             .per_axis_law = settings.law == Law::per_axis,
+             .tangential_restitution = settings.tangential_restitution,
+             .contact_duration = settings.contact_duration},
       settings_(settings),
       solver_(0, tuning) {}
 

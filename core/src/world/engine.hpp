@@ -12,6 +12,12 @@
 
 namespace carom {
 
+class FillPlan;
+
+namespace checkpoint {
+class WorldSections;
+}
+
 /// 0 threads stands for every core that the process may use.
 inline tbb::task_arena arena_for(int threads) { return {threads == 0 ? tbb::task_arena::automatic : threads}; }
 
@@ -36,7 +42,8 @@ class Engine {
 
   /// Sets ids aside for a fill that is to be added later.
   BodyRange reserve_ids(const Fill& fill);
-  void add(const Fill& fill, BodyRange reserved);
+  /// One fill, or several random ones that share their room.
+  void add(std::span<const Fill> fills, std::span<const BodyRange> reserved);
 
   /// Does the set-up that the first window would otherwise have to do.
   void prepare();
@@ -71,6 +78,8 @@ class Engine {
   [[nodiscard]] int threads() const { return arena_.max_concurrency(); }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const FixedShapes& fixed_shapes() const { return shapes_; }
+  /// By Origin. Empty for what was given none.
+  [[nodiscard]] const std::array<std::vector<std::string>, 3>& fixture_names() const { return fixture_names_; }
   [[nodiscard]] const Labels& labels() const { return labels_; }
   [[nodiscard]] const Tally& tally() const { return contact_ ? contact_->tally() : solver_.tally(); }
   [[nodiscard]] const exact::Statistics& statistics() const { return solver_.statistics(); }
@@ -82,6 +91,7 @@ class Engine {
   [[nodiscard]] const exact::Solver& solver() const { return solver_; }
 
  private:
+  friend class checkpoint::WorldSections;
   class Obstacles;
 
   template <class Definition>
@@ -89,7 +99,8 @@ class Engine {
   template <class Definition>
   FixtureId add_fixtures(std::span<const Definition> definitions, Origin::Kind kind, Rebuild rebuild);
   void check_clear_of_bodies(const Model& trial) const;
-  std::uint32_t share_species(const Species& species);
+  std::uint32_t share_species(const Species& species, bool own_restitution);
+  void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
   /// Gives the solver what has been added since the last window.
   void hand_over();
   template <class MakeBody>
@@ -103,6 +114,7 @@ class Engine {
   mutable tbb::task_arena arena_;
   Model model_;
   WorldSettings settings_;
+  std::vector<std::uint8_t> has_own_restitution_;  ///< By species. The others follow a change of the world's.
   exact::Solver solver_;
   std::optional<contact::Solver> contact_;
   bool choice_due_ = true;  ///< Something has been added since the solver was chosen.

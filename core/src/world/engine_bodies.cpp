@@ -77,6 +77,21 @@ class Engine::Obstacles {
     return first;
   }
 
+  /// With all whose gap is under `margin`, in an order that the trees do not decide.
+  [[nodiscard]] std::vector<Contact> contacts(Placed body, double margin) const {
+    std::vector<Contact> found;
+    const auto keep = [&](const Contact& contact) { found.push_back(contact); };
+    visit_fixed_contacts(model_, body, margin, [&](Party party, const Contact& contact) {
+      if (!is_side(party)) keep(contact);
+    });
+    for (const BodyTree* tree : trees_) {
+      tree->near(model_, bounds_of(body.species, body.position).grown(margin),
+                 [&](const BodyState& other) { visit_contacts(model_, body, placed(model_, other), margin, keep); });
+    }
+    std::ranges::sort(found, {}, [](const Contact& one) { return std::array{one.gap, one.normal.x, one.normal.y}; });
+    return found;
+  }
+
   /// Throws if any of `bodies`, which are the newcomers in order of id, clashes.
   void check(std::span<const BodyState> bodies) const {
     const auto clash_of = [&](std::int64_t index) { return clash(placed(model_, bodies[index]), bodies[index].id); };
@@ -122,14 +137,15 @@ void Engine::launch(std::int64_t count, const MakeBody& make_body) {
   }
 }
 
-std::uint32_t Engine::share_species(const Species& species) {
+std::uint32_t Engine::share_species(const Species& species, bool own_restitution) {
   // Scenes have either a few kinds of body or a kind for each, so it is enough to look at the latest.
   constexpr std::size_t kRecent = 32;
   std::vector<Species>& all = model_.species;
   for (std::size_t index = all.size() - std::min(all.size(), kRecent); index < all.size(); ++index) {
-    if (are_alike(all[index], species)) return index;
+    if (are_alike(all[index], species) && (has_own_restitution_[index] != 0) == own_restitution) return index;
   }
   all.push_back(species);
+  has_own_restitution_.push_back(own_restitution ? 1 : 0);
   return all.size() - 1;
 }
 
@@ -154,13 +170,14 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
                         .velocity = definition.velocity,
                         .spin = spin_of(definition),
                         .id = ids.first + static_cast<BodyId>(bodies.size()),
-                        .species = share_species(species)});
+                        .species = share_species(species, definition.restitution.has_value())});
     });
     BodyTree newcomers(model_, bodies);
     Obstacles(*this, bounds, &newcomers).check(bodies);
     arrivals_.add(model_, std::move(newcomers));
   } catch (...) {
     model_.species.resize(species_before);
+    has_own_restitution_.resize(species_before);
     throw;
   }
   for (const Definition& definition : definitions) labels_.assign({next_id_++, 1}, {definition.name, definition.color});
@@ -185,43 +202,52 @@ BodyRange Engine::reserve_ids(const Fill& fill) {
 
 BodyRange Engine::add(const Fill& fill) {
   const BodyRange ids{next_id_, static_cast<BodyId>(fill_count(model_, fill, next_id_))};
-  add(fill, ids);
+  add({&fill, 1}, {&ids, 1});
   next_id_ += ids.count;
   return ids;
 }
 
-void Engine::add(const Fill& fill, BodyRange reserved) {
+void Engine::add(std::span<const Fill> fills, std::span<const BodyRange> reserved) {
   execute([&] {
     rebuild_fixtures();
-    const FillPlan plan = [&] {
-      const Obstacles obstacles(*this, fill_region(model_, fill));
-      return FillPlan(model_, fill, reserved.count, [&](Vec2 position, double radius) {
+    const std::vector<FillPlan> plans = [&] {
+      const Obstacles obstacles(*this, shared_region(model_, fills));
+      const auto is_clear = [&](Vec2 position, double radius) {
         return !obstacles.clash({Species{.radius = radius}, position});
-      });
+      };
+      const auto contacts = [&](Vec2 position, double radius, double margin) {
+        return obstacles.contacts({Species{.radius = radius}, position}, margin);
+      };
+      return FillPlan::plan(model_, fills, reserved, {is_clear, contacts});
     }();
-    const auto species_of = [&](std::int64_t ball) {
-      return Species{.radius = plan.radius(ball),
-                     .mass = plan.mass(ball),
-                     .restitution = fill.restitution.value_or(settings_.restitution),
-                     .friction = fill.friction.value_or(settings_.friction)};
-    };
-    const bool alike = fill.radius.smallest == fill.radius.largest;
-    const std::size_t first_species = alike ? share_species(species_of(0)) : model_.species.size();
-    if (!alike) {
-      model_.species.resize(first_species + reserved.count);
-      for_each_in_runs(reserved.count,
-                       [&](std::int64_t ball) { model_.species[first_species + ball] = species_of(ball); });
-    }
-    launch(reserved.count, [&](std::int64_t ball) {
-      return BodyState{.position = wrapped(model_, plan.position(ball)),
-                       .velocity = plan.velocity(ball),
-                       .spin = fill.spin,
-                       .id = static_cast<BodyId>(reserved.first + ball),
-                       .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
-    });
+    for (std::size_t index = 0; index < fills.size(); ++index) launch_fill(fills[index], plans[index], reserved[index]);
   });
-  labels_.assign(reserved, {fill.name, fill.color});
-  body_count_ += reserved.count;
+}
+
+void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) {
+  const auto species_of = [&](std::int64_t ball) {
+    return Species{.radius = plan.radius(ball),
+                   .mass = plan.mass(ball),
+                   .restitution = fill.restitution.value_or(settings_.restitution),
+                   .friction = fill.friction.value_or(settings_.friction)};
+  };
+  const bool alike = fill.radius.smallest == fill.radius.largest;
+  const std::size_t first_species =
+      alike ? share_species(species_of(0), fill.restitution.has_value()) : model_.species.size();
+  if (!alike) {
+    model_.species.resize(first_species + ids.count);
+    has_own_restitution_.resize(model_.species.size(), fill.restitution ? 1 : 0);
+    for_each_in_runs(ids.count, [&](std::int64_t ball) { model_.species[first_species + ball] = species_of(ball); });
+  }
+  launch(ids.count, [&](std::int64_t ball) {
+    return BodyState{.position = wrapped(model_, plan.position(ball)),
+                     .velocity = plan.velocity(ball),
+                     .spin = fill.spin,
+                     .id = static_cast<BodyId>(ids.first + ball),
+                     .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
+  });
+  labels_.assign(ids, {fill.name, fill.color});
+  body_count_ += ids.count;
   choice_due_ = true;
 }
 

@@ -82,7 +82,7 @@ bool Engine::has_pressed_body() const {
 SolverKind Engine::solver_kind() const {
   if (settings_.solver != SolverKind::automatic) return settings_.solver;
   if (contact_) return SolverKind::contact;
-  if (!choice_due_ || model_.per_axis_law) return SolverKind::exact;
+  if (!choice_due_ || model_.per_axis_law || model_.contact_duration > 0) return SolverKind::exact;
   const bool can_come_to_lie = (model_.has_gravity() && has_loss(model_, shapes_)) || has_pressed_body();
   return can_come_to_lie ? SolverKind::contact : SolverKind::exact;
 }

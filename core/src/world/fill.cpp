@@ -66,17 +66,51 @@ Bounds fill_region(const Model& model, const Fill& fill) {
   return region;
 }
 
+Bounds shared_region(const Model& model, std::span<const Fill> fills) {
+  Bounds all;
+  for (const Fill& fill : fills) all.include(fill_region(model, fill));
+  return all;
+}
+
+std::size_t fills_placed_together(const Model& model, std::span<const Fill> fills) {
+  // Balls this much smaller find their way between the earlier ones, which therefore need not move.
+  constexpr double kFarSmaller = 8;
+  Bounds region = fill_region(model, fills[0]);
+  double largest = fills[0].radius.largest;
+  std::size_t count = 1;
+  for (; count < fills.size() && fills[0].layout == Layout::random; ++count) {
+    const Fill& next = fills[count];
+    const Bounds own = fill_region(model, next);
+    const bool shares_room = region.overlaps(own.grown(-next.radius.smallest / 2));
+    if (next.layout != Layout::random || !shares_room || next.radius.largest * kFarSmaller < largest) break;
+    region.include(own);
+    largest = std::max(largest, next.radius.largest);
+  }
+  return count;
+}
+
+std::vector<FillPlan> FillPlan::plan(const Model& model, std::span<const Fill> fills, std::span<const BodyRange> ids,
+                                     const Surroundings& surroundings) {
+  std::vector<FillPlan> plans;
+  std::vector<LooseBall> balls;
+  validate_each(fills, [&](const Fill& fill) {
+    const auto index = static_cast<std::uint32_t>(plans.size());
+    plans.push_back({model, fill, ids[index].count, surroundings.is_clear});
+    if (fill.layout != Layout::random) return;
+    for (BodyId ball = 0; ball < ids[index].count; ++ball) balls.push_back({{}, radius_of(fill, ball), index});
+  });
+  place_at_random(model, fills, balls, surroundings);
+  for (const LooseBall& ball : balls) plans[ball.room].places_.push_back(ball.position);
+  return plans;
+}
+
 FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear) : fill_(fill) {
   const Bounds region = fill_region(model, fill);
   validate_scale(model, {.radius = fill.radius.largest}, {}, "region");
   for (const Vec2 corner : {region.low, region.high}) {
     validate_scale(model, {.radius = fill.radius.smallest}, corner, "region");
   }
-  if (fill.layout == Layout::random) {
-    std::vector<double> radii(count);
-    for_each_in_runs(count, [&](std::int64_t ball) { radii[ball] = radius(ball); });
-    places_ = random_places(model, fill, radii, is_clear);
-  } else {
+  if (fill.layout != Layout::random) {
     FillSites chosen = choose_sites(model, fill, count, is_clear);
     lattice_ = chosen.lattice;
     sites_ = std::move(chosen.sites);

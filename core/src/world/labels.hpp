@@ -27,6 +27,12 @@ class Labels {
     return found != by_last_id_.end() && found->second.first <= id ? found->second.label : blank_;
   }
 
+  /// Calls `visit` with each range of ids and its label, in order.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& [last, entry] : by_last_id_) visit(BodyRange{entry.first, last - entry.first + 1}, entry.label);
+  }
+
  private:
   struct Entry {
     BodyId first = 0;

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "world/parallel.hpp"
 #include "world/random.hpp"
 #include "world/validation.hpp"
 
@@ -12,6 +13,10 @@ namespace {
 
 /// Equal disks placed at random jam at an area fraction of 0.547. This many draws for one ball get within 0.03 of that.
 constexpr int kMostDraws = 50'000;
+/// Past this area fraction it is not worth trying to place them one by one,
+constexpr double kMostOneByOne = 0.52;
+/// and past this one to push them apart.
+constexpr double kMostAtAll = 0.9;
 
 /// The balls placed so far, in cells no smaller than the largest of them.
 class PlacedBalls {
@@ -88,41 +93,89 @@ class PlacedBalls {
   std::vector<Entry> balls_;
 };
 
+std::array<bool, 2> wraps_of(const Model& model, const Bounds& region) {
+  return {model.period().x == region.size().x, model.period().y == region.size().y};
+}
+
+class RandomLayout {
+ public:
+  RandomLayout(const Model& model, std::span<const Fill> fills, std::span<LooseBall> balls,
+               const Surroundings& surroundings)
+      : model_(model), fills_(fills), balls_(balls), surroundings_(surroundings), region_(shared_region(model, fills)) {
+    for (const LooseBall& ball : balls) cover_ += std::numbers::pi * ball.radius * ball.radius;
+    cover_ /= region_.size().x * region_.size().y;
+  }
+
+  void place() {
+    if (cover_ > kMostAtAll) refuse(balls_.back(), "");
+    if (cover_ <= kMostOneByOne && place_one_by_one()) return;
+    const std::int64_t stuck = first_index_where(
+        std::ssize(balls_), [&](std::int64_t ball) { return !draw_place(ball, [](Vec2 /*place*/) { return true; }); });
+    if (stuck < std::ssize(balls_)) refuse(balls_[stuck], ", and no place has room for one of them");
+    std::vector<Bounds> rooms;
+    for (const Fill& fill : fills_) {
+      const Bounds region = fill_region(model_, fill);
+      const auto wraps = wraps_of(model_, region);
+      rooms.push_back(region.grown({wraps[0] ? kInfinity : 0, wraps[1] ? kInfinity : 0}));
+    }
+    const double overlap = push_apart(model_, balls_, rooms, surroundings_);
+    if (overlap > 0) refuse(balls_.back(), fmt::format(", and jam with overlaps of up to {:.2g} diameters", overlap));
+  }
+
+ private:
+  /// Returns whether it found a place that is clear of the surroundings and that `has_room` accepts.
+  template <class HasRoom>
+  bool draw_place(std::int64_t index, const HasRoom& has_room) {
+    LooseBall& ball = balls_[index];
+    const Fill& fill = fills_[ball.room];
+    const Bounds region = fill_region(model_, fill);
+    const auto wraps = wraps_of(model_, region);
+    const Bounds room = region.grown({wraps[0] ? 0 : -ball.radius, wraps[1] ? 0 : -ball.radius});
+    Draws draws(fill.seed, Draws::Purpose::place, index);
+    for (int draw = 0; draw < kMostDraws && !room.empty(); ++draw) {
+      ball.position = room.low + scaled(room.size(), draws.in_square());
+      if (has_room(ball.position) && surroundings_.is_clear(ball.position, ball.radius)) return true;
+    }
+    return false;
+  }
+
+  bool place_one_by_one() {
+    std::vector<std::uint32_t> order(balls_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t ball) { return balls_[ball].radius; });
+    PlacedBalls placed(region_, wraps_of(model_, region_), 2 * balls_[order[0]].radius, balls_.size());
+    for (const std::uint32_t index : order) {
+      const LooseBall& ball = balls_[index];
+      if (!draw_place(index, [&](Vec2 place) { return placed.has_room(place, ball.radius); })) return false;
+      placed.add(ball.position, ball.radius);
+    }
+    return true;
+  }
+
+  [[noreturn]] void refuse(const LooseBall& culprit, std::string_view outcome) const {
+    const Fill& fill = fills_[culprit.room];
+    throw DefinitionError(
+        fill.count ? "count" : "area_fraction",
+        fmt::format("a count of {}{} does not fit at random: the balls would cover {:.3g} of the {}{}. Random fills "
+                    "reach about 0.83 of the free area, and less in a narrow space",
+                    balls_.size(), fills_.size() > 1 ? fmt::format(", in {} fills,", fills_.size()) : "", cover_,
+                    fill.region ? "region" : "box", outcome),
+        culprit.room);
+  }
+
+  const Model& model_;
+  std::span<const Fill> fills_;
+  std::span<LooseBall> balls_;
+  const Surroundings& surroundings_;
+  Bounds region_;
+  double cover_ = 0;
+};
+
 }  // namespace
 
-std::vector<Vec2> random_places(const Model& model, const Fill& fill, std::span<const double> radii,
-                                const IsClear& is_clear) {
-  if (radii.empty()) return {};
-  const Bounds region = fill_region(model, fill);
-  std::array<bool, 2> wraps{};
-  for (int axis = 0; axis < 2; ++axis) wraps[axis] = along(model.period(), axis) == along(region.size(), axis);
-  std::vector<std::uint32_t> order(radii.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t ball) { return radii[ball]; });
-
-  PlacedBalls placed(region, wraps, 2 * fill.radius.largest, radii.size());
-  const auto find_place = [&](std::uint32_t ball) -> std::optional<Vec2> {
-    const double radius = radii[ball];
-    const Bounds room = region.grown({wraps[0] ? 0 : -radius, wraps[1] ? 0 : -radius});
-    Draws draws(fill.seed, Draws::Purpose::place, ball);
-    for (int draw = 0; draw < kMostDraws && !room.empty(); ++draw) {
-      const Vec2 place = room.low + scaled(room.size(), draws.in_square());
-      if (placed.has_room(place, radius) && is_clear(place, radius)) return place;
-    }
-    return std::nullopt;
-  };
-  std::vector<Vec2> places(radii.size());
-  for (std::size_t done = 0; done < order.size(); ++done) {
-    const std::optional<Vec2> place = find_place(order[done]);
-    if (!place) {
-      throw DefinitionError(fill.count ? "count" : "area_fraction",
-                            fmt::format("a count of {} does not fit at random: the {} ran out of room after {}. Random "
-                                        "fills cover up to about half of it, and a lattice more",
-                                        radii.size(), fill.region ? "region" : "box", done));
-    }
-    placed.add(places[order[done]] = *place, radii[order[done]]);
-  }
-  return places;
+void place_at_random(const Model& model, std::span<const Fill> fills, std::span<LooseBall> balls,
+                     const Surroundings& surroundings) {
+  if (!balls.empty()) RandomLayout(model, fills, balls, surroundings).place();
 }
 
 }  // namespace carom

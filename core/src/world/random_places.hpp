@@ -1,14 +1,13 @@
-// layout = "random": each ball in turn, the largest first, goes to a place drawn uniformly from those still free.
+// layout = "random": each ball in turn, the largest first, goes to a place drawn uniformly from those still free. Where
+// that runs out of room, all are drawn regardless of each other and then pushed apart.
 #pragma once
 
-#include <span>
-
-#include "world/fill.hpp"
+#include "world/dense_places.hpp"
 
 namespace carom {
 
-/// A place for each radius. Throws DefinitionError, saying how far it got, where the region runs out of room.
-std::vector<Vec2> random_places(const Model& model, const Fill& fill, std::span<const double> radii,
-                                const IsClear& is_clear);
+/// Sets the position of each ball, whose room is the region of one of the fills. Throws DefinitionError.
+void place_at_random(const Model& model, std::span<const Fill> fills, std::span<LooseBall> balls,
+                     const Surroundings& surroundings);
 
 }  // namespace carom

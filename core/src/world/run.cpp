@@ -30,20 +30,31 @@ EventSink sink_for(const Engine& engine, std::span<Observer* const> observers, d
 
 }  // namespace
 
-SampleClock::SampleClock(double interval, double from, double until)
-    : interval_(interval),
-      until_(until),
-      count_(interval == 0 ? 0 : static_cast<std::int64_t>(std::ceil(from / interval * (1 - kRounding)))) {}
+SampleClock::SampleClock(const Spacing& spacing, double from, double until) : spacing_(spacing), until_(until) {
+  if (spacing.interval == 0) return;
+  const double earliest = from * (1 - kRounding);
+  if (spacing.per_decade == 0) {
+    count_ = static_cast<std::int64_t>(std::max(earliest - spacing.origin, 0.0) / spacing.interval);
+  }
+  while (time_of(count_) < earliest) ++count_;
+}
+
+double SampleClock::time_of(std::int64_t count) const {
+  const auto steps = static_cast<double>(count);
+  const bool even = spacing_.per_decade == 0 || count == 0;
+  return spacing_.origin + spacing_.interval * (even ? steps : std::pow(10.0, (steps - 1) / spacing_.per_decade));
+}
 
 double SampleClock::next() const {
-  if (interval_ == 0) return count_ == 0 ? until_ : kInfinity;
-  const double time = static_cast<double>(count_) * interval_;
+  if (spacing_.interval == 0) return count_ == 0 && spacing_.origin <= until_ ? until_ : kInfinity;
+  const double time = time_of(count_);
   if (std::abs(time - until_) <= kRounding * until_) return until_;
   return time < until_ ? time : kInfinity;
 }
 
 std::int64_t SampleClock::remaining() const {
-  return (interval_ == 0 ? 0 : static_cast<std::int64_t>(until_ / interval_ * (1 + kRounding))) + 1 - count_;
+  const double intervals = spacing_.interval == 0 ? 0 : (until_ - spacing_.origin) / spacing_.interval;
+  return static_cast<std::int64_t>(intervals * (1 + kRounding)) + 1 - count_;
 }
 
 double run_until(Engine& engine, double until, std::span<Observer* const> observers,

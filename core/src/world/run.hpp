@@ -5,6 +5,8 @@
 
 namespace carom {
 
+struct RunState;
+
 /// Something attached to a run. Every call comes from the thread that runs it.
 class Observer {
  public:
@@ -24,28 +26,40 @@ class Observer {
   /// For what goes by real time. Windows fall differently on different machines.
   virtual void after_window(const Engine& /*engine*/) {}
 
+  /// A checkpoint is being written: add what has been gathered, and flush any file.
+  virtual void save(RunState& /*state*/) {}
+
   /// The run is over: at its end, on a request to stop, or where the motion has no continuation.
   virtual void finish(const Engine& /*engine*/) {}
 };
 
-/// The multiples of an interval from `from` to `until`.
+/// An origin, and after it the multiples of an interval, or the interval times the powers of a root of ten.
+struct Spacing {
+  double interval = 0;
+  int per_decade = 0;  ///< 0 for even spacing.
+  double origin = 0;
+};
+
+/// The times of a spacing from `from` to `until`.
 class SampleClock {
  public:
   /// An interval of 0 gives the one time `until`.
-  SampleClock(double interval, double from, double until);
+  SampleClock(const Spacing& spacing, double from, double until);
 
   /// Infinite after the last. A multiple that only rounding keeps from `until` is `until`.
   [[nodiscard]] double next() const;
   void tick() { ++count_; }
   /// Which multiple next() is.
   [[nodiscard]] std::int64_t count() const { return count_; }
-  /// How many times are still to come.
+  /// How many evenly spaced times are still to come.
   [[nodiscard]] std::int64_t remaining() const;
 
  private:
-  double interval_;
+  [[nodiscard]] double time_of(std::int64_t count) const;
+
+  Spacing spacing_;
   double until_;
-  std::int64_t count_;
+  std::int64_t count_ = 0;
 };
 
 /// Advances to `until`, or less far if `should_stop` says so after a window, and then finishes the observers, also

@@ -111,6 +111,10 @@ void validate(const WorldSettings& settings) {
   check_restitution(settings.restitution);
   check_restitution(settings.wall_restitution, "wall_restitution");
   check_not_negative("friction", settings.friction);
+  if (!(std::abs(settings.tangential_restitution) <= 1)) {
+    refuse("tangential_restitution", fmt::format("must be from -1 to 1, not {}", settings.tangential_restitution));
+  }
+  check_not_negative("contact_duration", settings.contact_duration);
   validate_solver(settings);
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
@@ -121,6 +125,9 @@ void validate_solver(const WorldSettings& settings) {
   check_positive("time_step", settings.time_step);
   if (settings.solver == SolverKind::contact && settings.law == Law::per_axis) {
     refuse("solver", R"("contact" cannot follow law = "per_axis", which is for the exact solver only)");
+  }
+  if (settings.solver == SolverKind::contact && settings.contact_duration > 0) {
+    refuse("solver", R"("contact" cannot follow contact_duration, which is for the exact solver only)");
   }
 }
 

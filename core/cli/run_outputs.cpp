@@ -1,0 +1,170 @@
+// Opening the outputs that the options ask for, afresh or where a checkpoint left them.
+#include "frame_outputs.hpp"
+#include "frames/sampler.hpp"
+#include "io/measure_tables.hpp"
+#include "io/tables.hpp"
+#include "measure/structure.hpp"
+#include "session.hpp"
+
+namespace carom::cli {
+namespace {
+
+constexpr double kDefaultSamples = 200;
+constexpr double kDefaultDecades = 1e4;  ///< The run over the time of its first logarithmic sample.
+constexpr double kMaxSamples = 1e9;
+constexpr std::int64_t kDefaultBins = 200;
+constexpr double kDefaultRangeInRadii = 10;
+
+/// Makes every decision, and so every refusal, before any file is touched.
+class OutputPlan {
+ public:
+  OutputPlan(const RunOptions& options, Run& run, double until)
+      : options_(options),
+        engine_(run.scene.engine),
+        state_(run.state),
+        measure_from_(run.scene.run.measure_from),
+        until_(until) {
+    if (options.has_samples()) settle_samples();
+    if (!options.frames.empty()) settle_frames();
+    if (options.rdf) distances_ = histogram_for("--rdf", state_.distances, distance_range());
+    if (options.speeds) speeds_ = histogram_for("--speeds", state_.speeds, state_.speeds ? state_.speeds->range : 0);
+    for (const GrowingFile& file : growing_files(options)) targets_.emplace(file.path, carry_on(file, state_.files));
+  }
+
+  std::vector<std::unique_ptr<Observer>> open(const RateMeter& rates) {
+    std::vector<std::unique_ptr<Observer>> outputs;
+    if (!options_.frames.empty()) outputs.push_back(open_frames());
+    if (options_.final) outputs.push_back(std::make_unique<FinalWriter>(*options_.final));
+    if (options_.series) {
+      outputs.push_back(std::make_unique<SeriesWriter>(targets_.at(*options_.series),
+                                                       samples(0, state_.series.has_value()), rates,
+                                                       state_.series.value_or(SeriesState{})));
+    }
+    if (options_.events) outputs.push_back(std::make_unique<EventWriter>(targets_.at(*options_.events), engine_));
+    if (options_.rdf) {
+      outputs.push_back(std::make_unique<HistogramWriter>(*options_.rdf, HistogramWriter::Of::distances,
+                                                          samples(measure_from_, distances_.samples > 0), distances_));
+    }
+    if (options_.speeds) {
+      outputs.push_back(std::make_unique<HistogramWriter>(*options_.speeds, HistogramWriter::Of::speeds,
+                                                          samples(measure_from_, speeds_.samples > 0), speeds_));
+    }
+    if (options_.msd) outputs.push_back(open_displacements());
+    if (options_.psi6) {
+      outputs.push_back(std::make_unique<BondOrderWriter>(targets_.at(*options_.psi6), samples(0, wrote("psi6"))));
+    }
+    return outputs;
+  }
+
+ private:
+  void check_count(std::string_view option, double interval) const {
+    if (until_ <= interval * kMaxSamples) return;
+    throw InputError(
+        fmt::format("{} {} would take more than the limit of {:g} samples", option, interval, kMaxSamples));
+  }
+
+  void settle_samples() {
+    if (options_.samples_per_decade) state_.samples_per_decade = static_cast<int>(*options_.samples_per_decade);
+    const bool even = state_.samples_per_decade == 0;
+    if (options_.sample_every) state_.sample_interval = options_.sample_every;
+    if (state_.sample_interval.value_or(0) == 0) {
+      state_.sample_interval = until_ / (even ? kDefaultSamples : kDefaultDecades);
+    }
+    if (even) check_count("--sample-every", *state_.sample_interval);
+  }
+
+  void settle_frames() {
+    if (options_.frame_every) state_.frame_interval = options_.frame_every;
+    if (state_.frame_interval.value_or(0) == 0) state_.frame_interval = frames::default_frame_interval(engine_, until_);
+    check_count("--frame-every", *state_.frame_interval);
+  }
+
+  [[nodiscard]] double distance_range() const {
+    if (!engine_.model().size) throw InputError("--rdf needs a box: open space has no mean density to compare with");
+    const BallScales balls = ball_scales(engine_);
+    const double longest = longest_distance(engine_);
+    if (balls.count < 2 || longest <= 0) throw InputError("--rdf needs at least two balls, with room to move");
+    if (options_.rdf_range > longest) {
+      throw InputError(fmt::format("--rdf-range {} is past the limit of {}, which is half the way across this box",
+                                   *options_.rdf_range, longest));
+    }
+    return options_.rdf_range.value_or(state_.distances ? state_.distances->range
+                                                        : std::min(longest, kDefaultRangeInRadii * balls.mean_radius));
+  }
+
+  [[nodiscard]] Histogram histogram_for(std::string_view option, const std::optional<Histogram>& earlier,
+                                        double range) const {
+    const auto bins = static_cast<std::size_t>(options_.bins.value_or(kDefaultBins));
+    if (!earlier || earlier->samples == 0) {
+      return {.range = range,
+              .counts = std::vector<std::int64_t>((earlier && !options_.bins ? earlier->bins() : bins) + 1)};
+    }
+    if (range == earlier->range && (!options_.bins || bins == earlier->bins())) return *earlier;
+    throw InputError(fmt::format(
+        "{} has been gathered in {} bins up to {}, which cannot change. --set run.measure_from={} starts it anew",
+        option, earlier->bins(), earlier->range, engine_.time()));
+  }
+
+  [[nodiscard]] bool wrote(std::string_view kind) const {
+    return std::ranges::count(state_.files, kind, &FileMark::kind) > 0;
+  }
+
+  /// `taken` says that the run before this one has taken what was due at the checkpoint's time.
+  [[nodiscard]] SampleClock clock(const Spacing& spacing, bool taken) const {
+    const double now = engine_.time();
+    SampleClock clock(spacing, now, until_);
+    // A sample that only rounding kept from the end of that run was taken at its end.
+    const double taken_up_to = state_.until == now ? now * (1 + kRounding) : now;
+    while (taken && clock.next() <= taken_up_to) clock.tick();
+    return clock;
+  }
+
+  [[nodiscard]] SampleClock samples(double origin, bool taken) const {
+    return clock({*state_.sample_interval, state_.samples_per_decade, origin}, taken);
+  }
+
+  [[nodiscard]] std::unique_ptr<Observer> open_frames() const {
+    std::vector<OutputTarget> targets;
+    for (const std::string& path : options_.frames) targets.push_back(targets_.at(path));
+    const bool taken =
+        std::ranges::any_of(state_.files, [](const FileMark& mark) { return mark.kind.starts_with('.'); });
+    return open_frame_outputs(targets, state_.title, engine_, clock({*state_.frame_interval}, taken));
+  }
+
+  std::unique_ptr<Observer> open_displacements() {
+    const bool taken = state_.displacements && !state_.displacements->tracks.empty();
+    DisplacementState earlier =
+        taken ? std::move(*state_.displacements) : DisplacementState{std::max(measure_from_, engine_.time())};
+    const SampleClock times = samples(earlier.origin, taken);
+    return std::make_unique<DisplacementWriter>(targets_.at(*options_.msd), times,
+                                                Displacements(engine_, std::move(earlier)));
+  }
+
+  const RunOptions& options_;
+  const Engine& engine_;
+  RunState& state_;
+  double measure_from_;
+  double until_;
+  Histogram distances_;
+  Histogram speeds_;
+  std::map<std::string, OutputTarget> targets_;  ///< By path.
+};
+
+}  // namespace
+
+std::vector<GrowingFile> growing_files(const RunOptions& options) {
+  std::vector<GrowingFile> files;
+  for (const std::string& path : options.frames) files.push_back({extension_of(path), path});
+  for (const auto& [kind, path] : {std::pair("series", options.series), std::pair("events", options.events),
+                                   std::pair("msd", options.msd), std::pair("psi6", options.psi6)}) {
+    if (path) files.push_back({kind, *path});
+  }
+  return files;
+}
+
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, Run& run, double until,
+                                                    const RateMeter& rates) {
+  return OutputPlan(options, run, until).open(rates);
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,72 @@
+#include "checkpoint/checkpoint.hpp"
+
+#include <fmt/core.h>
+
+#include "checkpoint/records.hpp"
+#include "checkpoint/world_sections.hpp"
+#include "scene/changes.hpp"
+
+namespace carom {
+namespace {
+
+using checkpoint::require;
+using checkpoint::WorldSections;
+
+void transfer_run(auto& file, auto& run, auto& state) {
+  file.section("run", state.title, run.until, run.measure_from, run.side_forces, state.until, state.initial_energy);
+  file.section("outputs", state.sample_interval, state.samples_per_decade, state.frame_interval, state.files);
+  file.section("meters", state.pressure, state.rates, state.series, state.distances, state.speeds, state.displacements);
+}
+
+void check_state(const Engine& engine, const RunState& state) {
+  for (const auto& histogram : {state.distances, state.speeds}) {
+    require(!histogram || (histogram->counts.size() > 1 && histogram->range >= 0), "a histogram is malformed");
+  }
+  const std::int64_t tracks = state.displacements ? std::ssize(state.displacements->tracks) : 0;
+  require(tracks == 0 || tracks == engine.next_id(), "the displacements are not those of its bodies");
+  require(!state.pressure.first || state.pressure.length > 0, "the blocks of the pressure have no length");
+}
+
+void forget_averages(RunState& state) {
+  state.pressure = {};
+  state.rates.first.reset();
+  state.distances.reset();
+  state.speeds.reset();
+  state.displacements.reset();
+}
+
+Run read_run(const checkpoint::SectionReader& file, const SceneOptions& options) {
+  RunSettings saved;
+  RunState state;
+  transfer_run(file, saved, state);
+  RunSettings run = saved;
+  WorldSettings world = WorldSections::read_settings(file);
+  world.threads = options.threads;
+  change_world(options.overrides, world);
+  Engine engine = WorldSections::read(file, world);
+  check_state(engine, state);
+  // A run that was stopped goes on to where it was bound. One that got there goes on to its scene's end.
+  if (state.until && (*state.until > engine.time() || !(run.until > engine.time()))) run.until = state.until;
+  change_run(options.overrides, run, engine.time());
+  if (run.measure_from != saved.measure_from) forget_averages(state);
+  return {{std::move(engine), run}, std::move(state)};
+}
+
+}  // namespace
+
+void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const RunState& state) {
+  checkpoint::SectionWriter file(path);
+  transfer_run(file, scene.run, state);
+  WorldSections::write(file, scene.engine);
+  file.close();
+}
+
+Run load_checkpoint(const std::filesystem::path& path, const SceneOptions& options) {
+  try {
+    return read_run(checkpoint::SectionReader(path), options);
+  } catch (const checkpoint::Unreadable& error) {
+    throw InputError(fmt::format("{}: cannot be resumed: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace carom

@@ -1,0 +1,24 @@
+// Checkpoints: a run in one file, from which it goes on as if it had never stopped.
+#pragma once
+
+#include <filesystem>
+
+#include "measure/run_state.hpp"
+#include "scene/scene.hpp"
+
+namespace carom {
+
+/// A world, and what has been measured and written of it so far.
+struct Run {
+  Scene scene;
+  RunState state;
+};
+
+/// Replaces any old file in one step. Throws OutputError.
+void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const RunState& state);
+
+/// Overrides may change the restitution of the world and of its sides, the end, and the start of the averages.
+/// Throws InputError, which names the file and the cause.
+Run load_checkpoint(const std::filesystem::path& path, const SceneOptions& options = {});
+
+}  // namespace carom

@@ -1,0 +1,100 @@
+#include "checkpoint/container.hpp"
+
+#define XXH_INLINE_ALL
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <fstream>
+
+namespace carom::checkpoint {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSignature = "CAROMCKP";
+constexpr std::string_view kEndMark = "CAROMEND";
+constexpr std::size_t kHeadBytes = kSignature.size() + sizeof kFormat;
+constexpr std::size_t kChecksumBytes = 8;
+constexpr std::size_t kTailBytes = kEndMark.size() + kChecksumBytes;
+
+/// Through a link, it is the file behind it that must be replaced in one step.
+fs::path behind_links(const fs::path& path) {
+  std::error_code unresolved;
+  const fs::path target = fs::is_symlink(path, unresolved) ? fs::canonical(path, unresolved) : path;
+  return target.empty() ? path : target;
+}
+
+/// Gives up after the first piece of anything that lacks the signature, however long that is.
+std::string read_signed_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  for (std::vector<char> piece(std::size_t{1} << 20U); file;) {
+    file.read(piece.data(), std::ssize(piece));
+    bytes.append(piece.data(), file.gcount());
+    if (!kSignature.starts_with(bytes.substr(0, kSignature.size()))) {
+      throw Unreadable("it is not a checkpoint; carom run writes one with --checkpoint FILE");
+    }
+  }
+  if (!file.eof()) throw Unreadable(std::generic_category().message(errno));
+  return bytes;
+}
+
+void check_frame(std::string_view bytes) {
+  if (bytes.size() < kHeadBytes + kTailBytes) throw Unreadable("it is cut short");
+  const auto format = Decoder(bytes.substr(kSignature.size())).next<std::uint32_t>();
+  if (format > kFormat) {
+    throw Unreadable(
+        fmt::format("it is in the newer format {}, and this version of Carom reads up to format {}", format, kFormat));
+  }
+  const std::string_view summed = bytes.substr(0, bytes.size() - kChecksumBytes);
+  if (!summed.ends_with(kEndMark)) {
+    throw Unreadable(fmt::format("it is cut short after {} bytes, or altered at its end", bytes.size()));
+  }
+  if (checksum_of(summed) != Decoder(bytes.substr(summed.size())).next<std::uint64_t>()) {
+    throw Unreadable("it has been altered or damaged: its checksum does not match");
+  }
+}
+
+}  // namespace
+
+std::uint64_t checksum_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+struct SectionWriter::Checksum {
+  XXH3_state_t state{};
+};
+
+SectionWriter::SectionWriter(const fs::path& path)
+    : file_(behind_links(path), OutputFile::Mode::whole), checksum_(std::make_unique<Checksum>()) {
+  XXH3_64bits_reset(&checksum_->state);
+  Encoder format;
+  format(kFormat);
+  write(kSignature);
+  write(format.bytes());
+}
+
+SectionWriter::~SectionWriter() = default;
+
+void SectionWriter::write(std::string_view bytes) {
+  XXH3_64bits_update(&checksum_->state, bytes.data(), bytes.size());
+  file_.write(bytes);
+}
+
+void SectionWriter::close() {
+  write(kEndMark);
+  Encoder checksum;
+  checksum(std::uint64_t{XXH3_64bits_digest(&checksum_->state)});
+  file_.write(checksum.bytes());
+  file_.sync();
+  file_.close();
+}
+
+SectionReader::SectionReader(const fs::path& path) : bytes_(read_signed_file(path)) {
+  check_frame(bytes_);
+  Decoder body({&bytes_[kHeadBytes], bytes_.size() - kHeadBytes - kTailBytes});
+  while (!body.done()) {
+    auto name = body.next<std::string>();
+    sections_.emplace(std::move(name), body.take(body.next<std::uint64_t>()));
+  }
+}
+
+}  // namespace carom::checkpoint

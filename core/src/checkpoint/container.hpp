@@ -1,0 +1,77 @@
+// The frame of a checkpoint file: a signature, a format number, named sections, an end mark and a checksum.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "checkpoint/codec.hpp"
+#include "io/output_file.hpp"
+
+namespace carom::checkpoint {
+
+/// Rises only with a change that an older reader must not overlook. Readers skip sections that they do not know.
+inline constexpr std::uint32_t kFormat = 1;
+
+/// Leaves any old file alone until close() has the whole of the new one on disk. Throws OutputError.
+class SectionWriter {
+ public:
+  explicit SectionWriter(const std::filesystem::path& path);
+  SectionWriter(const SectionWriter&) = delete;
+  SectionWriter& operator=(const SectionWriter&) = delete;
+  ~SectionWriter();
+
+  template <class... Values>
+  void section(const std::string& name, const Values&... values) {
+    Encoder content;
+    content(values...);
+    Encoder heading;
+    heading(name, std::uint64_t{content.bytes().size()});
+    write(heading.bytes());
+    write(content.bytes());
+  }
+
+  void close();
+
+ private:
+  struct Checksum;
+
+  void write(std::string_view bytes);
+
+  OutputFile file_;
+  std::unique_ptr<Checksum> checksum_;
+};
+
+/// Every call throws Unreadable.
+class SectionReader {
+ public:
+  /// Reads the file, and checks its signature, its format and its checksum.
+  explicit SectionReader(const std::filesystem::path& path);
+  SectionReader(const SectionReader&) = delete;
+  SectionReader& operator=(const SectionReader&) = delete;
+
+  [[nodiscard]] bool has(const std::string& name) const { return sections_.contains(name); }
+
+  template <class... Values>
+  void section(const std::string& name, Values&... values) const {
+    require(sections_.count(name) == 1, "it does not have one section named " + name);
+    Decoder(sections_.find(name)->second)(values...);
+  }
+
+  /// Calls `use` with the list that each section of this name holds.
+  template <class Value, class Use>
+  void lists(const std::string& name, const Use& use) const {
+    for (auto [entry, end] = sections_.equal_range(name); entry != end; ++entry) {
+      use(Decoder(entry->second).template next<std::vector<Value>>());
+    }
+  }
+
+ private:
+  std::string bytes_;
+  std::multimap<std::string, std::string_view> sections_;
+};
+
+/// XXH3, in 64 bits.
+std::uint64_t checksum_of(std::string_view bytes);
+
+}  // namespace carom::checkpoint

@@ -1,0 +1,84 @@
+#include "measure/displacement.hpp"
+
+#include "measure/totals.hpp"
+
+namespace carom {
+namespace {
+
+/// By id, as the laps count them. A flight of the exact solver may be a rounding past the side that it has yet to
+/// cross.
+std::vector<Vec2> positions_in_lap(const Engine& engine) {
+  std::vector<Vec2> positions(engine.next_id());
+  if (engine.contact_solver()) {
+    engine.visit_bodies([&](std::span<const BodyState> bodies) {
+      for (const BodyState& body : bodies) positions[body.id] = body.position;
+    });
+    return positions;
+  }
+  engine.execute([&] {
+    engine.solver().visit_flights([&](std::span<const Flight> flights) {
+      for (const Flight& flight : flights) positions[flight.id] = engine.model().position_at(flight, engine.time());
+    });
+  });
+  return positions;
+}
+
+}  // namespace
+
+Displacements::Displacements(const Engine& engine, DisplacementState state)
+    : state_(std::move(state)),
+      needs_events_(engine.model().period() != Vec2{} && !engine.contact_solver()),
+      follows_(engine.model().period() != Vec2{} && engine.contact_solver()),
+      last_time_(engine.time()) {
+  follow(engine);
+}
+
+void Displacements::record(const Model& model, std::span<const EventRecord> events) {
+  if (state_.tracks.empty()) return;
+  for (const EventRecord& event : events) {
+    const Flight& flight = event.after[0];
+    if (!model.is_crossing(flight.partner)) continue;
+    const int side = side_of(flight.partner);
+    state_.tracks[flight.id].laps[side / 2] += side % 2 == 0 ? -1 : 1;
+  }
+}
+
+void Displacements::follow(const Engine& engine) {
+  if (!follows_ || state_.tracks.empty()) return;
+  const double elapsed = engine.time() - std::exchange(last_time_, engine.time());
+  const bool is_first = last_seen_.empty();
+  last_seen_.resize(state_.tracks.size());
+  const Model& model = engine.model();
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      const Sighting last = std::exchange(last_seen_[body.id], {body.position, body.velocity});
+      // In one slice, a body strays from its parabola by far less than half a period.
+      const Vec2 missing = last.position + (last.velocity + body.velocity) * (elapsed / 2) - body.position;
+      for (int axis = 0; axis < 2 && !is_first; ++axis) {
+        if (!model.periodic[axis]) continue;
+        state_.tracks[body.id].laps[axis] += std::llround(along(missing, axis) / along(model.period(), axis));
+      }
+    }
+  });
+}
+
+Vec2 Displacements::mean_squares(const Engine& engine) {
+  const std::vector<Vec2> positions = positions_in_lap(engine);
+  if (state_.tracks.empty()) {
+    for (const Vec2 position : positions) state_.tracks.push_back({position});
+  }
+  follow(engine);
+  const Vec2 period = engine.model().period();
+  const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
+    if (!is_ball(species)) return;
+    const Track& track = state_.tracks[body.id];
+    const Vec2 laps{static_cast<double>(track.laps[0]), static_cast<double>(track.laps[1])};
+    const Vec2 way = positions[body.id] - track.start + scaled(laps, period);
+    sums[0].add(1);
+    sums[1].add(way.x * way.x);
+    sums[2].add(way.y * way.y);
+  });
+  return Vec2{x, y} / std::max(balls, 1.0);
+}
+
+}  // namespace carom

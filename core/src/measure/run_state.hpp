@@ -1,0 +1,96 @@
+// What the meters and writers of a run have gathered: all that a checkpoint needs beside the world.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <carom/vec2.hpp>
+
+namespace carom {
+
+/// What the mean pressure between two times is worked out from.
+struct PressureReading {
+  double time = 0;
+  double collisional = 0;  ///< The part that collisions carry, integrated from time 0.
+  double kinetic = 0;      ///< N kT / A now, in a fully periodic box: the part that flight carries.
+  std::int64_t hits = 0;   ///< The collisions behind `collisional`.
+};
+
+struct PressureBlocks {
+  double length = 0;
+  std::optional<PressureReading> first;
+  PressureReading last;
+  std::vector<double> integrals;  ///< Of the pressure over each whole block.
+};
+
+/// Totals since time 0. Two readings give the collision rate and the mean forces between them.
+struct RateReading {
+  double time = 0;
+  std::int64_t pair_collisions = 0;
+  std::vector<Vec2> impulses;  ///< By gauge.
+};
+
+struct RateState {
+  std::vector<Vec2> impulses;  ///< By gauge, summed from the exact solver's events.
+  std::optional<RateReading> first;
+};
+
+/// The readings at the last row of the series.
+struct SeriesState {
+  std::optional<PressureReading> pressure;
+  std::optional<RateReading> rates;
+};
+
+/// Counts in equal bins from 0 to `range`, and in one more for all beyond.
+struct Histogram {
+  double range = 0;
+  std::int64_t samples = 0;
+  std::vector<std::int64_t> counts;
+
+  [[nodiscard]] std::size_t bins() const { return counts.size() - 1; }
+  [[nodiscard]] double edge(std::size_t bin) const {
+    return range * static_cast<double>(bin) / static_cast<double>(bins());
+  }
+};
+
+/// One body's way since the origin of displacements.
+struct Track {
+  Vec2 start;
+  std::array<std::int64_t, 2> laps{};  ///< Periods crossed upwards, less those crossed downwards.
+};
+
+struct DisplacementState {
+  double origin = 0;          ///< The time that displacements are measured from.
+  std::vector<Track> tracks;  ///< By id. Empty before that time.
+};
+
+/// How far an output file had got, so that a resumed run can know it again and cut off what came later.
+struct FileMark {
+  std::string kind;  ///< "series", "events", "msd", "psi6", or the extension of a frame file.
+  std::string name;
+  std::uint64_t length = 0;  ///< In bytes, or frames for GSD. 0 for a file that cannot be carried on.
+  std::uint64_t digest = 0;  ///< Of what lies just before that.
+};
+
+struct RunState {
+  std::string title;  ///< The path or the name of the scene.
+  /// Where the run that wrote the checkpoint was to end. None for a run that starts afresh.
+  std::optional<double> until;
+  double initial_energy = 0;
+  std::optional<double> sample_interval;
+  std::int32_t samples_per_decade = 0;
+  std::optional<double> frame_interval;
+  std::vector<FileMark> files;
+
+  PressureBlocks pressure;
+  RateState rates;
+  std::optional<SeriesState> series;
+  std::optional<Histogram> distances;
+  std::optional<Histogram> speeds;
+  std::optional<DisplacementState> displacements;
+};
+
+}  // namespace carom
