@@ -6,7 +6,6 @@
 namespace carom::contact {
 namespace {
 
-constexpr std::uint32_t kLanes = ContactBatch::kLanes;
 /// Beside a ball this many times its size, floats would blur the gap of a small one.
 constexpr float kGiant = 32;
 

@@ -13,7 +13,7 @@ constexpr double kStiffness = 0.5;
 /// The overlap of the most loaded contact, in smallest widths. A large scene trades a little of it for speed.
 constexpr double resting_overlap(std::size_t bodies) { return bodies <= 2000 ? 0.009 : 0.016; }
 /// A load this many times what contacts are stiff enough for ends the slice, and is followed at once.
-constexpr double kOverload = 4;
+constexpr double kOverload = 3;
 /// The damper's time constant, in times sqrt(width / gravity).
 constexpr double kRingingTime = 0.25;
 /// Stiffness follows load within this many of those.

@@ -45,6 +45,7 @@ struct Coast {
   float pull_y = 0;
 };
 
+inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
 inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
 /// In place of the sub-step of a last hit.
 inline constexpr std::int8_t kNeverHit = -2;

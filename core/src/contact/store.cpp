@@ -4,8 +4,6 @@
 namespace carom::contact {
 namespace {
 
-constexpr std::uint32_t kLanes = ContactBatch::kLanes;
-
 /// Calls `visit` with each lane of a patch's batches whose balls have touched: its batch, its lane and its index.
 template <class Visit>
 void for_each_touching(Patch& patch, const Visit& visit) {

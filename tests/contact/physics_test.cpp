@@ -1,0 +1,113 @@
+// Granular physics that the solver knows nothing of.
+#include <gmock/gmock.h>
+
+#include <carom/carom.hpp>
+
+#include "measure/summary.hpp"
+#include "support/scenes.hpp"
+
+namespace carom::test {
+namespace {
+
+/// The mean forces on the sides of the box over the next second.
+std::array<Vec2, kSideCount> side_forces(Engine& engine) {
+  const auto before = engine.contact_solver()->wall_impulses().sides;
+  engine.advance_to(engine.time() + 1);
+  auto forces = engine.contact_solver()->wall_impulses().sides;
+  for (int side = 0; side < kSideCount; ++side) forces[side] -= before[side];
+  return forces;
+}
+
+TEST(Granular, TheFloorCarriesThePile) {
+  Engine engine =
+      finished(example("pile", {"world.periodic=[true, false]", "fill.0.count=600", "world.size=[25, 50]"}));
+  EXPECT_NEAR(side_forces(engine)[2].y / (-600 * 9.81), 1, 1e-3);
+  const Summary end = summarize(engine);
+  EXPECT_LT(std::sqrt(2 * end.temperature), 0.01);
+  EXPECT_LT(end.max_overlap, 0.02);
+}
+
+TEST(Granular, RoughSidesTakeAShareOfATallPile) {
+  Engine engine = finished(example("pile", {"fill.0.count=300", "world.size=[6, 100]"}));
+  const auto [left, right, floor, ceiling] = side_forces(engine);
+  EXPECT_NEAR((left + right + floor).y / (-300 * 9.81), 1, 1e-3);
+  EXPECT_LT(floor.y / (-300 * 9.81), 0.9);
+}
+
+TEST(Granular, ADiskRollsDownASlopeAtTwoThirdsOfGSinAOrElseSlides) {
+  const Vec2 down{0.8, -0.6};
+  for (const double friction : {0.5, 0.1}) {
+    World world({.gravity = {0, -10}, .restitution = 0, .friction = friction});
+    world.add(Wall{.points = {down * -1, down * 100}});
+    world.add(Ball{.position = perpendicular(down) * 0.5});
+    world.advance(3);
+    // Rolling needs a friction of tan a / 3.
+    const double acceleration = friction > 0.25 ? 10 * 0.6 * 2 / 3 : 10 * (0.6 - friction * 0.8);
+    EXPECT_NEAR(dot(world.velocities()[0], down) / 3, acceleration, 1e-3);
+    EXPECT_NEAR(dot(world.positions()[0], down) / 4.5, acceleration, 0.01);
+  }
+}
+
+TEST(Granular, TheVirialGivesThePressureOfAGas) {
+  const std::string gas = "world.periodic = [true, true]\n[[fill]]\ncount = 900\narea_fraction = 0.3\ntemperature = 1";
+  const auto virial = [&](const std::string& solver) {
+    return finished(scene_from(gas, {"run.until=30", "run.solver=" + solver})).tally().virial.value();
+  };
+  EXPECT_NEAR(virial("contact") / virial("exact"), 1, 0.04);
+}
+
+/// Balls a second through an opening in the floor of a silo. Those that fall out come in again at the top.
+double flow_rate(double opening, double width, double depth, double duration) {
+  const double height = depth + 12;
+  World world(
+      {.size = {{width, height}}, .periodic = {true, true}, .gravity = {0, -10}, .restitution = 0.2, .friction = 0.4});
+  world.add(Wall{.points = {{opening, 3}, {width, 3}}});
+  world.add(Fill{.count = static_cast<int>(0.75 * width * depth),
+                 .region = {{{0, 3}, {width, height}}},
+                 .jitter = 0.005,
+                 .radius = {0.45, 0.55}});
+  world.advance(4);
+  int wraps = 0;
+  constexpr double kInterval = 0.2;
+  for (int look = 0; look * kInterval < duration; ++look) {
+    const std::vector<Vec2> before(world.positions().begin(), world.positions().end());
+    world.advance(kInterval);
+    for (std::size_t id = 0; id < before.size(); ++id)
+      wraps += static_cast<int>(world.positions()[id].y > before[id].y + height / 2);
+  }
+  return wraps / duration;
+}
+
+TEST(Granular, FlowThroughAnOpeningFollowsBeverloo) {
+  // In the plane the law is Q = C sqrt(g) (D - k d)^1.5, where the edges take about k = 2 diameters from the opening.
+  const double narrow = flow_rate(8, 34, 30, 6);
+  const double wide = flow_rate(14, 52, 44, 3);
+  EXPECT_NEAR(std::log(wide / narrow) / std::log((14.0 - 2) / (8 - 2)), 1.5, 0.15) << narrow << " " << wide;
+}
+
+TEST(Granular, TheHourglassRunsSteadilyAndLosesNoGrain) {
+  Scene scene = example("hourglass", {"fill.0.count=600", "fill.0.radius=[0.0005, 0.0006]"});
+  const auto below_neck_at = [&](double time) {
+    scene.engine.advance_to(time);
+    const std::vector<BodyState> grains = bodies_of(scene.engine);
+    EXPECT_TRUE(std::ranges::all_of(grains, [](const BodyState& grain) { return grain.position.y > 0; }));
+    return static_cast<double>(
+        std::ranges::count_if(grains, [](const BodyState& grain) { return grain.position.y < 0.07; }));
+  };
+  const std::array counts{below_neck_at(0.2), below_neck_at(0.3), below_neck_at(0.4)};
+  EXPECT_GT(counts[1] - counts[0], 50);
+  EXPECT_NEAR((counts[2] - counts[1]) / (counts[1] - counts[0]), 1, 0.15);
+}
+
+TEST(Granular, TheGaltonBoardMakesABell) {
+  std::array<int, 5> fifths{};
+  for (const BodyState& ball : bodies_of(finished(example("galton-board", {"fill.0.count=300", "run.until=30"})))) {
+    EXPECT_LT(ball.position.y, 39);
+    ++fifths.at(static_cast<std::size_t>(ball.position.x / 12));
+  }
+  EXPECT_TRUE(fifths[0] < fifths[1] && fifths[1] < fifths[2] && fifths[2] > fifths[3] && fifths[3] > fifths[4])
+      << testing::PrintToString(fifths);
+}
+
+}  // namespace
+}  // namespace carom::test
