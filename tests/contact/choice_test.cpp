@@ -97,7 +97,7 @@ TEST(RandomFill, ASeedKeepsItsMeaning) {
 }
 
 TEST(RandomFill, SaysWhenItRunsOutOfRoom) {
-  EXPECT_THAT(refusal_of("fill = [{ count = 200, area_fraction = 0.7, layout = 'random' }]"),
+  EXPECT_THAT(refusal_of("fill = [{ count = 200, area_fraction = 0.905, layout = 'random' }]"),
               HasSubstr("does not fit at random"));
   EXPECT_THAT(refusal_of("world.size = [9, 9]\nfill = [{ count = 2, spacing = 2, layout = 'random' }]"),
               HasSubstr("spacing is for lattices"));
