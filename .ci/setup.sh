@@ -23,3 +23,11 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# install_python_tools makes build/venv: the system's Python, with .ci/requirements.txt on top.
+install_python_tools() {
+  cmp -s .ci/requirements.txt build/venv/requirements.txt && return 0
+  "$(PATH=/usr/bin:$PATH command -v python3)" -m venv --clear --system-site-packages build/venv
+  build/venv/bin/pip install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
+  cp .ci/requirements.txt build/venv
+}

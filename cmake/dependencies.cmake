@@ -17,3 +17,10 @@ function(carom_use_header target header debian_package)
   endif()
   target_include_directories(${target} SYSTEM PRIVATE ${${folder}})
 endfunction()
+
+# Gives a target a C library that has no CMake package.
+function(carom_use_library target name debian_package)
+  carom_use_header(${target} ${name}.h ${debian_package})
+  find_library(CAROM_${name}_library ${name} REQUIRED)
+  target_link_libraries(${target} PRIVATE ${CAROM_${name}_library})
+endfunction()

@@ -39,6 +39,19 @@ if(CAROM_CLI AND CAROM_VIZ)
   set_tests_properties(viz PROPERTIES ENVIRONMENT CAROM=$<TARGET_FILE:carom_cli> COST 100)
 endif()
 
+if(CAROM_PYTHON)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT "CAROM=$<TARGET_FILE:carom_cli>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
+if(CAROM_CLI AND CAROM_INSTALL)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR} prefix)
+  set_tests_properties(install PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+  add_executable(pour ../docs/programs/pour.cpp)
+  carom_compile_options(pour)
+  target_link_libraries(pour PRIVATE carom::carom)
+endif()
+
 # Every build compiles the fuzz target, so that it cannot go stale. Only the fuzz preset can link it.
 carom_find(tomlplusplus libtomlplusplus-dev)
 add_library(scene_fuzzer_code OBJECT fuzz/scene_fuzzer.cpp)

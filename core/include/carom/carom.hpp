@@ -3,6 +3,8 @@
 
 #include <carom/definitions.hpp>
 #include <carom/errors.hpp>
+#include <carom/load.hpp>
+#include <carom/pressure.hpp>
 #include <carom/summary.hpp>
 #include <carom/vec2.hpp>
 #include <carom/world.hpp>

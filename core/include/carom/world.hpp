@@ -2,16 +2,19 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include <carom/definitions.hpp>
 #include <carom/errors.hpp>
 
 namespace carom {
 
-class Engine;
+class WorldState;
 
-/// Balls and blocks are numbered from 0, in the order in which they were added.
+/// Balls and blocks are numbered from 0, in the order in which they were added. No id is used twice.
 using BodyId = std::int32_t;
 
 /// The ids from `first` to `first + count - 1`.
@@ -23,8 +26,36 @@ struct BodyRange {
 /// Walls, pegs and rings are numbered apart from the bodies.
 enum class FixtureId : std::int32_t {};
 
+/// A side of the box.
+enum class Side : std::uint8_t { left, right, bottom, top };
+
+/// One body as it stands.
+struct BodyInfo {
+  Vec2 position;
+  Vec2 velocity;
+  double spin = 0;
+  double radius = 0;         ///< Of a block: half its diagonal.
+  std::optional<Vec2> size;  ///< Set for a block only.
+  double mass = 0;
+  std::string name;
+  std::optional<Color> color;
+};
+
+/// A hit or, in the contact solver, the beginning of a contact. Just one of `b`, `fixture` and `side` is set.
+struct Collision {
+  double time = 0;
+  BodyId a = 0;
+  std::optional<BodyId> b;  ///< Greater than `a`.
+  std::optional<FixtureId> fixture;
+  std::optional<Side> side;
+  Vec2 point;
+  Vec2 normal;   ///< Unit, from `a` towards the other party.
+  Vec2 impulse;  ///< On `a`.
+};
+
 /// Bodies, fixed geometry and a clock. Worlds share no state, and a copy goes its own way from where it was made.
-/// Use a world from one thread at a time.
+/// Use a world from one thread at a time. A call that throws InputError, as for an id that nothing has, changes
+/// nothing.
 class World {
  public:
   explicit World(const WorldSettings& settings = {});
@@ -36,11 +67,23 @@ class World {
 
   /// Each add() throws InputError for a bad value, an overlap or a lack of room, and then changes nothing.
   BodyId add(const Ball& ball);
+  BodyRange add(std::span<const Ball> balls);
   BodyId add(const Block& block);
   BodyRange add(const Fill& fill);
   FixtureId add(const Wall& wall);
   FixtureId add(const Peg& peg);
   FixtureId add(const Ring& ring);
+
+  void remove(BodyId id);
+  void remove(std::span<const BodyId> ids);
+  void remove(FixtureId id);
+
+  /// Also steers a driven block.
+  void set_velocity(BodyId id, Vec2 velocity);
+  /// One for each body, in order of id.
+  void set_velocities(std::span<const Vec2> velocities);
+  /// Through the centre. A rail takes the part across it. Refused for a driven block.
+  void apply_impulse(BodyId id, Vec2 impulse);
 
   /// Moves the clock on. How a stretch of time is split into calls changes nothing. Throws MotionError.
   void advance(double duration);
@@ -49,16 +92,29 @@ class World {
 
   [[nodiscard]] double time() const;
   [[nodiscard]] std::int64_t body_count() const;
+  [[nodiscard]] bool contains(BodyId id) const;
+  [[nodiscard]] BodyInfo body(BodyId id) const;
+  /// The body of lowest id that covers a point. A hollow block covers only its outline.
+  [[nodiscard]] std::optional<BodyId> body_at(Vec2 point) const;
+  /// In rising order, the bodies that touch a region. Its corners may be infinite.
+  [[nodiscard]] std::vector<BodyId> bodies_in(const Region& region) const;
+
+  /// Whether advancing keeps a list of its collisions, which costs time and memory. At first it does not.
+  void record_collisions(bool on = true);
+  /// Those of the last advance, in order of time. Valid until the next. Throws InputError unless they are recorded.
+  [[nodiscard]] std::span<const Collision> collisions() const;
 
   /// One element for each body, in order of id. Valid until the world next changes.
+  [[nodiscard]] std::span<const BodyId> ids() const;
   [[nodiscard]] std::span<const Vec2> positions() const;
   [[nodiscard]] std::span<const Vec2> velocities() const;
   [[nodiscard]] std::span<const double> spins() const;
+  [[nodiscard]] std::span<const double> radii() const;
+  [[nodiscard]] std::span<const double> masses() const;
 
  private:
-  friend class Engine;
-  struct State;
-  std::unique_ptr<State> state_;
+  friend class WorldState;
+  std::unique_ptr<WorldState> state_;
 };
 
 }  // namespace carom

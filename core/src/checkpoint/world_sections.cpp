@@ -99,6 +99,10 @@ void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
   for (const Species& species : engine.model_.species) {
     require(species.shape <= Shape::frame && species.radius > 0 && species.mass > 0, "a species is malformed");
   }
+  for (std::size_t kind = 0; kind < names.size(); ++kind) {
+    engine.fixture_ids_[kind].resize(names[kind].size());
+    for (FixtureId& id : engine.fixture_ids_[kind]) id = FixtureId{engine.next_fixture_id_++};
+  }
   engine.model_.fixtures = Fixtures(shapes, engine.model_.period());
   engine.feature_count_ = engine.model_.fixtures.feature_count();
   file.lists<LabelRecord>("labels", [&](const std::vector<LabelRecord>& labels) {

@@ -34,10 +34,20 @@ struct Solver::Core {
   } kept;
   State next;  ///< Where each slice is computed. It is the present while `within_slice`.
   Workspace work;
+  std::vector<std::uint32_t> places;  ///< By id: where place_of() last saw each body.
 
   [[nodiscard]] const State& present() const { return kept.within_slice ? next : kept.whole; }
   [[nodiscard]] Progress& progress() { return kept.whole.progress; }
   [[nodiscard]] double into_step(double time) const { return time - kept.whole.progress.step_start(); }
+
+  std::uint32_t place_of(Party id) {
+    const std::vector<Body>& bodies = present().bodies;
+    places.resize(present().spins.size());
+    if (places[id] >= bodies.size() || bodies[places[id]].id != id) {
+      for (std::uint32_t place = 0; place < bodies.size(); ++place) places[bodies[place].id] = place;
+    }
+    return places[id];
+  }
 
   void start_clock(double time_step) {
     progress().time_step = time_step;
@@ -121,8 +131,32 @@ void Solver::add(const Model& model, std::span<const Flight> flights, std::span<
 
 void Solver::end_slice_here(const Model& model) { core_->end_slice_here(model); }
 
+Flight Solver::flight_of(Party id) {
+  const Body& body = core_->present().bodies[core_->place_of(id)];
+  return {body.position, body.velocity, time(), id, body.species};
+}
+
+Body& Solver::edit(const Model& model, Party id) {
+  core_->end_slice_here(model);
+  core_->kept.halt.reset();  // The change may clear a jam.
+  return core_->kept.whole.bodies[core_->place_of(id)];
+}
+
+void Solver::remove(const Model& model, std::span<const Party> ids) {
+  // A removed body's grips are never looked up again, and the next slice does not store them.
+  for (const Party id : ids) {
+    Body& body = edit(model, id);
+    body = core_->kept.whole.bodies.back();
+    core_->places[body.id] = core_->places[id];
+    core_->kept.whole.bodies.pop_back();
+  }
+}
+
+double Solver::slice_start() const { return core_->progress().time(); }
+
 void Solver::release_fixtures(const Model& model) {
   core_->end_slice_here(model);
+  core_->kept.halt.reset();
   for (PairSet<Grip>& shard : core_->kept.grips) {
     PairSet<Grip> kept;
     shard.for_each([&](PairKey key, const Grip& grip) {

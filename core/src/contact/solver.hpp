@@ -35,6 +35,13 @@ class Solver {
 
   /// Adds bodies with new ids, inside the box. `spins` has one for each flight, or none.
   void add(const Model& model, std::span<const Flight> flights, std::span<const double> spins = {});
+  /// The present flight of a body that is there. The first look-up after a window reads all bodies.
+  [[nodiscard]] Flight flight_of(Party id);
+  /// A body whose velocity or species is about to be changed.
+  [[nodiscard]] Body& edit(const Model& model, Party id);
+  void remove(const Model& model, std::span<const Party> ids);
+  /// When the slice began that the next window will take, or take again.
+  [[nodiscard]] double slice_start() const;
   /// Call it before the model's fixtures change, which renumbers their features.
   void release_fixtures(const Model& model);
   /// Makes the present the end of a slice. Call it before any law of the model changes.

@@ -157,6 +157,9 @@ Solver::~Solver() = default;
 
 void Solver::add(const Model& model, std::span<const Flight> flights) { state_->tiling.add(model, time(), flights); }
 
+Flight& Solver::flight_of(Party id) { return state_->tiling.find(id).flight(); }
+void Solver::remove(std::span<const Party> ids) { state_->tiling.remove(ids); }
+
 void Solver::prepare(const Model& model) {
   const InStage stage(Stage::tiling);
   state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);

@@ -24,6 +24,11 @@ class Solver {
   /// Adds bodies with new ids, inside the box, on flights that have no event before time().
   void add(const Model& model, std::span<const Flight> flights);
 
+  /// The flight of a body that is there. It may be replaced by one that begins at time() from the same place, with no
+  /// partner. The first look-up after a window reads all bodies.
+  [[nodiscard]] Flight& flight_of(Party id);
+  void remove(std::span<const Party> ids);
+
   /// Divides the bodies into tiles, which the next window would otherwise have to do.
   void prepare(const Model& model);
 

@@ -160,7 +160,38 @@ void Tiling::add(const Model& model, double time, std::span<const Flight> flight
   for (const Flight& flight : flights) {
     Tile& tile = tile_at(model.position_at(flight, time));
     tile.flights.push_back(flight);
+    if (!addresses_.empty()) note_address(tile, tile.size() - 1);
     if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
+  }
+  number_tiles();
+}
+
+void Tiling::note_address(const Tile& tile, std::uint32_t place) {
+  const auto id = static_cast<std::size_t>(tile.flights[place].id);
+  if (addresses_.size() <= id) addresses_.resize(id + 1);
+  addresses_[id] = {tile.number, place};
+}
+
+Body Tiling::find(Party id) {
+  const auto is_there = [&](Address address) {
+    return address.tile < tiles_.size() && address.place < tiles_[address.tile]->size() &&
+           body_at(address).flight().id == id;
+  };
+  if (id >= std::ssize(addresses_) || !is_there(addresses_[id])) {
+    for (const Tile* tile : tiles_) {
+      for (std::uint32_t place = 0; place < tile->size(); ++place) note_address(*tile, place);
+    }
+  }
+  return body_at(addresses_[id]);
+}
+
+void Tiling::remove(std::span<const Party> ids) {
+  for (const Party id : ids) {
+    const Body body = find(id);
+    body.flight() = body.tile->flights.back();
+    note_address(*body.tile, body.place);
+    body.tile->flights.pop_back();
+    body.tile->leaving.clear();
   }
   number_tiles();
 }

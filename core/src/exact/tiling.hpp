@@ -34,6 +34,9 @@ class Tiling {
   Tiling();
 
   void add(const Model& model, double time, std::span<const Flight> flights);
+  /// A body that is there.
+  [[nodiscard]] Body find(Party id);
+  void remove(std::span<const Party> ids);
   /// Makes an empty tiling hold the bodies of another.
   void copy_bodies(const Tiling& other);
 
@@ -65,11 +68,13 @@ class Tiling {
   void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
   void rebuild(const Model& model, double time, std::size_t leaves);
   void number_tiles();
+  void note_address(const Tile& tile, std::uint32_t place);
 
   std::unique_ptr<Node> root_;
   std::vector<Tile*> tiles_;
   std::vector<std::vector<Migrant>> migrants_;                   ///< By the tile that they leave.
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
+  std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.

@@ -44,12 +44,24 @@ void read(TableReader& table, RunSettings& run, WorldSettings& world) {
   table.read("side_forces", run.side_forces);
 }
 
-void read(TableReader& table, Ball& ball) {
-  table.require("position", ball.position);
+void read_all_but_position(TableReader& table, Ball& ball) {
   table.read("spin", ball.spin);
   table.read("radius", ball.radius);
   table.read("density", ball.density);
   read_body(table, ball);
+}
+
+void read(TableReader& table, Ball& ball) {
+  table.require("position", ball.position);
+  read_all_but_position(table, ball);
+}
+
+void read(TableReader& table, Import& import) {
+  table.require("file", import.file);
+  table.read("ignore", import.ignore);
+  table.choose<std::optional<DecimalMark>, DecimalMark>("decimal", import.decimal,
+                                                        {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}});
+  read_all_but_position(table, import.defaults);
 }
 
 void read(TableReader& table, Fill& fill) {
@@ -127,6 +139,7 @@ SceneDefinitions::SceneDefinitions(const toml::table& document)
   world_table.finish({&top, &run_table});
   run_table.finish({&top, &world_table});
   read_all(*this, "ball", balls);
+  read_all(*this, "import", imports);
   read_all(*this, "fill", fills);
   read_all(*this, "block", blocks);
   read_all(*this, "wall", walls);

@@ -1,6 +1,7 @@
 // The keys of a scene, read into the definitions of the same names.
 #pragma once
 
+#include "scene/import.hpp"
 #include "scene/scene.hpp"
 #include "scene/table_reader.hpp"
 
@@ -24,6 +25,7 @@ struct SceneDefinitions {
   WorldSettings world;
   RunSettings run;
   Listed<Ball> balls;
+  Listed<Import> imports;
   Listed<Fill> fills;
   Listed<Block> blocks;
   Listed<Wall> walls;

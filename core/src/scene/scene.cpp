@@ -9,10 +9,14 @@
 namespace carom {
 namespace {
 
+/// As a share of the smaller width.
+constexpr double kMostContactOverlap = 0.25;
+
 /// Builds the world of a scene, and points each of the world's refusals at the line that caused it.
 class SceneBuilder {
  public:
-  explicit SceneBuilder(SceneDefinitions& definitions) : scene_(definitions) {}
+  SceneBuilder(SceneDefinitions& definitions, std::filesystem::path folder)
+      : scene_(definitions), folder_(std::move(folder)) {}
 
   Scene build(const SceneOptions& options) {
     blaming({&scene_.run_table, 1}, [&] {
@@ -28,6 +32,9 @@ class SceneBuilder {
     blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
     add_bodies(engine);
+    for (const ImportedTable& table : imported_) {
+      if (table.warning) warnings.push_back(*table.warning);
+    }
     engine.prepare();
     if (scene_.world.time_step && engine.solver_kind() == SolverKind::exact) {
       warnings.push_back(
@@ -43,10 +50,52 @@ class SceneBuilder {
     try {
       call();
     } catch (const DefinitionError& error) {
-      const TableReader* other = error.other ? table_of(*error.other) : nullptr;
-      tables[error.index].refuse(error.key, other == nullptr
-                                                ? error.what()
-                                                : fmt::format("{} (see {})", error.what(), other->place("position")));
+      tables[error.index].refuse(error.key, cause_of(error));
+    }
+  }
+
+  [[nodiscard]] std::string cause_of(const DefinitionError& error) const {
+    if (!error.other) return error.what();
+    if (const TableReader* other = table_of(*error.other)) {
+      return fmt::format("{} (see {})", error.what(), other->place("position"));
+    }
+    std::size_t row = *error.other - scene_.balls.tables.size();
+    for (const ImportedTable& table : imported_) {
+      if (row < table.lines.size()) return fmt::format("{} (see {}:{})", error.what(), table.path, table.lines[row]);
+      row -= table.lines.size();
+    }
+    return error.what();
+  }
+
+  /// Whether the contact solver is sure to be used, whatever else is added.
+  [[nodiscard]] bool will_pile(const Ball& ball) const {
+    const WorldSettings& world = scene_.world;
+    const bool lossy = ball.restitution.value_or(world.restitution) < 1 || ball.friction.value_or(world.friction) > 0 ||
+                       world.wall_restitution.value_or(1) < 1;
+    return world.solver == SolverKind::contact ||
+           (world.solver == SolverKind::automatic && world.law == Law::normal && world.gravity != Vec2{} && lossy);
+  }
+
+  void add_import(Engine& engine, const Import& import, const TableReader& keys) {
+    blaming({&keys, 1}, [&] { validate(import.defaults); });
+    ImportedTable& table = imported_.emplace_back(engine.execute([&] { return read_table(import, folder_); }));
+    // The contact solver leaves its bodies pressed into each other, and takes them back so.
+    if (table.is_final_state && will_pile(import.defaults)) slack_ = kMostContactOverlap;
+    try {
+      engine.add(table.balls, slack_);
+    } catch (const DefinitionError& error) {
+      throw InputError(fmt::format("{}:{}: {}", table.path, table.lines[error.index], cause_of(error)));
+    }
+    table.balls = std::vector<Ball>();
+    for (const ImportedTable::BlockRow& row : table.blocks) {
+      if (blocks_placed_ == scene_.blocks.items.size()) {
+        throw InputError(
+            fmt::format("{}:{}: a table has no sizes for blocks, so this row needs a [[block]] of the scene",
+                        table.path, row.line));
+      }
+      Block& block = scene_.blocks.items[blocks_placed_++];
+      block.position = row.position;
+      block.velocity = row.velocity;
     }
   }
 
@@ -77,12 +126,15 @@ class SceneBuilder {
   void add_bodies(Engine& engine) {
     std::vector<BodyRange> fill_ids;
     blaming(scene_.balls.tables, [&] { engine.add(scene_.balls.items); });
+    for (std::size_t index = 0; index < scene_.imports.items.size(); ++index) {
+      add_import(engine, scene_.imports.items[index], scene_.imports.tables[index]);
+    }
     for (std::size_t index = 0; index < scene_.fills.items.size(); ++index) {
       blaming({&scene_.fills.tables[index], 1},
               [&] { fill_ids.push_back(engine.reserve_ids(scene_.fills.items[index])); });
     }
     first_block_ = engine.next_id();
-    blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items); });
+    blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items, slack_); });
     for (std::size_t first = 0, count = 0; first < fill_ids.size(); first += count) {
       const auto rest = std::span<const Fill>(scene_.fills.items).subspan(first);
       count = fills_placed_together(engine.model(), rest);
@@ -91,6 +143,10 @@ class SceneBuilder {
   }
 
   SceneDefinitions& scene_;
+  std::filesystem::path folder_;
+  std::vector<ImportedTable> imported_;
+  std::size_t blocks_placed_ = 0;  ///< By rows of tables.
+  double slack_ = 0;
   BodyId first_block_ = 0;
 };
 
@@ -99,7 +155,7 @@ class SceneBuilder {
 Scene load_scene(const SceneSource& source, const SceneOptions& options) {
   const toml::table document = parse_document(source, options.overrides);
   SceneDefinitions definitions(document);
-  return SceneBuilder(definitions).build(options);
+  return SceneBuilder(definitions, std::filesystem::path(source.name).parent_path()).build(options);
 }
 
 }  // namespace carom

@@ -20,12 +20,15 @@ constexpr std::array kExamples{
 #include "examples.inc"
 };
 
-/// Reads just past the limit at most, so that a huge file or an endless pipe costs no more than that.
-std::string read_file(const std::string& path) {
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t limit) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
+  std::error_code unsized;
+  if (const auto size = std::filesystem::file_size(path, unsized); size <= limit) text.reserve(size);
   std::vector<char> piece(std::size_t{1} << 16U);
-  while (file && text.size() <= kMaxSceneBytes) {
+  while (file && text.size() <= limit) {
     file.read(piece.data(), std::ssize(piece));
     text.append(piece.data(), file.gcount());
   }
@@ -34,8 +37,6 @@ std::string read_file(const std::string& path) {
   }
   return text;
 }
-
-}  // namespace
 
 std::span<const Example> examples() { return kExamples; }
 
@@ -53,7 +54,7 @@ SceneSource find_scene(const std::string& name) {
   const auto status = std::filesystem::status(name, unreadable);
   const bool bare_word = name.find_first_of("./") == std::string::npos;
   if (bare_word && !std::filesystem::is_regular_file(status)) return {name, std::string(find_example(name).text)};
-  return {name, read_file(name)};
+  return {name, read_file(name, kMaxSceneBytes)};
 }
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace {
 
 constexpr std::size_t kLongestQuote = 60;
 
-/// Levenshtein's distance, blind to letter case in `word`.
+}  // namespace
+
 std::size_t edit_distance(std::string_view word, std::string_view choice) {
   std::vector<std::size_t> row(choice.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -27,7 +29,12 @@ std::size_t edit_distance(std::string_view word, std::string_view choice) {
   return row.back();
 }
 
-}  // namespace
+std::optional<Color> color_in(std::string_view text) {
+  Color color = 0;
+  const bool fits = text.size() == std::string_view("#rrggbb").size() && text[0] == '#';
+  if (!fits || std::from_chars(text.begin() + 1, text.end(), color, 16).ptr != text.end()) return std::nullopt;
+  return color;
+}
 
 std::string spelling_hint(std::string_view word, std::span<const std::string_view> choices) {
   word = word.substr(0, kLongestQuote);

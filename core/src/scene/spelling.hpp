@@ -4,7 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include <carom/definitions.hpp>
+
 namespace carom {
+
+/// Levenshtein's distance, blind to letter case in `word`.
+std::size_t edit_distance(std::string_view word, std::string_view choice);
+
+/// The colour that is written #rrggbb.
+std::optional<Color> color_in(std::string_view text);
 
 /// What to tell somebody who wrote `word` where one of `choices` belongs: the nearest, if it is near, and else all.
 std::string spelling_hint(std::string_view word, std::span<const std::string_view> choices);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <carom/errors.hpp>
@@ -142,12 +141,14 @@ void TableReader::convert(std::string_view key, const toml::node& node, std::str
 }
 
 void TableReader::convert(std::string_view key, const toml::node& node, Color& field) const {
-  const std::string_view text = node.value_or(std::string_view());
-  constexpr std::string_view kForm = "#rrggbb";
-  const char* const end = text.data() + text.size();
-  if (text.size() != kForm.size() || text[0] != '#' || std::from_chars(text.data() + 1, end, field, 16).ptr != end) {
-    mismatch(key, node, in_quotes(kForm));
-  }
+  const std::optional<Color> color = color_in(node.value_or(std::string_view()));
+  if (!color) mismatch(key, node, in_quotes("#rrggbb"));
+  field = *color;
+}
+
+void TableReader::convert(std::string_view key, const toml::node& node, std::vector<std::string>& field) const {
+  if (!node.is_array()) mismatch(key, node, "a list of texts in quotes");
+  for (const toml::node& text : *node.as_array()) convert(key, text, field.emplace_back());
 }
 
 void TableReader::convert(std::string_view key, const toml::node& node, Vec2& field) const {

@@ -70,6 +70,7 @@ class TableReader {
   void convert(std::string_view key, const toml::node& node, Region& field) const;
   void convert(std::string_view key, const toml::node& node, RadiusRange& field) const;
   void convert(std::string_view key, const toml::node& node, std::vector<Vec2>& field) const;
+  void convert(std::string_view key, const toml::node& node, std::vector<std::string>& field) const;
   template <class Field>
   void convert(std::string_view key, const toml::node& node, std::optional<Field>& field) const {
     convert(key, node, field.emplace(Field{}));

@@ -122,13 +122,14 @@ void Engine::visit_bodies(const BodyVisitor& visit) const {
 
 void Engine::visit_in_id_order(const BodyVisitor& visit) const {
   constexpr std::int64_t kMostPasses = 24;
-  const std::int64_t stride = std::max<std::int64_t>(1 << 18, next_id_ / kMostPasses + 1);
+  const std::int64_t rows = row_of(next_id_);
+  const std::int64_t stride = std::max<std::int64_t>(1 << 18, rows / kMostPasses + 1);
   std::vector<BodyState> run;
-  for (std::int64_t first = 0; first < next_id_; first += stride) {
-    run.assign(std::min(stride, next_id_ - first), {});
+  for (std::int64_t first = 0; first < rows; first += stride) {
+    run.assign(std::min(stride, rows - first), {});
     visit_bodies([&](std::span<const BodyState> bodies) {
       for (const BodyState& body : bodies) {
-        if (body.id >= first && body.id < first + stride) run[body.id - first] = body;
+        if (const BodyId row = row_of(body.id); row >= first && row < first + stride) run[row - first] = body;
       }
     });
     std::erase_if(run, [](const BodyState& body) { return body.id == kNobody; });

@@ -8,6 +8,7 @@
 #include "contact/solver.hpp"
 #include "exact/solver.hpp"
 #include "world/body_tree.hpp"
+#include "world/id_set.hpp"
 #include "world/labels.hpp"
 
 namespace carom {
@@ -30,8 +31,9 @@ class Engine {
   static const Engine& of(const World& world);
 
   // Each of these adds all or, throwing DefinitionError, nothing.
-  BodyRange add(std::span<const Ball> balls);
-  BodyRange add(std::span<const Block> blocks);
+  // `slack` is an overlap to allow beyond a touch, as a share of the smaller width.
+  BodyRange add(std::span<const Ball> balls, double slack = 0);
+  BodyRange add(std::span<const Block> blocks, double slack = 0);
   BodyRange add(const Fill& fill);
   /// Each returns the id of the first.
   FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
@@ -44,6 +46,19 @@ class Engine {
   BodyRange reserve_ids(const Fill& fill);
   /// One fill, or several random ones that share their room.
   void add(std::span<const Fill> fills, std::span<const BodyRange> reserved);
+
+  // Each of these throws InputError for an id that nothing has, and then changes nothing.
+  [[nodiscard]] BodyState body(BodyId id);
+  void set_velocity(BodyId id, Vec2 velocity);
+  void remove(std::span<const BodyId> ids);
+  void remove(FixtureId id);
+
+  [[nodiscard]] bool contains(BodyId id) const { return id >= 0 && id < next_id_ && !removed_.contains(id); }
+  /// How many bodies have a lower id.
+  [[nodiscard]] BodyId row_of(BodyId id) const { return id - removed_.count_below(id); }
+  [[nodiscard]] FixtureId fixture_of(Party feature) const;
+  /// In rising order, the bodies that touch a region, which may be endless, or a periodic image of it.
+  [[nodiscard]] std::vector<BodyId> bodies_in(Bounds region) const;
 
   /// Does the set-up that the first window would otherwise have to do.
   void prepare();
@@ -95,7 +110,7 @@ class Engine {
   class Obstacles;
 
   template <class Definition>
-  BodyRange add_bodies(std::span<const Definition> definitions);
+  BodyRange add_bodies(std::span<const Definition> definitions, double slack);
   template <class Definition>
   FixtureId add_fixtures(std::span<const Definition> definitions, Origin::Kind kind, Rebuild rebuild);
   void check_clear_of_bodies(const Model& trial) const;
@@ -103,6 +118,9 @@ class Engine {
   void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
   /// Gives the solver what has been added since the last window.
   void hand_over();
+  void launch_arrivals();
+  void check_present(BodyId id) const;
+  void drop_unused_species();
   template <class MakeBody>
   void launch(std::int64_t count, const MakeBody& make_body);
   void add_to_solver(std::span<const Flight> flights, std::span<const double> spins);
@@ -120,10 +138,13 @@ class Engine {
   bool choice_due_ = true;  ///< Something has been added since the solver was chosen.
   BodyForest arrivals_;     ///< Listed since the last window. Kept here so that the next can be checked against them.
   Labels labels_;
+  IdSet removed_;
   BodyId next_id_ = 0;
   std::int64_t body_count_ = 0;
   FixedShapes shapes_;
   std::array<std::vector<std::string>, 3> fixture_names_;  ///< By Origin.
+  std::array<std::vector<FixtureId>, 3> fixture_ids_;      ///< By Origin.
+  std::int32_t next_fixture_id_ = 0;
   std::int64_t feature_count_ = 0;
   bool fixtures_stale_ = false;
 };

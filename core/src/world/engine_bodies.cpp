@@ -51,8 +51,11 @@ class Engine::Obstacles {
   };
 
   /// `newcomers` are being added together, and each must keep clear of those with lower ids.
-  Obstacles(const Engine& engine, const Bounds& bounds, const BodyTree* newcomers = nullptr)
-      : engine_(engine), model_(engine.model_), in_flight_(model_, engine.solver_bodies_near(bounds)) {
+  Obstacles(const Engine& engine, const Bounds& bounds, const BodyTree* newcomers = nullptr, double slack = 0)
+      : engine_(engine),
+        model_(engine.model_),
+        in_flight_(model_, neighbours(engine, bounds, newcomers)),
+        slack_(slack) {
     if (!in_flight_.bodies().empty()) trees_.push_back(&in_flight_);
     for (const BodyTree& tree : engine.arrivals_.trees()) trees_.push_back(&tree);
     if (newcomers != nullptr) trees_.push_back(newcomers);
@@ -62,7 +65,8 @@ class Engine::Obstacles {
   [[nodiscard]] std::optional<Clash> clash(Placed body, BodyId id = kMaxBodies) const {
     const double width = width_of(body.species);
     const FixedOverlap fixed = deepest_fixed_overlap(model_, body);
-    if (fixed.depth > touch_depth(body.position, width)) return Clash{.party = fixed.party, .depth = fixed.depth};
+    if (fixed.depth > touch_depth(body.position, width) + slack_ * width)
+      return Clash{.party = fixed.party, .depth = fixed.depth};
     std::optional<Clash> first;
     for (const BodyTree* tree : trees_) {
       tree->near(model_, bounds_of(body.species, body.position), [&](const BodyState& other) {
@@ -71,7 +75,7 @@ class Engine::Obstacles {
         const double depth = overlap_depth(model_, body, placed(model_, other));
         const double allowed =
             touch_depth(absolute(body.position) + absolute(other.position), std::min(width, width_of(species)));
-        if (depth > allowed) first = {other.id, species.shape, depth};
+        if (depth > allowed + slack_ * std::min(width, width_of(species))) first = {other.id, species.shape, depth};
       });
     }
     return first;
@@ -104,6 +108,17 @@ class Engine::Obstacles {
   }
 
  private:
+  /// A few newcomers may lie far apart, with a whole world between them. Some neighbours may come twice.
+  static std::vector<BodyState> neighbours(const Engine& engine, const Bounds& bounds, const BodyTree* newcomers) {
+    constexpr std::size_t kFew = 64;
+    if (newcomers == nullptr || newcomers->bodies().size() > kFew) return engine.solver_bodies_near(bounds);
+    std::vector<BodyState> all;
+    for (const BodyState& body : newcomers->bodies()) {
+      std::ranges::copy(engine.solver_bodies_near(bounds_of(engine.model_, body)), std::back_inserter(all));
+    }
+    return all;
+  }
+
   [[nodiscard]] std::string word(const BodyState& body, const Clash& clash) const {
     const std::string who = fmt::format("{} {} at ({}, {})", kind_name(model_.species[body.species].shape), body.id,
                                         body.position.x, body.position.y);
@@ -115,6 +130,7 @@ class Engine::Obstacles {
   const Engine& engine_;
   const Model& model_;
   BodyTree in_flight_;
+  double slack_;
   std::vector<const BodyTree*> trees_;
 };
 
@@ -150,7 +166,7 @@ std::uint32_t Engine::share_species(const Species& species, bool own_restitution
 }
 
 template <class Definition>
-BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
+BodyRange Engine::add_bodies(std::span<const Definition> definitions, double slack) {
   if (std::ssize(definitions) > kMaxBodies - next_id_) {
     throw DefinitionError("", fmt::format("a world has no more than {} ids for bodies", kMaxBodies));
   }
@@ -160,6 +176,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
   const std::size_t species_before = model_.species.size();
   try {
     std::vector<BodyState> bodies;
+    bodies.reserve(definitions.size());
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
       const Species species = species_for(definition, settings_);
@@ -173,7 +190,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
                         .species = share_species(species, definition.restitution.has_value())});
     });
     BodyTree newcomers(model_, bodies);
-    Obstacles(*this, bounds, &newcomers).check(bodies);
+    Obstacles(*this, bounds, &newcomers, slack).check(bodies);
     arrivals_.add(model_, std::move(newcomers));
   } catch (...) {
     model_.species.resize(species_before);
@@ -186,12 +203,12 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions) {
   return ids;
 }
 
-BodyRange Engine::add(std::span<const Ball> balls) {
-  return execute([&] { return add_bodies(balls); });
+BodyRange Engine::add(std::span<const Ball> balls, double slack) {
+  return execute([&] { return add_bodies(balls, slack); });
 }
 
-BodyRange Engine::add(std::span<const Block> blocks) {
-  return execute([&] { return add_bodies(blocks); });
+BodyRange Engine::add(std::span<const Block> blocks, double slack) {
+  return execute([&] { return add_bodies(blocks, slack); });
 }
 
 BodyRange Engine::reserve_ids(const Fill& fill) {
@@ -251,12 +268,16 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
   choice_due_ = true;
 }
 
-void Engine::hand_over() {
+void Engine::launch_arrivals() {
   rebuild_fixtures();
   for (const BodyTree& tree : arrivals_.trees()) {
     launch(std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
   }
   arrivals_.clear();
+}
+
+void Engine::hand_over() {
+  launch_arrivals();
   if (choice_due_) choose_solver();
 }
 

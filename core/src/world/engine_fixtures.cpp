@@ -46,7 +46,7 @@ void Engine::check_clear_of_bodies(const Model& trial) const {
 
 template <class Definition>
 FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Origin::Kind kind, Rebuild rebuild) {
-  const auto first = static_cast<FixtureId>(shapes_.walls.size() + shapes_.pegs.size() + shapes_.rings.size());
+  const auto first = FixtureId{next_fixture_id_};
   if (definitions.empty()) return first;
   FixedShapes added;
   validate_each(definitions, [&](const Definition& definition) { append(added, definition); });
@@ -65,6 +65,7 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Origin::
   for (const Definition& definition : definitions) {
     append(shapes_, definition);
     fixture_names_[static_cast<std::size_t>(kind)].push_back(definition.name);
+    fixture_ids_[static_cast<std::size_t>(kind)].push_back(FixtureId{next_fixture_id_++});
   }
   fixtures_stale_ = first != FixtureId{};
   if (!fixtures_stale_) model_.fixtures = std::move(trial.fixtures);
@@ -82,6 +83,34 @@ FixtureId Engine::add(std::span<const Peg> pegs, Rebuild rebuild) {
 
 FixtureId Engine::add(std::span<const Ring> rings, Rebuild rebuild) {
   return add_fixtures(rings, Origin::Kind::ring, rebuild);
+}
+
+void Engine::remove(FixtureId id) {
+  for (std::size_t kind = 0; kind < fixture_ids_.size(); ++kind) {
+    const auto index = std::ranges::find(fixture_ids_[kind], id) - fixture_ids_[kind].begin();
+    if (index == std::ssize(fixture_ids_[kind])) continue;
+    if (contact_) execute([&] { contact_->release_fixtures(model_); });
+    const auto erase = [index](auto& list) { list.erase(list.begin() + index); };
+    erase(fixture_ids_[kind]);
+    erase(fixture_names_[kind]);
+    if (static_cast<Origin::Kind>(kind) == Origin::Kind::wall) {
+      erase(shapes_.walls);
+    } else {
+      erase(static_cast<Origin::Kind>(kind) == Origin::Kind::peg ? shapes_.pegs : shapes_.rings);
+    }
+    fixtures_stale_ = true;
+    rebuild_fixtures();
+    feature_count_ = model_.fixtures.feature_count();
+    return;
+  }
+  const auto number = static_cast<std::int32_t>(id);
+  throw InputError(fmt::format("fixture {} {}", number,
+                               number >= 0 && number < next_fixture_id_ ? "has been removed" : "has never been added"));
+}
+
+FixtureId Engine::fixture_of(Party feature) const {
+  const Origin origin = model_.fixtures.feature(feature_of(feature)).origin;
+  return fixture_ids_[static_cast<std::size_t>(origin.kind)][origin.index];
 }
 
 void Engine::rebuild_fixtures() {

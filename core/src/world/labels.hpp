@@ -21,6 +21,12 @@ class Labels {
     by_last_id_[bodies.first + bodies.count - 1] = {bodies.first, label};
   }
 
+  /// Frees the label of a removed body, unless others share it.
+  void forget(BodyId id) {
+    const auto found = by_last_id_.find(id);
+    if (found != by_last_id_.end() && found->second.first == id) by_last_id_.erase(found);
+  }
+
   /// Blank for a body that was given neither name nor colour.
   [[nodiscard]] const Label& of(BodyId id) const {
     const auto found = by_last_id_.lower_bound(id);

@@ -180,6 +180,13 @@ void validate(const Wall& wall) {
 void validate(const Peg& peg) { check_circle(peg); }
 void validate(const Ring& ring) { check_circle(ring); }
 
+void validate_velocity(const Species& species, Vec2 velocity) {
+  check_finite("velocity", velocity);
+  if (!is_driven(species) && scaled(velocity, species.mobility) != velocity) {
+    refuse("velocity", "must lie along the block's axis");
+  }
+}
+
 void validate_time(std::string_view key, double time, double earliest) {
   check_finite(key, time);
   if (time < earliest) refuse(key, fmt::format("must be at least {}, not {}", earliest, time));

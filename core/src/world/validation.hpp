@@ -47,6 +47,9 @@ void validate_each(std::span<const Definition> definitions, const Use& use) {
   }
 }
 
+/// That a body may be given this velocity.
+void validate_velocity(const Species& species, Vec2 velocity);
+
 /// That a time is finite and not before `earliest`.
 void validate_time(std::string_view key, double time, double earliest);
 

@@ -1,0 +1,31 @@
+"""Carom: very many colliding balls in the plane."""
+
+from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Wall
+from ._engine import Error, InputError, MotionError, __version__
+from ._results import BodyInfo, FixtureId, Page, Pressure, Summary
+from ._world import LoadedScene, World, load, measure_pressure, summarize, view
+
+__all__ = [
+    "Ball",
+    "Balls",
+    "Block",
+    "BodyInfo",
+    "Error",
+    "Fill",
+    "FixtureId",
+    "InputError",
+    "LoadedScene",
+    "MotionError",
+    "Page",
+    "Peg",
+    "Pressure",
+    "Ring",
+    "Summary",
+    "Wall",
+    "World",
+    "__version__",
+    "load",
+    "measure_pressure",
+    "summarize",
+    "view",
+]

@@ -1,0 +1,98 @@
+"""What a world is made from. Each field is the key of the same name in a scene file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+
+@dataclass(kw_only=True, slots=True)
+class _Thing:
+    restitution: float | None = None
+    friction: float | None = None
+    name: str = ""
+
+
+@dataclass(kw_only=True, slots=True)
+class _Body(_Thing):
+    velocity: ArrayLike = (0, 0)
+    mass: float | None = None
+    color: str | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Ball(_Body):
+    """One ball. Its mass is 1 unless mass or density is given."""
+
+    position: ArrayLike
+    spin: float = 0
+    radius: float = 0.5
+    density: float | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Balls:
+    """A ball for each row of position. Any other number is one for all, or an array with one for each."""
+
+    position: ArrayLike
+    velocity: ArrayLike = (0, 0)
+    spin: ArrayLike = 0
+    radius: ArrayLike = 0.5
+    mass: ArrayLike | None = None
+    density: ArrayLike | None = None
+    restitution: ArrayLike | None = None
+    friction: ArrayLike | None = None
+    name: str = ""
+    color: str | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Fill(_Body):
+    """Many balls, placed clear of every body and wall that is already there."""
+
+    count: float | None = None
+    area_fraction: float | None = None
+    region: ArrayLike | None = None
+    layout: Literal["lattice", "square", "hexagonal", "random"] = "lattice"
+    spacing: float | None = None
+    jitter: float = 0
+    spin: float = 0
+    radius: ArrayLike = 0.5
+    density: float | None = None
+    temperature: float = 0
+    seed: int = 1
+
+
+@dataclass(kw_only=True, slots=True)
+class Block(_Body):
+    """A box that slides and does not turn. A mass of math.inf drives it at its velocity."""
+
+    position: ArrayLike
+    size: ArrayLike
+    hollow: bool = False
+    axis: Literal["x", "y"] | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Wall(_Thing):
+    """A fixed polyline, solid from both sides."""
+
+    points: ArrayLike
+    thickness: float = 0
+    closed: bool = False
+
+
+@dataclass(kw_only=True, slots=True)
+class Peg(_Thing):
+    """A fixed disk."""
+
+    position: ArrayLike
+    radius: float = 0.5
+
+
+@dataclass(kw_only=True, slots=True)
+class Ring(_Thing):
+    """A fixed hollow circle, solid from both sides."""
+
+    position: ArrayLike
+    radius: float

@@ -1,0 +1,113 @@
+#include "convert.hpp"
+
+#include <fmt/core.h>
+#include <nanobind/stl/string.h>
+
+#include "scene/definitions.hpp"
+
+namespace carom::python {
+namespace {
+
+void append(toml::array& array, const std::string& key, nb::handle value, int depth) {
+  if (nb::isinstance<nb::bool_>(value)) return array.push_back(nb::cast<bool>(value));
+  if (nb::isinstance<nb::str>(value)) return array.push_back(nb::cast<std::string>(value));
+  if (nb::hasattr(value, "tolist") && depth < kMaxNesting) return append(array, key, value.attr("tolist")(), depth + 1);
+  if (std::int64_t whole = 0; nb::try_cast(value, whole, false)) return array.push_back(whole);
+  if (double real = 0; nb::try_cast(value, real)) return array.push_back(real);
+  if (!nb::isinstance<nb::sequence>(value) || depth >= kMaxNesting) {
+    throw InputError(fmt::format("{} cannot be or hold a {}", key, nb::inst_name(value).c_str()));
+  }
+  toml::array parts;
+  for (const nb::handle part : value) append(parts, key, part, depth + 1);
+  array.push_back(std::move(parts));
+}
+
+toml::table table_from(const nb::dict& keys) {
+  toml::table table;
+  for (const auto [name, value] : keys) {
+    if (value.is_none()) continue;
+    const auto key = nb::cast<std::string>(name);
+    toml::array holder;
+    append(holder, key, value, 0);
+    table.insert(key, std::move(holder[0]));
+  }
+  return table;
+}
+
+SceneDefinitions read(const toml::table& document) {
+  try {
+    return SceneDefinitions(document);
+  } catch (const InputError& error) {
+    // Python's traceback takes the place of the "file: table: " that the message begins with.
+    std::string_view cause = error.what();
+    for (int part = 0; part < 2; ++part) cause.remove_prefix(cause.find(": ") + 2);
+    throw InputError(std::string(cause));
+  }
+}
+
+template <class Definition>
+Definition read_one(std::string_view name, Listed<Definition> SceneDefinitions::*list, const nb::dict& keys) {
+  toml::array tables;
+  tables.push_back(table_from(keys));
+  toml::table document;
+  document.insert(name, std::move(tables));
+  return (read(document).*list).items.front();
+}
+
+template <class Field>
+void set_column(std::vector<Ball>& balls, const nb::dict& columns, const char* key, Field Ball::*field) {
+  if (!columns.contains(key)) return;
+  const auto column = nb::cast<Column>(columns[key]);
+  for (std::size_t row = 0; row < column.size(); ++row) balls.at(row).*field = column(row);
+}
+
+}  // namespace
+
+template <>
+Ball definition_from(const nb::dict& keys) {
+  return read_one("ball", &SceneDefinitions::balls, keys);
+}
+template <>
+Fill definition_from(const nb::dict& keys) {
+  return read_one("fill", &SceneDefinitions::fills, keys);
+}
+template <>
+Block definition_from(const nb::dict& keys) {
+  return read_one("block", &SceneDefinitions::blocks, keys);
+}
+template <>
+Wall definition_from(const nb::dict& keys) {
+  return read_one("wall", &SceneDefinitions::walls, keys);
+}
+template <>
+Peg definition_from(const nb::dict& keys) {
+  return read_one("peg", &SceneDefinitions::pegs, keys);
+}
+template <>
+Ring definition_from(const nb::dict& keys) {
+  return read_one("ring", &SceneDefinitions::rings, keys);
+}
+
+WorldSettings settings_from(const nb::dict& world, const nb::dict& run) {
+  toml::table document;
+  document.insert("world", table_from(world));
+  document.insert("run", table_from(run));
+  return read(document).world;
+}
+
+std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const Pairs& velocities,
+                             const nb::dict& columns) {
+  std::vector<Ball> balls(positions.shape(0), common);
+  for (std::size_t row = 0; row < balls.size(); ++row) balls[row].position = {positions(row, 0), positions(row, 1)};
+  for (std::size_t row = 0; row < velocities.shape(0); ++row)
+    balls.at(row).velocity = {velocities(row, 0), velocities(row, 1)};
+  set_column(balls, columns, "spin", &Ball::spin);
+  set_column(balls, columns, "radius", &Ball::radius);
+  set_column(balls, columns, "mass", &Ball::mass);
+  set_column(balls, columns, "density", &Ball::density);
+  set_column(balls, columns, "restitution", &Ball::restitution);
+  set_column(balls, columns, "friction", &Ball::friction);
+  return balls;
+}
+
+}  // namespace carom::python

@@ -1,0 +1,38 @@
+// Python's values to the library's and back.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <carom/carom.hpp>
+
+namespace carom::python {
+
+namespace nb = nanobind;
+
+template <class Number, class... Shape>
+using Input = nb::ndarray<const Number, nb::c_contig, nb::device::cpu, Shape...>;
+using Pairs = Input<double, nb::shape<-1, 2>>;
+using Column = Input<double, nb::ndim<1>>;
+
+/// Reads the keys of a scene's table from a dict, with the scene reader, so that both know the same keys.
+template <class Definition>
+Definition definition_from(const nb::dict& keys);
+WorldSettings settings_from(const nb::dict& world, const nb::dict& run);
+
+/// Copies of `common` that differ by the named columns.
+std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const Pairs& velocities,
+                             const nb::dict& columns);
+
+/// A NumPy array that owns `values`, each of which is one `Number` or a row of them.
+template <class Number, class Value>
+nb::object array_of(std::vector<Value> values) {
+  constexpr bool kIsPair = std::is_same_v<Value, Vec2>;
+  values.reserve(1);  // Even an empty array needs an address.
+  auto held = std::make_unique<std::vector<Value>>(std::move(values));
+  const std::array<std::size_t, 2> shape{held->size(), 2};
+  const nb::capsule owner(held.get(), [](void* vector) noexcept { delete static_cast<std::vector<Value>*>(vector); });
+  return nb::cast(nb::ndarray<nb::numpy, Number>(held.release()->data(), kIsPair ? 2 : 1, shape.data(), owner));
+}
+
+}  // namespace carom::python

@@ -1,0 +1,242 @@
+// carom._engine: the library in plain tuples, dicts and arrays. The package around it is what users see.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <mutex>
+
+#include "convert.hpp"
+#include "frames/sampler.hpp"
+#include "page.hpp"
+#include "world/stopwatch.hpp"
+#include "world/validation.hpp"
+#include "world/world_state.hpp"
+
+namespace carom::python {
+namespace {
+
+using Pair = std::pair<double, double>;
+
+Vec2 vec(Pair pair) { return {pair.first, pair.second}; }
+Pair pair_of(Vec2 vector) { return {vector.x, vector.y}; }
+
+/// Lets Python handle Ctrl-C between windows. Taking the GIL can mean a wait, so it does that only now and then.
+std::function<void()> signal_poll() {
+  return [watch = Stopwatch(), due = 0.0]() mutable {
+    constexpr double kSecondsBetweenPolls = 0.05;
+    if (watch.seconds() < due) return;
+    const nb::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    due = watch.seconds() + kSecondsBetweenPolls;
+  };
+}
+
+/// A world that Python's threads take turns with.
+class SharedWorld {
+ public:
+  explicit SharedWorld(World world) : world_(std::move(world)) { WorldState::of(world_).poll = signal_poll(); }
+
+  /// Calls `task` with the world, and without the GIL.
+  template <class Task>
+  auto use(const Task& task) {
+    const nb::gil_scoped_release released;
+    const std::lock_guard lock(mutex_);
+    return task(world_);
+  }
+
+ private:
+  World world_;
+  std::recursive_mutex mutex_;  ///< A signal handler may look at the world that it interrupts.
+};
+
+template <class Result, class... Arguments>
+auto method(Result (World::*member)(Arguments...)) {
+  return [member](SharedWorld& self, Arguments... arguments) {
+    return self.use([&](World& world) { return (world.*member)(arguments...); });
+  };
+}
+
+template <class Result, class... Arguments>
+auto method(Result (World::*member)(Arguments...) const) {
+  return [member](SharedWorld& self, Arguments... arguments) {
+    return self.use([&](World& world) { return (world.*member)(arguments...); });
+  };
+}
+
+auto vector_method(void (World::*member)(BodyId, Vec2)) {
+  return [member](SharedWorld& self, BodyId id, Pair value) {
+    self.use([&](World& world) { (world.*member)(id, vec(value)); });
+  };
+}
+
+template <class Number, class Value>
+auto array_method(std::span<const Value> (World::*member)() const) {
+  return [member](SharedWorld& self) {
+    return array_of<Number>(self.use([&](World& world) {
+      const std::span<const Value> values = (world.*member)();
+      return std::vector<Value>(values.begin(), values.end());
+    }));
+  };
+}
+
+std::pair<int, int> range_of(BodyRange ids) { return {ids.first, ids.first + ids.count}; }
+
+template <class Definition>
+auto add(SharedWorld& self, const nb::dict& keys) {
+  const auto definition = definition_from<Definition>(keys);
+  const auto added = self.use([&](World& world) { return world.add(definition); });
+  if constexpr (std::is_same_v<Definition, Fill>) {
+    return range_of(added);
+  } else {
+    return static_cast<int>(added);
+  }
+}
+
+std::pair<int, int> add_balls(SharedWorld& self, const nb::dict& common, const Pairs& positions,
+                              const Pairs& velocities, const nb::dict& columns) {
+  const std::vector<Ball> balls = balls_from(definition_from<Ball>(common), positions, velocities, columns);
+  return range_of(self.use([&](World& world) { return world.add(balls); }));
+}
+
+void set_velocities(SharedWorld& self, const Pairs& rows) {
+  std::vector<Vec2> velocities(rows.shape(0));
+  for (std::size_t row = 0; row < velocities.size(); ++row) velocities[row] = {rows(row, 0), rows(row, 1)};
+  self.use([&](World& world) { world.set_velocities(velocities); });
+}
+
+nb::tuple body(SharedWorld& self, BodyId id) {
+  const BodyInfo info = self.use([&](World& world) { return world.body(id); });
+  const auto size = info.size ? std::optional(pair_of(*info.size)) : std::nullopt;
+  return nb::make_tuple(pair_of(info.position), pair_of(info.velocity), info.spin, info.radius, size, info.mass,
+                        info.name, info.color);
+}
+
+/// Eleven numbers for each, in the order of Collision's fields.
+nb::object collisions(SharedWorld& self) {
+  return array_of<double>(self.use([](World& world) {
+    const auto number = [](const auto& id) { return id ? static_cast<double>(static_cast<int>(*id)) : -1.0; };
+    std::vector<double> numbers;
+    for (const Collision& hit : world.collisions()) {
+      numbers.insert(numbers.end(),
+                     {hit.time, static_cast<double>(hit.a), number(hit.b), number(hit.fixture), number(hit.side),
+                      hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.impulse.x, hit.impulse.y});
+    }
+    return numbers;
+  }));
+}
+
+nb::tuple summary(SharedWorld& self) {
+  const Summary all = self.use([](World& world) { return summarize(world); });
+  return nb::make_tuple(all.time, all.solver == SolverKind::contact ? "contact" : "exact", all.balls, all.collisions(),
+                        all.pair_collisions, all.wall_collisions, all.guarded_collisions, all.kinetic_energy,
+                        all.potential_energy, pair_of(all.momentum), all.temperature, all.max_overlap, all.escaped,
+                        all.state_hash);
+}
+
+/// The viewer's page of what a copy of the world does next, and a notice if frames were left out.
+std::pair<std::string, std::string> page_of(World world, double duration, std::optional<double> frame_every,
+                                            double megabytes) {
+  constexpr double kMostFrames = 1e7;
+  validate_time("duration", duration, 0);
+  if (frame_every && !(*frame_every > 0 && duration / *frame_every <= kMostFrames)) {
+    throw InputError("frame_every must be positive, and give at most 1e7 frames");
+  }
+  if (!(megabytes > 0 && megabytes <= viz::Page::kMostMegabytes))
+    throw InputError("megabytes must be above 0 and at most 500");
+  viz::Page::check_body_count(world.body_count());
+  WorldState::of(world).poll = signal_poll();
+  world.record_collisions(false);
+  const double start = world.time();
+  SampleClock clock({frame_every ? *frame_every : frames::default_frame_interval(Engine::of(world), duration)}, 0,
+                    duration);
+  viz::Page page(clock.remaining(), megabytes);
+  frames::Sampler sampler("Carom");
+  for (frames::Frame frame; clock.next() <= duration; clock.tick(), ++frame.number) {
+    world.advance_to(start + clock.next());
+    sampler.sample(Engine::of(world), frame);
+    page.add(frame);
+  }
+  return {page.text(), page.thinning_notice()};
+}
+
+void bind_changes(nb::class_<SharedWorld>& type) {
+  type.def("add_ball", add<Ball>)
+      .def("add_balls", add_balls)
+      .def("add_fill", add<Fill>)
+      .def("add_block", add<Block>)
+      .def("add_wall", add<Wall>)
+      .def("add_peg", add<Peg>)
+      .def("add_ring", add<Ring>)
+      .def("remove", [](SharedWorld& self,
+                        const std::vector<BodyId>& ids) { self.use([&](World& world) { world.remove(ids); }); })
+      .def("remove_fixture",
+           [](SharedWorld& self, int id) { self.use([&](World& world) { world.remove(FixtureId{id}); }); })
+      .def("set_velocity", vector_method(&World::set_velocity))
+      .def("set_velocities", set_velocities)
+      .def("apply_impulse", vector_method(&World::apply_impulse))
+      .def("advance", method(&World::advance))
+      .def("advance_to", method(&World::advance_to))
+      .def("record_collisions", method(&World::record_collisions))
+      .def("measure_pressure", [](SharedWorld& self, double duration) {
+        const Pressure pressure = self.use([&](World& world) { return measure_pressure(world, duration); });
+        return Pair{pressure.mean, pressure.error};
+      });
+}
+
+void bind_looks(nb::class_<SharedWorld>& type) {
+  type.def("time", method(&World::time))
+      .def("body_count", method(&World::body_count))
+      .def("contains", method(&World::contains))
+      .def("body", body)
+      .def("body_at", [](SharedWorld& self,
+                         Pair point) { return self.use([&](World& world) { return world.body_at(vec(point)); }); })
+      .def("bodies_in",
+           [](SharedWorld& self, Pair low, Pair high) {
+             return array_of<BodyId>(self.use([&](World& world) { return world.bodies_in({vec(low), vec(high)}); }));
+           })
+      .def("collisions", collisions)
+      .def("ids", array_method<BodyId>(&World::ids))
+      .def("positions", array_method<double>(&World::positions))
+      .def("velocities", array_method<double>(&World::velocities))
+      .def("spins", array_method<double>(&World::spins))
+      .def("radii", array_method<double>(&World::radii))
+      .def("masses", array_method<double>(&World::masses))
+      .def("summarize", summary)
+      .def("copy", [](SharedWorld& self) { return new SharedWorld(self.use([](World& world) { return world; })); })
+      .def(
+          "page",
+          [](SharedWorld& self, double duration, std::optional<double> frame_every, double megabytes) {
+            return self.use([&](World& world) { return page_of(world, duration, frame_every, megabytes); });
+          },
+          nb::arg("duration"), nb::arg("frame_every").none(), nb::arg("megabytes"));
+}
+
+void bind(nb::module_& module) {
+  module.attr("__version__") = CAROM_VERSION;
+  const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
+  const nb::exception<InputError> input(module, "InputError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+  const nb::exception<MotionError> motion(module, "MotionError", error);
+
+  nb::class_<SharedWorld> type(module, "World");
+  bind_changes(type);
+  bind_looks(type);
+  module.def("create", [](const nb::dict& world, const nb::dict& run, int threads) {
+    WorldSettings settings = settings_from(world, run);
+    settings.threads = threads;
+    return new SharedWorld(World(settings));
+  });
+  module.def("load", [](const std::string& name, const std::vector<std::string>& set, int threads) {
+    LoadedScene scene = [&] {
+      const nb::gil_scoped_release released;
+      return load(name, {set, threads});
+    }();
+    return nb::make_tuple(nb::cast(new SharedWorld(std::move(scene.world)), nb::rv_policy::take_ownership), scene.until,
+                          scene.measure_from, scene.warnings);
+  });
+}
+
+}  // namespace
+}  // namespace carom::python
+
+NB_MODULE(_engine, module) { carom::python::bind(module); }  // NOLINT(performance-unnecessary-value-param)

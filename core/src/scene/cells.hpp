@@ -1,0 +1,43 @@
+// The cells of a table in text: splitting rows, and reading numbers as spreadsheets and scripts write them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+/// Whole rows of a table.
+struct Passage {
+  std::string_view text;
+  std::size_t first_line = 1;
+};
+
+/// What is wrong with a table, and on which line.
+struct TableFault {
+  std::size_t line = 0;
+  std::string cause;
+};
+
+using Cells = std::span<const std::string_view>;
+
+/// Calls `visit` with the line and the trimmed cells of each row that has anything in it, for as long as that returns
+/// true. A separator of ' ' stands for any run of blanks. Returns the rest. Throws TableFault for an open quote.
+Passage for_each_row(Passage passage, char separator, const std::function<bool(std::size_t, Cells)>& visit);
+
+/// Cuts a passage into parts that can be read at once. The last is empty, and marks the end.
+std::vector<Passage> split_between_rows(Passage passage);
+
+/// The number that is the whole of a cell, with a point or a comma for its decimal mark.
+std::optional<double> number_in(std::string_view cell);
+
+/// Whether the one mark in a number could as well set off thousands, as in 1,234.
+bool could_be_thousands(std::string_view number);
+
+bool is_utf8(std::string_view text);
+
+}  // namespace carom

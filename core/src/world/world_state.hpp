@@ -1,0 +1,50 @@
+// What a World holds beside its engine, open to the parts of the library that are built on it.
+#pragma once
+
+#include <set>
+
+#include "world/run.hpp"
+
+namespace carom {
+
+class WorldState {
+ public:
+  static WorldState& of(const World& world) { return *world.state_; }
+  static World world_of(Engine&& engine) {
+    World world;
+    world.state_ = std::make_unique<WorldState>(WorldState{std::move(engine)});
+    return world;
+  }
+
+  /// Advances, and lets a meter take its samples on the way.
+  void advance_to(double until, Observer* meter = nullptr);
+
+  Engine engine;
+  /// Called after each window. What it throws leaves the world whole at the time reached.
+  std::function<void()> poll;
+
+  bool records = false;
+  std::vector<Collision> collisions;
+
+  /// Each is built when first asked for, and empty while out of date.
+  struct Views {
+    std::vector<BodyId> ids;
+    std::vector<Vec2> positions;
+    std::vector<Vec2> velocities;
+    std::vector<double> spins;
+    std::vector<double> radii;
+    std::vector<double> masses;
+  } views;
+
+  /// The contact solver takes an unfinished slice again, and so reports its beginning twice.
+  struct Reported {
+    double slice_start = 0;
+    std::multiset<std::pair<Party, Party>> pairs;
+  } reported;
+
+ private:
+  void take_window(double until);
+  void record(std::span<const EventRecord> events, double slice_start, bool unfinished);
+};
+
+}  // namespace carom

@@ -1,0 +1,86 @@
+"""[[import]], on tables as people save them."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import carom
+import numpy as np
+import pytest
+
+
+def imported(folder: Path, table: str | bytes, keys: str = "") -> carom.World:
+    (folder / "balls.csv").write_bytes(table if isinstance(table, bytes) else table.encode())
+    (folder / "scene.toml").write_text(f'[[import]]\nfile = "balls.csv"\n{keys}')
+    return carom.load(folder / "scene.toml").world
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "table",
+    [
+        "x,y,radius\n1.5,2,0.25\n-4,5,0.5",
+        "\ufeffX;Y;Radius\r\n1,5;2;0,25\r\n-4;5;0,5\r\n",
+        "radius\ty\tx\r0,25\t2\t+1,5\r\t5\t\u22124\r",
+        'Balls, x and y\n\n,,\n,"x (m)",y [m],radius\n,"1,5", 2 ,"0,25"\n,,,\n\n,-4,5,5E-1,\n',
+        "# x y radius\n1.5e+00  2 .25\n# a remark\n-4 5 0.5\n",
+        'x,y,radius,name\n1.5,2,0.25,"a,\n""b"""\nx,y,radius,name\n-4,5,0.5\n',
+    ],
+)
+def test_every_spelling_gives_the_same_balls(tmp_path: Path, table: str) -> None:
+    world = imported(tmp_path, table)
+    assert (world.positions().tolist(), world.radii().tolist()) == ([[1.5, 2], [-4, 5]], [0.25, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("x,y,raduis\n1,2,3\n", ':1: unknown column "raduis"; did you mean "radius"'),
+        ("x,y,vx,vyy\n1,2,3,4\n", ":1: there is no column vy"),
+        ("x,y,X\n", ":1: two columns"),
+        ("1,2\n3,4\n", ":1: no row .* names the columns x and y"),
+        ("x (m),y (mm)\n", "different units"),
+        ("x,y\n\n1,5,2,5\n", ":3: the row has 4 cells.*decimal commas"),
+        ("x,y,mass\n1,2\n", ":2: the row has 2 cells"),
+        ("x,y\n1,\n", ':2: "y" is empty'),
+        ("x,y\n1,2 m\n", ':2: "y" is "2 m"'),
+        ("x\ty\n1,234\t2\n", ":2: the comma .* thousands"),
+        ("x;y\n0,5;2\n1.234;2\n", ":3: .* line 2 has the other"),
+        ('x,y\n1,"2\n', ":2: a quotation mark"),
+        ("x,y,mass\n1,2,-1\n", ":2: mass must be positive"),
+        ("x,y\n1,2\n\n1,2.5\n", r":4: ball 1 .* overlaps ball 0 .*balls.csv:2"),
+        ("name,x,y\na,1,2\nTotal,1,2\n", ":3: .* totals"),
+        ("x,y,kind\n1,2,block\n", ":2: a table has no sizes"),
+        ("x,y\n1,2\n".encode("utf-16"), "UTF-8"),
+        ("x,y,name\n1,2,Zoë\n".encode("cp1252"), ":2: the name .* UTF-8"),
+    ],
+)
+def test_a_doubtful_table_is_refused_at_its_line(tmp_path: Path, table: str | bytes, message: str) -> None:
+    with pytest.raises(carom.InputError, match=message):
+        imported(tmp_path, table)
+
+
+def test_the_scene_settles_what_the_table_leaves_open(tmp_path: Path) -> None:
+    with pytest.warns(UserWarning, match='ignore = \\["notes"\\]'):
+        world = imported(tmp_path, "x\ty\tpass\tnotes\n1,234\t2\n", 'decimal = "comma"\nignore = ["Pass"]\nradius = 3')
+    assert (world.body(0).position, world.body(0).radius) == ((1.234, 2), 3)
+
+
+def test_a_long_table_keeps_its_order_and_its_lines(tmp_path: Path) -> None:
+    rows = "".join(f'{2 * n},0,"{"long " * 9}\nname"\n' for n in range(40_000))
+    assert np.array_equal(imported(tmp_path, f"x,y,name\n{rows}").positions()[:, 0], np.arange(0, 80_000, 2))
+    with pytest.raises(carom.InputError, match=":80002: "):
+        imported(tmp_path, f"x,y,name\n{rows}one,two\n")
+
+
+@pytest.mark.parametrize("losses", ["", "gravity = [0, -10]\nrestitution = 0.3\nfriction = 0.3"])
+def test_a_final_state_comes_back_whole(tmp_path: Path, losses: str) -> None:
+    setting = f"[world]\nsize = [20, 30]\n{losses}\n[[block]]\nposition = [10, 25]\nsize = [3, 1]\n"
+    (tmp_path / "first.toml").write_text(f"{setting}[[fill]]\ncount = 150\nradius = [0.3, 0.5]\ntemperature = 1")
+    command = [os.environ["CAROM"], "run", "first.toml", "--until", "4", "--final", "last.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    first = carom.load(tmp_path / "first.toml").world
+    first.advance(4)
+    second = imported(tmp_path, (tmp_path / "last.csv").read_text(), setting)
+    assert carom.summarize(second).state_hash == carom.summarize(first).state_hash
+    assert np.array_equal(second.radii(), first.radii())
