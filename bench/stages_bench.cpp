@@ -106,8 +106,10 @@ void pair_set(benchmark::State& state) {
 // The same on a proven flat table, whose entries move, so that the calendar has to hold keys.
 void pair_set_as_robin_map(benchmark::State& state) {
   const GasTile gas;
-  const auto hash = [](std::uint64_t key) { return key * 0x9e3779b97f4a7c15 >> 32; };
-  tsl::robin_map<std::uint64_t, exact::Hit, decltype(hash)> hits;
+  struct Hash {
+    std::size_t operator()(std::uint64_t key) const { return key * 0x9e3779b97f4a7c15 >> 32; }
+  };
+  tsl::robin_map<std::uint64_t, exact::Hit, Hash> hits;
   std::vector<std::uint64_t> calendar;
   while (state.KeepRunning()) {
     calendar.clear();

@@ -6,7 +6,7 @@
 namespace carom::test {
 namespace {
 
-constexpr double kSide = 100;
+constexpr double kGridSide = 100;
 
 FixedImpact least_of_all(const Model& model, const Flight& flight) {
   FixedImpact least;
@@ -20,20 +20,20 @@ FixedImpact least_of_all(const Model& model, const Flight& flight) {
 FixedShapes clutter(Dice& dice) {
   FixedShapes shapes;
   for (int count = 0; count < 60; ++count) {
-    const Vec2 place = dice.within(0, kSide);
-    shapes.pegs.push_back({dice.within(0, kSide), dice.between(0.01, 1)});
+    const Vec2 place = dice.within(0, kGridSide);
+    shapes.pegs.push_back({dice.within(0, kGridSide), dice.between(0.01, 1)});
     shapes.walls.push_back({{place, place + dice.within(-4, 4), place + on_axis(count % 2, 3)}, 0.1 * dice.below(2)});
   }
   for (int count = 0; count < 200; ++count) shapes.pegs.push_back({dice.within(50, 50.1), 1e-4});
   for (int count = 0; count < 20; ++count) shapes.walls.push_back({{{20, 20}, dice.within(15, 25)}});
-  shapes.rings.push_back({dice.within(0, kSide), 30});
+  shapes.rings.push_back({dice.within(0, kGridSide), 30});
   shapes.walls.push_back({{{-1e3, 3}, {1e3, 9}}});
   return shapes;
 }
 
 Arena cluttered_arena(int seed, Dice& dice) {
   Arena arena;
-  if (seed % 3 != 0) arena.model.size = {kSide, kSide};
+  if (seed % 3 != 0) arena.model.size = {kGridSide, kGridSide};
   if (seed % 3 == 2) arena.model.periodic = {true, seed % 4 < 2};
   if (seed % 2 == 1) arena.model.gravity = dice.within(-1, 1);
   arena.time = seed % 5 == 0 ? 1e8 : 0;
@@ -41,9 +41,9 @@ Arena cluttered_arena(int seed, Dice& dice) {
   arena.furnish();
   for (int body = 0; body < 250; ++body) {
     const std::array kinds{ball(1e-5), ball(0.5), ball(8), block({3, 0.1}), frame({9, 9}), on_rail(block({1, 1}), 0)};
-    const std::array places{dice.within(0, kSide), dice.within(49.9, 50.2), dice.within(-1e6, 1e6)};
+    const std::array places{dice.within(0, kGridSide), dice.within(49.9, 50.2), dice.within(-1e6, 1e6)};
     const Vec2 place = places[dice.below(arena.model.size ? 2 : 3)];
-    const Vec2 heading = dice.within(0, kSide) - place;
+    const Vec2 heading = dice.within(0, kGridSide) - place;
     arena.add(kinds[dice.below(kinds.size())], place, heading * std::ldexp(1, 8 * dice.below(6) - 8));
   }
   return arena;

@@ -89,7 +89,7 @@ class SceneMaker {
     const double bounce = chance(0.6) ? 1 : whole(0, 3) / 4.0;
     for (int site = 0; site < side * side; ++site) {
       const int row = site / side;
-      add({.mass = 1.0 + whole(0, 3) / 3 * 2, .restitution = bounce}, {2.0 * (site % side) + 1, 2.0 * row + 1},
+      add({.mass = whole(0, 3) == 3 ? 3.0 : 1.0, .restitution = bounce}, {2.0 * (site % side) + 1, 2.0 * row + 1},
           {1.0 * whole(-1, 1), 1.0 * whole(-1, 1)});
     }
   }

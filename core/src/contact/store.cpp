@@ -10,12 +10,12 @@ void for_each_touching(Patch& patch, const Visit& visit) {
   for (std::uint32_t index = 0; index < patch.batches.size(); ++index) {
     ContactBatch& batch = patch.batches[index];
     std::uint32_t touching = 0;
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < ContactBatch::kLanes; ++lane) {
       touching |= static_cast<std::uint32_t>(batch.calm_speed[lane] != ContactBatch::kApart) << lane;
     }
     for (; touching != 0; touching &= touching - 1) {
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(touching));
-      visit(batch, lane, index * kLanes + lane);
+      visit(batch, lane, index * ContactBatch::kLanes + lane);
     }
   }
 }

@@ -207,7 +207,7 @@ class Tile {
   double make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const;
   float choose_rows(const Window& window, const Box& extent, SortScratch& scratch);
   void pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch);
-  void choose_anchors(SortScratch& scratch);
+  void choose_anchors(SortScratch& scratch) const;
   void move_into_places(SortScratch& scratch);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
   void grow_log();

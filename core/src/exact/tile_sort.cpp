@@ -117,7 +117,7 @@ void Tile::pad_radii(const Window& window, const Box& extent, double oldest, Sor
   radius += (radius * static_cast<float>(Window::kRadiiAtPrecisionLimit)).min(blur) + (rounding_ + frame_slack);
 }
 
-void Tile::choose_anchors(SortScratch& scratch) {
+void Tile::choose_anchors(SortScratch& scratch) const {
   const float widest = widest_margin_;
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const float reach = scratch.radius[index] + 0.5F * scratch.stride[index];

@@ -65,7 +65,7 @@ class Builder {
 
   /// Whether a typical body would share a cell of the grid with many more than it would in an even spread.
   [[nodiscard]] bool uneven(std::span<const Flight> flights) const {
-    constexpr float kRowSpacings = 4;  // Four bodies to a cell, if they are even.
+    constexpr float kCoarseRowSpacings = 4;  // Four bodies to a cell, if they are even.
     constexpr std::size_t kMostCellMates = 24;
     if (flights.size() < kSmallestUnevenTile) return false;
     const Bounds bounds = extent(flights);
@@ -81,7 +81,7 @@ class Builder {
     const Box box{0, 0, static_cast<float>(bounds.size().x / unit), static_cast<float>(bounds.size().y / unit)};
     std::vector<std::uint32_t> place(flights.size());
     Grid grid;
-    grid.sort(x, y, box, kRowSpacings * Grid::spacing(box, flights.size()), place);
+    grid.sort(x, y, box, kCoarseRowSpacings * Grid::spacing(box, flights.size()), place);
     return grid.squared_occupancy() > kMostCellMates * flights.size();
   }
 

@@ -32,11 +32,24 @@ void ranges(std::size_t count, const Task& task) {
 
 // The thread sanitizer cannot see how a oneTBB that was built without it orders tasks, and would call each one a race.
 // Plain threads show it the same forks and joins, with every pair of branches on different threads.
+// They live until the outermost join, or a later one could get the same id, and with it the same working memory.
+inline thread_local std::shared_future<void> outermost_join;
+
 template <class First, class Second>
 void both(const First& first, const Second& second) {
-  std::future<void> other = std::async(std::launch::async, first);
+  std::promise<void> joined;
+  const bool outermost = !outermost_join.valid();
+  if (outermost) outermost_join = joined.get_future();
+  std::packaged_task<void()> task(first);
+  std::future<void> done = task.get_future();
+  std::thread([task = std::move(task), join = outermost_join]() mutable {
+    outermost_join = join;
+    task();
+    join.wait();
+  }).detach();
   second();
-  other.get();
+  done.get();
+  if (outermost) outermost_join = {};
 }
 
 template <class Task>

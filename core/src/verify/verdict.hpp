@@ -15,7 +15,7 @@ struct Who {
   Kind kind = Kind::nobody;
   std::int32_t index = 0;
 
-  friend auto operator<=>(const Who&, const Who&) = default;
+  friend auto operator<=>(const Who&, const Who&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// The gravest first.
@@ -37,7 +37,7 @@ struct Finding {
   Who second;
   double size = 0;  ///< In widths of the smaller body, or as a share of the energy.
 
-  friend auto operator<=>(const Finding&, const Finding&) = default;
+  friend auto operator<=>(const Finding&, const Finding&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Nothing in it depends on the order in which it was gathered.
