@@ -6,6 +6,8 @@
 #include "command.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
+#include "scene/spelling.hpp"
+#include "scene/writer.hpp"
 #include "stress_report.hpp"
 #include "wording.hpp"
 #include "world/limits.hpp"
@@ -16,15 +18,23 @@ namespace {
 
 constexpr std::int64_t kDefaultTrials = 12'600;
 constexpr std::int64_t kMaxTrials = 1'000'000'000'000;
-constexpr std::size_t kMostFiles = 10;
+constexpr std::size_t kMostFailedScenes = 10;
 
 struct StressOptions {
   std::optional<std::int64_t> seed;
   std::optional<std::int64_t> trials;
   std::optional<std::int64_t> threads;
   std::optional<std::int64_t> scene;
+  std::string solver = "exact";
   bool json = false;
 };
+
+SolverKind stress_solver_named(const std::string& word) {
+  for (const SolverKind solver : {SolverKind::exact, SolverKind::contact}) {
+    if (word == solver_word(solver)) return solver;
+  }
+  throw InputError(fmt::format("--solver is exact or contact, not {}", in_quotes(word)));
+}
 
 stress::Results run_trials(const StressOptions& options, const stress::Settings& settings) {
   const std::int64_t trials = options.trials.value_or(kDefaultTrials);
@@ -48,8 +58,9 @@ stress::Results run_trials(const StressOptions& options, const stress::Settings&
 /// A file that cannot be written must not cost the table: its trial can still be printed with --scene.
 void write_failed_scenes(StressReport& report) {
   for (const stress::Failure& failure : report.results.failures) {
-    if (report.files.size() == kMostFiles) return;
-    const std::string path = fmt::format("stress-{}-{}.toml", report.settings.seed, failure.trial);
+    if (report.files.size() == kMostFailedScenes) return;
+    const std::string path =
+        fmt::format("stress-{}-{}-{}.toml", solver_word(report.settings.solver), report.settings.seed, failure.trial);
     try {
       OutputFile file(path, OutputFile::Mode::whole);
       file.write(stress::make_trial(report.settings, failure.trial).text);
@@ -61,8 +72,9 @@ void write_failed_scenes(StressReport& report) {
   }
 }
 
-int run(const StressOptions& options) {
-  StressReport report{.settings = {.seed = static_cast<std::uint64_t>(options.seed.value_or(1))}};
+int run_stress_command(const StressOptions& options) {
+  StressReport report{.settings = {.seed = static_cast<std::uint64_t>(options.seed.value_or(1)),
+                                   .solver = stress_solver_named(options.solver)}};
   if (options.scene) {
     if (options.trials || options.json) throw InputError("--scene runs nothing, so it takes no --trials or --json");
     print(stress::make_trial(report.settings, *options.scene).text);
@@ -88,6 +100,7 @@ Action declare_stress(Command& command) {
   command.option(
       {"--trials", "N", fmt::format("In all, shared among families and speeds. Default: {}", kDefaultTrials)},
       options->trials, 1, kMaxTrials);
+  command.option({"--solver", "S", "exact or contact. Default: exact"}, options->solver);
   command.option({"--threads", "N", "Default: every core. Never changes the table"}, options->threads, 1, kMaxThreads);
   command.flag("--json", "Print the results as one JSON object", options->json);
   command.option({"--scene", "N", "Print the scene of trial N, and run nothing"}, options->scene, 0, kMaxTrials);
@@ -97,7 +110,7 @@ Action declare_stress(Command& command) {
       "  carom stress --scene 114 > bullet.toml && carom run bullet.toml --verify\n"
       "\n"
       "Exit status: 0 if no trial fails. Otherwise 1, and the first scenes that failed are written to this folder.");
-  return [options] { return run(*options); };
+  return [options] { return run_stress_command(*options); };
 }
 
 }  // namespace carom::cli

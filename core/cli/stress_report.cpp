@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "scene/writer.hpp"
 #include "wording.hpp"
 
 namespace carom::cli {
@@ -23,17 +24,17 @@ void add_score(Json& json, const stress::Score& score) {
   json["control_tunnels"] = score.control_tunnels;
 }
 
-std::string small(double share) { return share == 0 ? "0" : fmt::format("{:.0e}", share); }
+std::string one_digit(double share) { return share == 0 ? "0" : fmt::format("{:.0e}", share); }
 
-std::vector<std::string> cells(std::string_view family, const std::string& speed, const stress::Score& score) {
-  return {std::string(family),       speed,
-          grouped(score.trials),     grouped(score.passes_through),
-          grouped(score.escapes),    small(score.worst_overlap),
-          small(score.energy_error), grouped(score.precision_stops),
-          grouped(score.failures),   grouped(score.control_tunnels)};
+std::vector<std::string> score_cells(std::string_view family, const std::string& speed, const stress::Score& score) {
+  return {std::string(family),           speed,
+          grouped(score.trials),         grouped(score.passes_through),
+          grouped(score.escapes),        one_digit(score.worst_overlap),
+          one_digit(score.energy_error), grouped(score.precision_stops),
+          grouped(score.failures),       grouped(score.control_tunnels)};
 }
 
-std::string table(const stress::Results& results) {
+std::string score_table(const stress::Results& results) {
   std::vector<std::vector<std::string>> rows{
       {"", "", "", "passes", "", "worst", "energy", "precision", "", "control"},
       {"family", "speed", "trials", "through", "escapes", "overlap", "error", "stops", "failures", "tunnels"}};
@@ -41,10 +42,10 @@ std::string table(const stress::Results& results) {
   for (const stress::Row& row : results.rows) {
     const std::string speed =
         row.speed <= 1000 ? fmt::format("{}", row.speed) : fmt::format("1e{:.0f}", std::log10(row.speed));
-    rows.push_back(cells(row.family == last_family ? "" : row.family, speed, row.score));
+    rows.push_back(score_cells(row.family == last_family ? "" : row.family, speed, row.score));
     last_family = row.family;
   }
-  rows.push_back(cells("all", "", results.total));
+  rows.push_back(score_cells("all", "", results.total));
   return aligned(rows);
 }
 
@@ -52,6 +53,7 @@ std::string table(const stress::Results& results) {
 
 std::string as_json(const StressReport& report) {
   Json json;
+  json["solver"] = solver_word(report.settings.solver);
   json["seed"] = report.settings.seed;
   add_score(json, report.results.total);
   json["seconds"] = report.seconds;
@@ -70,14 +72,14 @@ std::string as_json(const StressReport& report) {
 
 std::string as_text(const StressReport& report) {
   const stress::Score& total = report.results.total;
-  std::string text = table(report.results);
+  std::string text = score_table(report.results);
   text +=
       "\nSpeeds are in diameters per unit time, and overlaps in diameters. Counts are of trials. In a precision stop,\n"
       "doubles became too coarse and the engine said so. The control tests for overlap at fixed steps of 1/60.\n\n";
-  text += fmt::format("Seed {}: {} and {} in {}. Carom failed {}. The control tunnelled in {}.\n", report.settings.seed,
-                      counted(total.trials, "trial"), counted(total.collisions, "collision"),
-                      round_duration(report.seconds), total.failures == 0 ? "none" : grouped(total.failures),
-                      grouped(total.control_tunnels));
+  text += fmt::format("Seed {}, {} solver: {} and {} in {}. Carom failed {}. The control tunnelled in {}.\n",
+                      report.settings.seed, solver_word(report.settings.solver), counted(total.trials, "trial"),
+                      counted(total.collisions, "collision"), round_duration(report.seconds),
+                      total.failures == 0 ? "none" : grouped(total.failures), grouped(total.control_tunnels));
   for (std::size_t index = 0; index < report.files.size(); ++index) {
     text += fmt::format("{}: {}\n", report.files[index], report.results.failures[index].complaint);
   }

@@ -70,7 +70,7 @@ TEST(Judge, KnowsTheInsideOfRingsAndFrames) {
 }
 
 TEST(Judge, CatchesAWallThatOnlyTheCurveOfAFlightMeets) {
-  expect_caught({.world = {.gravity = {0, -1}},
+  expect_caught({.world = {.gravity = {0, -1}, .solver = SolverKind::exact},
                  .balls = {{.velocity = {1, 4}}},
                  .walls = {{.points = {{0, 8.4999}, {9, 8.4999}}}}},
                 8, Offence::pass_through, Who::Kind::wall);
@@ -117,8 +117,9 @@ TEST(Judge, CatchesABounceOffNothing) {
 }
 
 ScenePlan gas(std::int64_t count, double side) {
-  return {.world = {.size = {{side, side}}, .periodic = {true, false}, .gravity = {0, -0.1}},
-          .fills = {{.count = count, .temperature = 1}}};
+  return {
+      .world = {.size = {{side, side}}, .periodic = {true, false}, .gravity = {0, -0.1}, .solver = SolverKind::exact},
+      .fills = {{.count = count, .temperature = 1}}};
 }
 
 TEST(Judge, CatchesOneBadEventAmongThousands) {
@@ -165,6 +166,52 @@ TEST(Judge, FindsOnePairInAStreamingCloud) {
     const Finding& finding = *judge.verdict().earliest[static_cast<std::size_t>(Offence::pass_through)];
     EXPECT_EQ(std::pair(finding.first.index, finding.second.index), std::pair(777, 778));
   }
+}
+
+/// The verdict on a ball that a stepping solver takes through these places, beside a wall along the y axis.
+Verdict judge_steps(const std::vector<std::pair<double, Vec2>>& places) {
+  Judge judge({.builds = {{.outline = {.radius = 0.5}}},
+               .obstacles = {Obstacle::between({0, -5}, {0, 5}, 0, {Who::Kind::wall})},
+               .allowed_overlap = kContactOverlap},
+              0);
+  judge.admit(0, 0, {-2, 0}, {});
+  Tracer tracer(judge);
+  for (const auto& [time, position] : places) tracer.pass(0, time, position);
+  tracer.flush();
+  judge.settle(places.back().first);
+  return judge.verdict();
+}
+
+TEST(Judge, AllowsASoftOverlapInStepsAndNothingMore) {
+  const auto there_and_back = [](double x) { return judge_steps({{1, {-1, 0}}, {2, {x, 0}}, {3, {-2, 0}}}); };
+  EXPECT_TRUE(there_and_back(-0.26).passed());
+  EXPECT_NEAR(there_and_back(-0.26).worst_overlap, 0.24, 1e-12);
+  EXPECT_TRUE(there_and_back(-0.24).has(Offence::overlap));
+  EXPECT_TRUE(there_and_back(3).has(Offence::pass_through));
+  EXPECT_TRUE(judge_steps({{1, {-1, 0}}, {1, {1, 0}}, {2, {2, 0}}}).has(Offence::jump));
+}
+
+TEST(Judge, JoinsNoStepsAcrossASlowBend) {
+  std::vector<std::pair<double, Vec2>> places;
+  for (int step = 1; step <= 2000; ++step) {
+    const double time = step / 1000.0;
+    places.push_back({time, {-2 + 1.8 * time * (2 - time), 0}});
+  }
+  EXPECT_NEAR(judge_steps(places).worst_overlap, 0.3, 1e-3);
+}
+
+TEST(Judge, FollowsTheContactSolver) {
+  const ScenePlan pile{.world = {.size = {{8, 12}}, .gravity = {0, -10}, .restitution = 0.3, .friction = 0.3},
+                       .fills = {{.count = 20, .region = Region{{0, 5}, {8, 12}}, .jitter = 0.1}}};
+  ScenePlan shelved = pile;
+  shelved.walls = {{.points = {{0, 4}, {8, 4}}}};
+  Engine engine = engine_of(pile);
+  Verifier honest(engine);
+  Verifier sees_shelf(engine_of(shelved));
+  run_until(engine, 2.01, std::array<Observer*, 2>{&honest, &sees_shelf});
+  EXPECT_TRUE(honest.verdict().passed());
+  EXPECT_GT(honest.verdict().worst_overlap, 1e-3);
+  EXPECT_FALSE(sees_shelf.verdict().passed());
 }
 
 TEST(Judge, NamesThePartiesAndTheTime) {

@@ -38,6 +38,12 @@ TEST(Stress, NothingTunnelsButTheControl) {
   for (const auto& [family, score] : by_family) EXPECT_GT(score.control_tunnels, 0) << family;
 }
 
+TEST(Stress, NothingTunnelsInTheContactSolver) {
+  const Results results = run_on(0, {.seed = 7, .solver = SolverKind::contact}, rounds(4));
+  for (const Failure& failure : results.failures) ADD_FAILURE() << failure.trial << ": " << failure.complaint;
+  EXPECT_GT(results.total.collisions, rounds(4));
+}
+
 TEST(Stress, TheTableIsTheSameOnAnyThreadCount) {
   const Results one = run_on(1, {.seed = 2}, rounds(2));
   const Results two = run_on(2, {.seed = 2}, rounds(2));

@@ -14,13 +14,16 @@ TEST(SceneWriter, ItsTextGivesTheSameWorldAsTheDefinitions) {
   const ScenePlan plan{
       .world = {.size = {{30, 20}},
                 .periodic = {true, false},
-                .gravity = {-0.0, -0.1},
+                .gravity = {-0.1, -0.0},
                 .restitution = 0.97,
                 .wall_restitution = 0.99,
-                .law = Law::per_axis},
+                .friction = 0.1,
+                .law = Law::per_axis,
+                .solver = SolverKind::exact},
       .run = {.until = 3, .measure_from = 1},
       .balls = {{.position = {1.0 / 3, 2},
                  .velocity = {3, 1e-300},
+                 .spin = 4,
                  .radius = 0.7,
                  .density = 1e15,
                  .restitution = 0.9,
@@ -38,7 +41,11 @@ TEST(SceneWriter, ItsTextGivesTheSameWorldAsTheDefinitions) {
                  .seed = 5}},
       .blocks = {{.position = {9, 5}, .velocity = {1, 0}, .size = {4, 4}, .hollow = true, .mass = 7, .axis = Axis::x},
                  {.position = {9, 18}, .velocity = {-1, 0}, .size = {1, 1}, .mass = kInfinity}},
-      .walls = {{.points = {{20, 1}, {24, 1}, {22, 4}}, .thickness = 0.2, .closed = true, .restitution = 0.8}},
+      .walls = {{.points = {{20, 1}, {24, 1}, {22, 4}},
+                 .thickness = 0.2,
+                 .closed = true,
+                 .restitution = 0.8,
+                 .friction = 0.4}},
       .pegs = {{.position = {16, 2}, .radius = 0.3}},
       .rings = {{.position = {26, 7}, .radius = 2}}};
   Engine direct(plan.world);
@@ -48,7 +55,7 @@ TEST(SceneWriter, ItsTextGivesTheSameWorldAsTheDefinitions) {
   direct.add(plan.balls);
   const BodyRange ids = direct.reserve_ids(plan.fills[0]);
   direct.add(plan.blocks);
-  direct.add(plan.fills[0], ids);
+  direct.add(plan.fills, {&ids, 1});
   direct.advance_to(3);
 
   Scene scene = load_scene({"written", scene_text(plan)});

@@ -56,7 +56,8 @@ FixedImpact feature_impact(const Model& model, const Flight& flight, int index) 
             .acceleration = model.acceleration_of(flight),
             .least_speed = least_approach(taxicab_length(flight.velocity)),
             .slack = slack,
-            .flush = slack + (box_and_wall ? kTouch * width_of(species) : 0)};
+            .flush = slack + (box_and_wall ? kTouch * width_of(species) : 0),
+            .width = width_of(species)};
   double radius = feature.radius;
   if (box_and_wall && species.shape == Shape::frame) {
     radius = std::max(radius, skin_of_frame(path, species, flight.time));

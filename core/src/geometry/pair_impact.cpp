@@ -25,12 +25,14 @@ Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) 
   const Vec2 u = model.velocity_at(low, start);
   const Vec2 v = model.velocity_at(high, start);
   const double slack = rounding_at(at_low, a.radius + b.radius);
+  const double width = std::min(width_of(a), width_of(b));
   const bool both_boxes = a.shape != Shape::ball && b.shape != Shape::ball;
   Encounter encounter{.path = {.velocity = u - v,
                                .acceleration = model.acceleration_of(low) - model.acceleration_of(high),
                                .least_speed = least_approach(taxicab_length(u) + taxicab_length(v)),
                                .slack = slack,
-                               .flush = slack + (both_boxes ? kTouch * std::min(width_of(a), width_of(b)) : 0)},
+                               .flush = slack + (both_boxes ? kTouch * width : 0),
+                               .width = width},
                       .first = Outline::of(a),
                       .second = Outline::of(b)};
   const Touch last_part = Part::of(low.touch).touch();

@@ -51,6 +51,7 @@ struct Path {
   double least_speed = 0;  ///< A slower approach is rounding.
   double slack = 0;        ///< How far rounding may have moved the parties where they meet.
   double flush = 0;        ///< Boxes that overlap by less than this slide past each other.
+  double width = 0;        ///< Of the smaller body.
 
   [[nodiscard]] Vec2 at(double time) const { return position + (velocity + acceleration * (0.5 * time)) * time; }
   [[nodiscard]] Vec2 velocity_at(double time) const { return velocity + acceleration * time; }
@@ -82,8 +83,10 @@ inline double face_delay(const Path& path, const Face& face) {
   const Quadratic gap = path.beyond(face.outward, face.offset);
   double delay = closing_delay(gap, path.least_speed);
   if (delay == kInfinity) return kInfinity;
-  // Faces are a little too long, so that nothing slips between one and its neighbour.
-  const double slack = path.slack + kRounding * (taxicab_length(path.position) + taxicab_length(path.velocity) * delay);
+  // Faces are a little too long, so that nothing slips between one and its neighbour. The cap is still several
+  // roundings where precision runs out.
+  const double travel = taxicab_length(path.position) + taxicab_length(path.velocity) * delay;
+  const double slack = std::min(path.slack + kRounding * travel, path.width / 5);
   const Quadratic place = path.beyond(perpendicular(face.outward), 0);
   const double past_end = std::abs(place.at(delay)) - face.half_span;
   if (past_end > slack) {

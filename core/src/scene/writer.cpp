@@ -26,9 +26,11 @@ std::string spelt(RadiusRange range) {
 }
 
 std::string spelt(Layout layout) {
-  constexpr std::array kNames{"lattice", "square", "hexagonal"};
+  constexpr std::array kNames{"lattice", "square", "hexagonal", "random"};
   return fmt::format("\"{}\"", kNames.at(static_cast<std::size_t>(layout)));
 }
+
+std::string spelt(SolverKind solver) { return fmt::format("\"{}\"", solver_word(solver)); }
 
 std::string spelt(const std::vector<Vec2>& points) {
   std::string text = "[";
@@ -69,6 +71,7 @@ class TableWriter {
 
   void write_surface() {
     write("restitution", &Definition::restitution);
+    write("friction", &Definition::friction);
     write("name", &Definition::name);
   }
 
@@ -94,16 +97,21 @@ void write(TableWriter<WorldSettings> table) {
   table.write("wall_restitution", &WorldSettings::wall_restitution);
   table.write("tangential_restitution", &WorldSettings::tangential_restitution);
   table.write("contact_duration", &WorldSettings::contact_duration);
+  table.write("friction", &WorldSettings::friction);
   table.write("law", &WorldSettings::law);
 }
 
-void write(TableWriter<RunSettings> table) {
+void write(TableWriter<RunSettings> table, TableWriter<WorldSettings> world) {
   table.write("until", &RunSettings::until);
+  world.write("solver", &WorldSettings::solver);
+  world.write("time_step", &WorldSettings::time_step);
   table.write("measure_from", &RunSettings::measure_from);
+  table.write("side_forces", &RunSettings::side_forces);
 }
 
 void write(TableWriter<Ball> table) {
   table.require("position", &Ball::position);
+  table.write("spin", &Ball::spin);
   table.write("radius", &Ball::radius);
   table.write("density", &Ball::density);
   table.write_body();
@@ -118,6 +126,7 @@ void write(TableWriter<Fill> table) {
   table.write("jitter", &Fill::jitter);
   table.write("temperature", &Fill::temperature);
   table.write("seed", &Fill::seed);
+  table.write("spin", &Fill::spin);
   table.write("radius", &Fill::radius);
   table.write("density", &Fill::density);
   table.write_body();
@@ -159,7 +168,7 @@ std::string scene_text(const ScenePlan& plan) {
   std::string text = "[world]\n";
   write(TableWriter(text, plan.world));
   text += "\n[run]\n";
-  write(TableWriter(text, plan.run));
+  write(TableWriter(text, plan.run), TableWriter(text, plan.world));
   write_all(text, "ball", plan.balls);
   write_all(text, "fill", plan.fills);
   write_all(text, "block", plan.blocks);

@@ -24,13 +24,22 @@ void Draft::choose_run_up() {
 
 void Draft::maybe_add_gravity(double path) {
   if (!dice.one_in(3)) return;
-  const double pull = dice.octaves(-6, 0) * speed * speed / path;
+  // The contact solver takes a hundred sub-steps in the time of a fall by one diameter, so it gets a short fall.
+  const double fall = is_stepped() ? std::min(path, 16.0) : path;
+  const double pull = dice.octaves(-6, 0) * fall * (speed / path) * (speed / path);
   plan.world.gravity = dice.direction() * pull;
 }
 
 void Draft::maybe_add_loss() {
-  if (plan.world.gravity != Vec2{} || !dice.one_in(3)) return;
+  if ((plan.world.gravity != Vec2{} && !is_stepped()) || !dice.one_in(3)) return;
   plan.world.restitution = dice.one_in(4) ? 0 : dice.between(0, 1);
+  if (dice.one_in(3)) plan.world.friction = dice.between(0, 1);
+}
+
+void Draft::choose_time_step() {
+  constexpr double kShortRun = 100;
+  if (!is_stepped() || (*plan.run.until * speed < kShortRun && dice.one_in(2))) return;
+  plan.world.time_step = std::max(1.0 / 60, *plan.run.until / 64);
 }
 
 Ball& Draft::aim(Vec2 place, Vec2 velocity) {

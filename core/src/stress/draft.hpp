@@ -41,7 +41,8 @@ struct Draft {
   void choose_run_up();
   /// Gravity that bends a path of this many diameters well, in one scene of three.
   void maybe_add_gravity(double path);
-  /// In one scene of three that has no gravity, with which any loss ends in lasting contact.
+  /// Restitution and friction, in one scene of three. The exact solver gets none under gravity, where any loss ends in
+  /// lasting contact.
   void maybe_add_loss();
 
   /// Adds a ball that would be at a place, with a velocity in units of `speed`, at `flight_time`.
@@ -52,6 +53,10 @@ struct Draft {
   Fill& add_gas(int count, Region region, double rms_speed);
   /// The run lasts as long after `flight_time` as it takes to cover this many diameters.
   void run_for(double path) { plan.run.until = flight_time + path / speed; }
+
+  [[nodiscard]] bool is_stepped() const { return plan.world.solver == SolverKind::contact; }
+  /// For the contact solver: its default in half of the short runs, and otherwise a step that ignores the speeds.
+  void choose_time_step();
 
   /// Makes a diameter this long.
   void rescale(double diameter);

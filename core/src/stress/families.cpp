@@ -19,6 +19,11 @@ Vec2 begin_shot(Draft& draft) {
   return draft.dice.direction();
 }
 
+/// For scenes in which loss leads to inelastic collapse.
+void seldom_add_loss(Draft& draft) {
+  if (draft.dice.one_in(kCostlyOdds / 2)) draft.maybe_add_loss();
+}
+
 /// Sideways from a heading by up to this much, or not at all.
 Vec2 off_centre(Draft& draft, Vec2 heading, double most) {
   return draft.dice.one_in(8) ? Vec2{} : perpendicular(heading) * draft.dice.between(-most, most);
@@ -108,7 +113,7 @@ void grazing(Draft& draft) {
 void bullet_in_crowd(Draft& draft) {
   draft.choose_run_up();
   draft.run_for(16);
-  draft.maybe_add_loss();
+  seldom_add_loss(draft);
   // Now and then there are enough for several tiles.
   const int rows = draft.dice.one_in(1000) ? 48 : 4 + draft.dice.below(4);
   const double spacing = 1 + draft.dice.octaves(draft.dice.one_in(kCostlyOdds) ? -24 : -5, -2);
@@ -141,7 +146,7 @@ void wedge(Draft& draft) {
   const Vec2 mouth = inward * -20;
   const Vec2 gape = perpendicular(inward) * (slope * (pinch + 20));
   draft.add_wall({mouth + gape, apex, mouth - gape});
-  draft.maybe_add_loss();
+  seldom_add_loss(draft);
   const Vec2 place = off_centre(draft, inward, slope * run_up) - inward * run_up;
   draft.aim(place, draft.dice.one_in(4) ? inward : draft.dice.near(inward, 0.5));
   draft.run_for(32);
@@ -156,7 +161,7 @@ void fast_frame(Draft& draft) {
   draft.add_gas(1 + draft.dice.below(9), {-half, half}, jostle);
   draft.aim(heading * 9 + off_centre(draft, heading, 3), {});
   draft.maybe_add_gravity(24);
-  draft.maybe_add_loss();
+  seldom_add_loss(draft);
   draft.run_for(24);
 }
 
@@ -217,7 +222,7 @@ void size_ratio(Draft& draft) {
 void mass_ratio(Draft& draft) {
   const Vec2 heading = draft.dice.direction();
   draft.choose_run_up();
-  draft.maybe_add_loss();
+  seldom_add_loss(draft);
   draft.add_wall({perpendicular(heading) * 8, perpendicular(heading) * -8});
   const double gap = draft.dice.octaves(-8, 1);
   draft.aim(heading * (-0.5 - gap), {});
@@ -231,6 +236,7 @@ void inside_ring(Draft& draft) {
   const double radius = draft.dice.between(1, 8);
   draft.plan.rings.push_back({.radius = radius});
   draft.maybe_add_gravity(radius);
+  if (draft.is_stepped()) draft.maybe_add_loss();
   const Vec2 outward = draft.dice.direction();
   const double play = (radius - 0.5) * draft.dice.octaves(-12, 0);
   draft.aim(outward * (radius - 0.5 - play), draft.dice.near(perpendicular(outward), 0.02));
@@ -262,7 +268,8 @@ void fast_block(Draft& draft) {
       break;
     case 3:
       draft.plan.rings.push_back({.radius = draft.dice.between(0.5, 16)});
-      draft.plan.world.restitution = 1;  // Inside a ring, any loss ends in lasting contact.
+      // Inside a ring, any loss ends in lasting contact.
+      if (!draft.is_stepped()) draft.plan.world = {.solver = SolverKind::exact};
       break;
     case 4:
       draft.aim({}, {});
@@ -289,6 +296,7 @@ void furnished_box(Draft& draft) {
   draft.plan.blocks.push_back({.position = spot(15, 9), .velocity = {draft.speed, 0}, .size = {1, 2}, .axis = Axis::x});
   draft.add_gas(16, {{}, size}, draft.speed).radius = {0.5, 0.7};
   draft.maybe_add_gravity(16);
+  if (draft.is_stepped()) draft.maybe_add_loss();
   draft.run_for(10);
 }
 
@@ -298,10 +306,11 @@ void any_shot(Draft& draft) {
   kShots.at(draft.dice.below(kShots.size()))(draft);
 }
 
-/// As far out as a scene may be.
+/// As far out as a scene may be. Under gravity it stays nearer, because a bounce that is lower than one rounding of the
+/// coordinates is lasting contact.
 void far_from_origin(Draft& draft) {
   any_shot(draft);
-  const double distance = draft.dice.octaves(10, 47);
+  const double distance = draft.dice.octaves(10, draft.plan.world.gravity == Vec2{} ? 47 : 24);
   draft.offset = draft.dice.direction() * distance;
 }
 

@@ -31,8 +31,9 @@ Trial make_trial(const Settings& settings, std::int64_t number) {
                                         settings.seed, family.name, speed);
   Dice dice(settings.seed, number);
   for (int draws = 1;; ++draws) {
-    Draft draft{dice, speed};
+    Draft draft{dice, speed, {.world = {.solver = settings.solver}}};
     family.compose(draft);
+    draft.choose_time_step();
     draft.rescale(dice.one_in(2) ? 1 : dice.octaves(-20, 20));
     const SceneSource source{fmt::format("trial {}", number), title + scene_text(draft.plan)};
     const double quiet_steps = std::floor((draft.flight_time - kLastStretch / speed) / kControlStep);

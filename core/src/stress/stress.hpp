@@ -16,6 +16,7 @@ inline constexpr std::array kSpeeds{1e0, 1e1, 1e2, 1e3, 1e6, 1e9, 1e12};
 
 struct Settings {
   std::uint64_t seed = 1;
+  SolverKind solver = SolverKind::exact;
 };
 
 /// Trials take the families in turn, and then the speeds. Each depends only on the settings and on its number.

@@ -13,6 +13,12 @@ namespace carom::verify {
 /// The spacing of doubles, as a share of their size, at most.
 inline constexpr double kSpacing = 0x1p-52;
 
+/// What rounding may do, given the parties' blur.
+inline double rounding_allowance(double width, double blur) {
+  constexpr double kRoundings = 4;
+  return std::min(kRoundings * blur, width / 4);
+}
+
 /// What stays the same about bodies that are alike.
 struct Build {
   Outline outline;
@@ -61,6 +67,11 @@ struct Court {
   std::vector<Obstacle> obstacles;
   double allowed_overlap = 0;  ///< In widths of the smaller body, before rounding.
 
+  /// However coarse the numbers are, it never excuses so much that a ball's centre could reach a wall.
+  [[nodiscard]] double allowance(double width, double blur) const {
+    return std::min(allowed_overlap * width + rounding_allowance(width, blur), 0.4 * width);
+  }
+
   [[nodiscard]] Course course_of(const Leg& leg, double time) const {
     const Course course{widen(leg.position), widen(leg.velocity), widen(builds[leg.build].acceleration)};
     return course.from(Real{time} - leg.from);
@@ -79,12 +90,5 @@ struct Court {
   }
   [[nodiscard]] double box_blur() const { return size ? kSpacing * std::max(size->x, size->y) : 0; }
 };
-
-/// What rounding may do, given the parties' blur. However coarse the numbers are, it never excuses so much that a
-/// body could be half way through a wall.
-inline double rounding_allowance(double width, double blur) {
-  constexpr double kRoundings = 4;
-  return std::min(kRoundings * blur, width / 4);
-}
 
 }  // namespace carom::verify

@@ -66,8 +66,6 @@ class Zonogon {
   int count_ = 0;
 };
 
-bool is_round(const Outline& outline) { return outline.half_box == Vec2{} && outline.half_segment == Wide{}; }
-
 /// The distance from the origin to a segment: what a zonogon gives for two disks, at a fraction of the cost.
 Real closest_approach(Wide start, Wide end) {
   const Wide chord = end - start;
@@ -116,7 +114,7 @@ class Gauge {
       const Real on_chord = std::max(at(start), at(end));
       return sag == Wide{} ? on_chord : std::max({on_chord, at(start + sag), at(end + sag)});
     }
-    if (sag == Wide{} && is_round(first_) && is_round(second_)) {
+    if (sag == Wide{} && first_.is_round() && second_.is_round()) {
       return Real{first_.radius} + second_.radius - closest_approach(start, end);
     }
     Zonogon swept(first_, second_);

@@ -13,6 +13,8 @@ struct Outline {
   Wide half_segment;
   double radius = 0;
   bool hollow = false;  ///< Only the boundary is solid: a ring, or a frame.
+
+  [[nodiscard]] bool is_round() const { return half_box == Vec2{} && half_segment == Wide{}; }
 };
 
 /// The first shape of a pair, a body, as the second sees it for a while.

@@ -8,8 +8,9 @@ namespace {
 /// A leg that runs round a periodic box more often than this has missed the seam, and its images cannot be listed.
 constexpr double kMostLaps = 1000;
 
-/// By the physics' own rule, a frame stops short of a wall by up to this many times the usual allowance for rounding.
-constexpr double kFrameStandOff = 16;
+/// By the physics' own rules, flat faces are a little too long and frames stop short of walls, so that a hit on them
+/// may come early. That excuses a gap of this many times the blur, and never an overlap.
+double earliness(const Outline& first, const Outline& second) { return first.is_round() && second.is_round() ? 1 : 16; }
 
 Who body(std::int32_t id) { return {Who::Kind::body, id}; }
 
@@ -47,15 +48,31 @@ void Judge::note_distance(Offence offence, double time, Who first, Who second, d
   verdict_.note({time, time, offence, first, second, std::isnan(widths) ? kInfinity : widths});
 }
 
-void Judge::expect_at(std::int32_t id, double time, Vec2 position) {
+void Judge::expect_at(std::int32_t id, double time, Vec2 position, double slack) {
   Leg& leg = legs_[id];
   const auto miss = static_cast<double>(court_.nearest_image(widen(position) - extend(leg, time)).norm());
   const double width = court_.builds[leg.build].width();
-  if (!(miss <= rounding_allowance(width, leg.blur))) note_distance(Offence::jump, time, body(id), {}, miss / width);
+  if (miss <= slack + rounding_allowance(width, leg.blur)) return;
+  note_distance(Offence::jump, time, body(id), {}, miss / width);
 }
 
 void Judge::turn(std::int32_t id, double time, Vec2 position, Vec2 velocity) {
   expect_at(id, time, position);
+  begin_leg(id, time, position, velocity);
+}
+
+void Judge::arrive(std::int32_t id, double time, Vec2 position) {
+  Leg& leg = legs_[id];
+  leg.velocity = narrow((widen(position) - widen(leg.position)) * (1 / (Real{time} - leg.from)));
+  turn(id, time, position, {});
+}
+
+void Judge::reappear(std::int32_t id, Vec2 position, double slack) {
+  expect_at(id, legs_[id].until, position, slack);
+  begin_leg(id, legs_[id].until, position, {});
+}
+
+void Judge::begin_leg(std::int32_t id, double time, Vec2 position, Vec2 velocity) {
   const Leg ended = legs_[id];
   if (ended.until > std::max(ended.from, settled_)) legs_.push_back(ended);
   legs_[id] = {position, velocity, time, time, ended.blur, id, ended.build};
@@ -67,7 +84,8 @@ void Judge::expect_touching(std::int32_t id, std::int32_t other, double time) {
   const Build& second = court_.builds[legs_[other].build];
   const auto gap = static_cast<double>(clearance(first.outline, second.outline, offset));
   const double width = std::min(first.width(), second.width());
-  if (gap <= court_.allowed_overlap * width + rounding_allowance(width, legs_[id].blur + legs_[other].blur)) return;
+  const double blur = (legs_[id].blur + legs_[other].blur) * earliness(first.outline, second.outline);
+  if (gap <= court_.allowance(width, blur)) return;
   note_distance(Offence::phantom_hit, time, body(id), body(other), gap / width);
 }
 
@@ -75,9 +93,7 @@ void Judge::expect_touching_fixed(std::int32_t id, double time) {
   const Wide position = extend(legs_[id], time);
   const Build& build = court_.builds[legs_[id].build];
   const double width = build.width();
-  const auto is_touch = [&](Real gap, double blur) {
-    return gap <= court_.allowed_overlap * width + rounding_allowance(width, blur);
-  };
+  const auto is_touch = [&](Real gap, double blur) { return gap <= court_.allowance(width, blur); };
   Real nearest = kInfinity;
   if (court_.size) {
     const Outline box = court_.box();
@@ -89,9 +105,8 @@ void Judge::expect_touching_fixed(std::int32_t id, double time) {
     if (touches) return;
     const Obstacle& obstacle = court_.obstacles[found.item];
     const Real gap = clearance(build.outline, obstacle.outline, position + widen(shift) - obstacle.centre);
-    const bool stops_short = gap > 0 && build.outline.hollow && obstacle.who.kind == Who::Kind::wall;
     nearest = std::min(nearest, gap);
-    touches = is_touch(gap, (legs_[id].blur + obstacle.blur()) * (stops_short ? kFrameStandOff : 1));
+    touches = is_touch(gap, (legs_[id].blur + obstacle.blur()) * earliness(build.outline, obstacle.outline));
   });
   if (!touches) note_distance(Offence::phantom_hit, time, body(id), {}, static_cast<double>(nearest) / width);
 }
@@ -103,11 +118,6 @@ void Judge::settle(double time) {
   verdict_ += survey(court_, obstacles_, legs_, settled_, time);
   legs_.resize(id_count_);
   settled_ = time;
-}
-
-void Judge::settle_if_due(double time) {
-  constexpr std::size_t kLeastLegs = 2048;
-  if (legs_.size() >= 3 * id_count_ + kLeastLegs) settle(time);
 }
 
 double Judge::coarsest_blur() const {

@@ -188,7 +188,7 @@ class Slice {
     if (depth <= 0) return false;
     meeting.finding.size = std::min(1.0, static_cast<double>(depth) / meeting.width);
     verdict.worst_overlap = std::max(verdict.worst_overlap, meeting.finding.size);
-    return !(depth <= court_.allowed_overlap * meeting.width + rounding_allowance(meeting.width, meeting.blur));
+    return !(depth <= court_.allowance(meeting.width, meeting.blur));
   }
 
   const Court& court_;

@@ -45,6 +45,16 @@ Real energy_of(const Species& species, Wide velocity, Real spin = 0) {
   return species.mass * (velocity.dot(velocity) / 2 + rim * rim / 4);
 }
 
+bool is_stepped(const Engine& engine) { return engine.solver_kind() == SolverKind::contact; }
+
+Court court_for_solver(const Engine& engine) {
+  if (!is_stepped(engine)) return court_of(engine, kExactOverlap);
+  Court court = court_of(engine, kContactOverlap);
+  court.gravity = {};  // Paths are given as chords.
+  for (Build& build : court.builds) build.acceleration = {};
+  return court;
+}
+
 }  // namespace
 
 Court court_of(const Engine& engine, double allowed_overlap) {
@@ -60,10 +70,11 @@ Court court_of(const Engine& engine, double allowed_overlap) {
 }
 
 Verifier::Verifier(const Engine& engine)
-    : judge_(court_of(engine, kExactOverlap), engine.time()),
+    : judge_(court_for_solver(engine), engine.time()),
       start_(engine.time()),
       smooth_(is_everywhere(engine, &Species::friction, &Surface::friction, 0)),
-      lossless_(smooth_ && is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
+      lossless_(smooth_ && !is_stepped(engine) &&
+                is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
                 engine.model().side_restitution.value_or(1) == 1) {
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
@@ -71,6 +82,17 @@ Verifier::Verifier(const Engine& engine)
       ledger_.before += energy_of(engine.model().species[body.species], widen(body.velocity), body.spin);
     }
   });
+  if (!is_stepped(engine)) return;
+  tracer_.emplace(judge_);
+  ledger_.allowed_gain = kContactGain;
+}
+
+void Verifier::trace(const Engine& /*engine*/, std::span<const contact::Waypoint> waypoints) {
+  for (const contact::Waypoint& waypoint : waypoints) tracer_->pass(waypoint.id, waypoint.time, waypoint.position);
+  traced_until_ = waypoints.back().time;
+  if (!judge_.is_due()) return;
+  tracer_->flush();
+  judge_.settle(traced_until_);
 }
 
 void Verifier::record(const Engine& engine, std::span<const EventRecord> events) {
@@ -119,16 +141,37 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
     hit.audit(lossless_, {.from = time, .until = time, .first = {Who::Kind::body, first}, .second = second},
               energy_verdict_);
   }
-  judge_.settle_if_due(time);
+  if (judge_.is_due()) judge_.settle(time);
+}
+
+void Verifier::finish_exact(const Model& model, const BodyState& body, double now) {
+  judge_.expect_at(body.id, now, body.position);
+  close_leg(model, body.id, now);
+}
+
+void Verifier::finish_traced(const Model& model, const BodyState& body, double now) {
+  judge_.expect_at(body.id, now, body.position, tracer_->slack());
+  judge_.turn(body.id, now, judge_.leg_of(body.id).position, body.velocity);  // Its speed adds to its blur.
+  const Species& species = model.species[body.species];
+  if (is_driven(species)) {
+    // Paths do not tell what work it has done, so there is no bound on the energy.
+    if (body.velocity != Vec2{}) ledger_.work = kInfinity;
+    return;
+  }
+  const Wide weight = widen(scaled(model.gravity, species.mobility)) * species.mass;
+  ledger_.work += weight.dot(widen(tracer_->displacement(body.id)));
+  // A body at rest has no energy to measure by, but for that of a fall by its own width.
+  ledger_.peak += weight.norm() * judge_.court().builds[body.species].width();
 }
 
 void Verifier::finish(const Engine& engine) {
-  const double now = engine.time();
+  const Model& model = engine.model();
+  const double now = std::max(engine.time(), traced_until_);  // The last step may end a rounding after the run.
+  if (tracer_) tracer_->flush();
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
-      judge_.expect_at(body.id, now, body.position);
-      close_leg(engine.model(), body.id, now);
-      ledger_.after += energy_of(engine.model().species[body.species], widen(body.velocity), body.spin);
+      tracer_ ? finish_traced(model, body, now) : finish_exact(model, body, now);
+      ledger_.after += energy_of(model.species[body.species], widen(body.velocity), body.spin);
     }
   });
   engine.execute([&] { judge_.settle(now); });

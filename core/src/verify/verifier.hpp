@@ -5,12 +5,17 @@
 
 #include "verify/judge.hpp"
 #include "verify/ledger.hpp"
+#include "verify/tracer.hpp"
 #include "world/run.hpp"
 
 namespace carom::verify {
 
 /// The overlap that the exact solver may have, in widths: what a scene may start with.
 inline constexpr double kExactOverlap = 1e-6;
+/// What the contact solver promises to stay under, in widths,
+inline constexpr double kContactOverlap = 0.25;
+/// and the share of its energy that it may gain.
+inline constexpr double kContactGain = 0.01;
 
 /// The shapes of a world. Only its definitions are read, and nothing that the engine has derived from them.
 Court court_of(const Engine& engine, double allowed_overlap);
@@ -20,8 +25,10 @@ class Verifier : public Observer {
  public:
   explicit Verifier(const Engine& engine);
 
-  [[nodiscard]] bool wants_events() const override { return true; }
+  [[nodiscard]] bool wants_events() const override { return !tracer_; }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
+  [[nodiscard]] bool wants_paths() const override { return tracer_.has_value(); }
+  void trace(const Engine& engine, std::span<const contact::Waypoint> waypoints) override;
   void finish(const Engine& engine) override;
 
   /// Whole once the run has finished.
@@ -33,7 +40,12 @@ class Verifier : public Observer {
   /// Books gravity's work on a body's present leg up to a time, and returns its energy of translation then.
   Real close_leg(const Model& model, Party id, double time);
 
+  void finish_exact(const Model& model, const BodyState& body, double now);
+  void finish_traced(const Model& model, const BodyState& body, double now);
+
   Judge judge_;
+  std::optional<Tracer> tracer_;  ///< For the contact solver.
+  double traced_until_ = 0;
   double start_;
   bool smooth_;
   bool lossless_;

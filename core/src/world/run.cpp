@@ -16,13 +16,16 @@ double take_samples(const Engine& engine, std::span<Observer* const> observers) 
   return next;
 }
 
-/// Passes events on to the observers that want them, and takes the time that they need off `stepping`.
-EventSink sink_for(const Engine& engine, std::span<Observer* const> observers, double& stepping) {
-  if (std::ranges::none_of(observers, &Observer::wants_events)) return {};
-  return [&engine, observers, &stepping](std::span<const EventRecord> events) {
+/// Passes events or paths on to the observers that want them, and takes the time that they need off `stepping`.
+template <class Item>
+std::function<void(std::span<const Item>)> sink_for(const Engine& engine, std::span<Observer* const> observers,
+                                                    double& stepping, bool (Observer::*wants)() const,
+                                                    void (Observer::*take)(const Engine&, std::span<const Item>)) {
+  if (std::ranges::none_of(observers, wants)) return {};
+  return [&engine, observers, &stepping, wants, take](std::span<const Item> items) {
     const Stopwatch watch;
     for (Observer* observer : observers) {
-      if (observer->wants_events()) observer->record(engine, events);
+      if ((observer->*wants)()) (observer->*take)(engine, items);
     }
     stepping -= watch.seconds();
   };
@@ -61,7 +64,8 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
                  const std::function<bool()>& should_stop) {
   validate_time("until", until, engine.time());
   double stepping = 0;
-  const EventSink sink = sink_for(engine, observers, stepping);
+  const EventSink sink = sink_for(engine, observers, stepping, &Observer::wants_events, &Observer::record);
+  const contact::PathSink paths = sink_for(engine, observers, stepping, &Observer::wants_paths, &Observer::trace);
   const auto finish = [&] {
     for (Observer* observer : observers) observer->finish(engine);
   };
@@ -69,7 +73,7 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
     double next_sample = take_samples(engine, observers);
     while (engine.time() < until && !(should_stop && should_stop())) {
       const Stopwatch watch;
-      engine.advance_window(std::min(until, next_sample), sink);
+      engine.advance_window(std::min(until, next_sample), sink, paths);
       stepping += watch.seconds();
       next_sample = take_samples(engine, observers);
       for (Observer* observer : observers) observer->after_window(engine);
@@ -78,7 +82,7 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
     finish();
     throw;
   }
-  engine.report_unfinished(sink);
+  engine.report_unfinished(sink, paths);
   finish();
   return stepping;
 }

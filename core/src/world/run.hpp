@@ -23,6 +23,10 @@ class Observer {
   [[nodiscard]] virtual bool wants_events() const { return false; }
   virtual void record(const Engine& /*engine*/, std::span<const EventRecord> /*events*/) {}
 
+  /// Likewise for the paths that bodies take in the contact solver. Each call ends with all bodies at one time.
+  [[nodiscard]] virtual bool wants_paths() const { return false; }
+  virtual void trace(const Engine& /*engine*/, std::span<const contact::Waypoint> /*waypoints*/) {}
+
   /// For what goes by real time. Windows fall differently on different machines.
   virtual void after_window(const Engine& /*engine*/) {}
 

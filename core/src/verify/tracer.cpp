@@ -1,0 +1,53 @@
+#include "verify/tracer.hpp"
+
+namespace carom::verify {
+namespace {
+
+/// The contact solver applies a slow hit to the whole of its sub-step, which shifts a body at once by up to this many
+/// smallest widths. Both places are judged for overlap, and to get across a thin wall would take half a width.
+constexpr double kMostShift = 0.3;
+
+}  // namespace
+
+Tracer::Tracer(Judge& judge) : judge_(judge), trails_(judge.id_count()) {
+  for (const Build& build : judge.court().builds) width_ = std::min(width_, build.width());
+}
+
+void Tracer::pass(std::int32_t id, double time, Vec2 position) {
+  Trail& trail = trails_[id];
+  if (time <= std::max(trail.time, judge_.leg_of(id).from)) {
+    end_leg(id);
+    return judge_.reappear(id, position, kMostShift * width_);
+  }
+  const auto velocities_to_here = [&] {
+    const Leg& leg = judge_.leg_of(id);
+    const double rate = 1 / (time - leg.from);
+    const Vec2 velocity = (position - leg.position) * rate;
+    return Bounds{velocity, velocity}.grown(slack() * rate);
+  };
+  Bounds fitting = velocities_to_here();
+  if (trail.time > judge_.leg_of(id).from) {
+    if (const Bounds& old = trail.velocities; old.contains({fitting.centre(), fitting.centre()})) {
+      fitting = {{std::max(old.low.x, fitting.low.x), std::max(old.low.y, fitting.low.y)},
+                 {std::min(old.high.x, fitting.high.x), std::min(old.high.y, fitting.high.y)}};
+    } else {
+      end_leg(id);
+      fitting = velocities_to_here();
+    }
+  }
+  trail = {position, time, fitting, trail.displacement};
+}
+
+void Tracer::end_leg(std::int32_t id) {
+  Trail& trail = trails_[id];
+  const Leg& leg = judge_.leg_of(id);
+  if (trail.time <= leg.from) return;
+  trail.displacement += trail.last - leg.position;
+  judge_.arrive(id, trail.time, trail.last);
+}
+
+void Tracer::flush() {
+  for (std::int32_t id = 0; id < std::ssize(trails_); ++id) end_leg(id);
+}
+
+}  // namespace carom::verify
