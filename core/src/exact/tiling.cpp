@@ -160,6 +160,7 @@ void Tiling::add(const Model& model, double time, std::span<const Flight> flight
   for (const Flight& flight : flights) {
     Tile& tile = tile_at(model.position_at(flight, time));
     tile.flights.push_back(flight);
+    tile.crowded = true;
     if (!addresses_.empty()) note_address(tile, tile.size() - 1);
     if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
   }
@@ -283,7 +284,7 @@ void Tiling::for_each_tile(const std::function<void(Tile&)>& visit) const {
 void Tiling::migrate(const Window& window, double time) {
   const InStage stage(Stage::tiling, "migrate");
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
-  if (tiles_.size() == 1) return;
+
   // In open space the cuts go along with the frame, and so with a cloud that drifts or falls.
   if (!window.model.size) move_cuts(*root_, window.frame_offset(time));
   migrants_.resize(tiles_.size());
@@ -298,10 +299,16 @@ void Tiling::migrate(const Window& window, double time) {
     }
   }
   for_each_tile([&](Tile& tile) {
+    Bounds reached = tile.bounds();
     for (const std::span<const Migrant> run : arrivals_[tile.number]) {
       reserve_snugly(tile.flights, tile.flights.size() + run.size());
-      for (const Migrant& migrant : run) tile.flights.push_back(migrant.flight);
+      for (const Migrant& migrant : run) {
+        tile.flights.push_back(migrant.flight);
+        reached.include(window.model.position_at(migrant.flight, time) - window.frame_offset(time));
+      }
     }
+    // One body far from the rest would put all of those in one cell, so the tile must be split before it is sorted.
+    tile.crowded = tile.crowded || taxicab_length(reached.size()) > 4 * taxicab_length(tile.cell_bounds.size());
     arrivals_[tile.number].clear();
   });
   number_tiles();
