@@ -117,7 +117,7 @@ TEST(Refusals, KeysAndTypes) {
   expect_refusals({
       {kBall + "raduis = 2", R"(3: ball.0: unknown key "raduis"; did you mean "radius"?)"},
       {"[[ball]]\nPosition = [0, 0]", R"(2: ball.0: unknown key "Position"; did you mean "position"?)"},
-      {kBall + "xyzzy = 2", R"(3: ball.0: unknown key "xyzzy"; the choices are position, radius)"},
+      {kBall + "xyzzy = 2", R"(3: ball.0: unknown key "xyzzy"; the choices are position, spin, radius)"},
       {"\n[[balls]]", R"(2: unknown key "balls"; did you mean "ball"?)"},
       {kBox + "until = 3", R"(3: world: unknown key "until"; it belongs under [run])"},
       {kBall + "[[ball]]\nmass = 2", "3: ball.1: position is missing"},

@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 4> kChangeable{"world.restitution", "worl
 /// Calls `read` with one table of the overrides, and points a refusal at the override that caused it.
 template <class Read>
 void read_table(std::span<const std::string> overrides, std::string_view name, const Read& read) {
-  const toml::table document = parse_document({"checkpoint", ""}, overrides);
+  const toml::table document = parse_document({"checkpoint", fmt::format("[{}]", name)}, overrides);
   TableReader table = TableReader(document, "").table(name);
   try {
     read(table);
