@@ -5,20 +5,22 @@ function(carom_compile_options target)
   # Fused multiply-add and Eigen's approximate square root would make the bits depend on the processor.
   target_compile_options(${target} PRIVATE -march=${CAROM_ARCH} -ffp-contract=off -fno-math-errno -fno-trapping-math
                                            -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 gives these for its own AVX-512 headers. Lint still gives clang's warnings of the kind.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
+  endif()
   # Highway 1.0.3 needs the first to build for -march=native, and drops to 4 lanes on x86-64-v4 without the second.
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES EIGEN_FAST_MATH=0)
-  if(CMAKE_UNITY_BUILD)
-    # Deferred until the target has all its sources.
-    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL carom_group_by_folder ${target})")
-  endif()
+  # Deferred until the target has all its sources.
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL carom_group_by_folder ${target})")
 endfunction()
 
-# With CMAKE_UNITY_BUILD, each folder of a target is compiled, and linted, as one file. Most of the time of both goes
-# into the libraries' headers, which are then read once a folder.
+# Each folder of a target is compiled, and linted, as one file. Most of the time of both goes into the libraries'
+# headers, which are then read once a folder. The hot loops also count on inlining across the files of their folder.
 function(carom_group_by_folder target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
     cmake_path(GET source PARENT_PATH folder)

@@ -1,5 +1,7 @@
 #include "contact/slice.hpp"
 
+#include <numeric>
+
 namespace carom::contact {
 namespace {
 
@@ -25,6 +27,17 @@ Extremes take_substeps(Slice& slice) {
   }
 }
 
+/// By way of pointers: the buffer of libstdc++'s stable_sort is not aligned as a record must be.
+void sort_by_time(std::vector<EventRecord>& events) {
+  std::vector<const EventRecord*> order(events.size());
+  std::iota(order.begin(), order.end(), events.data());
+  std::ranges::stable_sort(order, {}, [](const EventRecord* event) { return event->after[0].time; });
+  std::vector<EventRecord> sorted;
+  sorted.reserve(events.size());
+  for (const EventRecord* event : order) sorted.push_back(*event);
+  events = std::move(sorted);
+}
+
 void add_up(Slice& slice) {
   Progress& progress = slice.state.progress;
   Statistics& statistics = slice.work.statistics;
@@ -42,7 +55,7 @@ void add_up(Slice& slice) {
     }
     slice.report.events.insert(slice.report.events.end(), patch.events.begin(), patch.events.end());
   }
-  std::ranges::stable_sort(slice.report.events, {}, [](const EventRecord& event) { return event.after[0].time; });
+  sort_by_time(slice.report.events);
 }
 
 /// The driven blocks, and the parties that carry the most.

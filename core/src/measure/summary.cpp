@@ -22,13 +22,15 @@ std::int64_t count_escaped(const Engine& engine) {
 std::uint64_t state_hash(const Engine& engine) {
   XXH3_state_t state{};
   XXH3_64bits_reset(&state);
+  std::vector<std::array<double, 5>> values;
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) {
+    values.resize(bodies.size());
+    std::ranges::transform(bodies, values.begin(), [](const BodyState& body) {
       // Adding zero turns -0 into 0, so that equal states have one hash.
-      const std::array values{body.position.x + 0.0, body.position.y + 0.0, body.velocity.x + 0.0,
-                              body.velocity.y + 0.0, body.spin + 0.0};
-      XXH3_64bits_update(&state, values.data(), sizeof values);
-    }
+      return std::array{body.position.x + 0.0, body.position.y + 0.0, body.velocity.x + 0.0, body.velocity.y + 0.0,
+                        body.spin + 0.0};
+    });
+    XXH3_64bits_update(&state, values.data(), std::span(values).size_bytes());
   });
   return XXH3_64bits_digest(&state);
 }
