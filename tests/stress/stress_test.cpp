@@ -44,6 +44,24 @@ TEST(Stress, NothingTunnelsInTheContactSolver) {
   EXPECT_GT(results.total.collisions, rounds(4));
 }
 
+TEST(Stress, RareTrialsPass) {
+  struct Rare {
+    std::string_view what;
+    Settings settings;
+    std::int64_t number;
+  };
+  const auto contact = [](std::uint64_t seed) { return Settings{.seed = seed, .solver = SolverKind::contact}; };
+  for (const Rare& rare :
+       {Rare{"corner on corner, after a long flight", {.seed = 107}, 17117},
+        Rare{"a crowd near the end of precision", {.seed = 108}, 21527},
+        Rare{"a hit on a contact that bears a load", contact(7), 1915}, Rare{"the same in a wedge", contact(7), 4454},
+        Rare{"a tip flush with the side of a block", contact(7), 7161}, Rare{"and of a frame", contact(8), 25484}}) {
+    Trial trial = make_trial(rare.settings, rare.number);
+    const Outcome outcome = run_trial(trial);
+    EXPECT_EQ(outcome.score.failures, 0) << rare.what << ": " << outcome.complaint;
+  }
+}
+
 TEST(Stress, TheTableIsTheSameOnAnyThreadCount) {
   const Results one = run_on(1, {.seed = 2}, rounds(2));
   const Results two = run_on(2, {.seed = 2}, rounds(2));

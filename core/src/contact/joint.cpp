@@ -6,6 +6,8 @@ namespace {
 /// Bodies sink into what they lie on, so a box would catch on a corner that is flush with its support. Corners that
 /// stand out by less than this many smallest widths do not count.
 constexpr double kFlush = 0.01;
+/// Deeper than any box sinks at rest.
+constexpr double kPastFlush = 4 * kFlush;
 /// Takes more from a bounce than the rounding of floats can add.
 constexpr double kRoundingLoss = 1 - 0x1p-21;
 
@@ -16,31 +18,33 @@ Contact side_contact(const Model& model, Placed body, int side) {
   return {distance - along(half_extent(body.species), axis), on_axis(axis, side % 2 == 0 ? -1 : 1)};
 }
 
+/// A sharp corner of `other` must reach `flush` into a box, along both axes, to count.
 std::optional<Contact> outline_contact(Placed body, const Outline& other, Vec2 offset, int part,
-                                       std::span<const Vec2> shoulders, double width) {
+                                       std::span<const Vec2> shoulders, double flush) {
   const OutlineContacts contacts = outline_contacts(body, other, offset, shoulders);
   if (part >= contacts.count || !is_exposed(shoulders, -contacts.parts[part].normal)) return std::nullopt;
   if (body.species.shape != Shape::ball && other.radius == 0 && contacts.count < 4) {
     const Vec2 beyond = absolute(offset) - body.species.half_size - other.half_size;
-    if (std::min(beyond.x, beyond.y) > -kFlush * width) return std::nullopt;
+    if (std::min(beyond.x, beyond.y) > -flush) return std::nullopt;
   }
   return contacts.parts[part];
 }
 
 std::optional<Contact> feature_contact(const Fixtures& fixtures, Placed body, const Joint& joint, double width) {
   const Feature& feature = fixtures.feature(feature_of(joint.other));
+  const bool has_skin = body.species.shape == Shape::frame && feature.origin.kind == Origin::Kind::wall;
+  const double skin = has_skin ? std::max(0.0, kFrameSkin * width - feature.radius) : 0;
   std::optional<Contact> contact;
   if (feature.kind == Feature::Kind::face) {
     contact = face_contact(feature, body);
-    // The ends of a face are its tips' business.
-    if (contact && std::abs(dot(contact->normal, feature.direction)) > kTouch) return std::nullopt;
+    // The ends of a face are its tips' business, unless a box has got past one that was flush with its side.
+    const bool at_end = contact && std::abs(dot(contact->normal, feature.direction)) > kTouch;
+    if (at_end && contact->gap > -kPastFlush * width) return std::nullopt;
   } else {
     contact = outline_contact(body, Outline::of(feature), feature.centre - body.position, joint.part,
-                              fixtures.shoulders(feature), width);
+                              fixtures.shoulders(feature), kFlush * width - skin);
   }
-  if (contact && body.species.shape == Shape::frame && feature.origin.kind == Origin::Kind::wall) {
-    contact->gap -= std::max(0.0, kFrameSkin * width - feature.radius);
-  }
+  if (contact) contact->gap -= skin;
   return contact;
 }
 
@@ -70,9 +74,11 @@ class Meeting {
     }
     const double old_push = -dot(joint_.impulse, contact->normal);
     if (approach > contact->gap && approach > slice_.plan.calm_speed + kHitOverLoad * old_push * give) {
-      if (is_fast(*contact)) return;
       // A second blow in a row is a load, which only the spring can carry.
-      if (joint_.last_hit != slice_.substep - 1 && take_hit(*contact)) return;
+      if (is_fast(*contact) || (joint_.last_hit != slice_.substep - 1 && take_hit(*contact))) {
+        // The impulse stands, and only a pressed body is given it again in the next sub-step.
+        return add_pressure(length(joint_.impulse));
+      }
     }
     press(*contact, approach, give, old_push);
   }
@@ -194,8 +200,11 @@ class Meeting {
     joint_.total += impulse - joint_.impulse;
     joint_.impulse = impulse;
     joint_.drag = next.drag;
-    for_each_body(
-        [&](std::uint32_t place, double) { slice_.work.movers[place].pressed += static_cast<float>(next.push); });
+    add_pressure(next.push);
+  }
+
+  void add_pressure(double push) {
+    for_each_body([&](std::uint32_t place, double) { slice_.work.movers[place].pressed += static_cast<float>(push); });
   }
 
   /// Call it before the movers have had the impulse.
@@ -258,7 +267,7 @@ std::optional<Contact> contact_of(const Slice& slice, const Joint& joint, Vec2 a
     if (body.species.shape == Shape::ball && other.shape == Shape::ball) {
       contact = {length(offset) - (body.species.radius + other.radius), offset / length(offset)};
     } else {
-      contact = outline_contact(body, Outline::of(other), offset, joint.part & 3, {}, width);
+      contact = outline_contact(body, Outline::of(other), offset, joint.part & 3, {}, kFlush * width);
     }
   } else if (is_side(joint.other)) {
     contact = side_contact(slice.model, body, side_of(joint.other));

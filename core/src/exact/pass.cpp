@@ -51,8 +51,10 @@ void Pass::open(Attempt& attempt, Node& domain, bool strict) {
   calendar_.open(attempt.window, strict, domain.tile ? domain.tile->size() : 0);
   predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
-  charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
 }
+
+// The search that opens a pass is free. It always ends, and giving up after it would only mean doing it again.
+void Pass::start_charging() { charged_ = work_ + predictor_.work() / kSearchWorkPerHit; }
 
 Totals Pass::take_totals() {
   totals_.statistics.candidates = predictor_.impacts_computed() - reported_candidates_;
@@ -89,6 +91,7 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
 }
 
 void Pass::speculate() {
+  start_charging();
   const auto take_round = [&] { return !halt_ && charge(false) && calendar_.take(round_); };
   for (bool more = take_round(); more;) {
     if (round_.size() >= kSmallRound) {
@@ -111,8 +114,7 @@ StrictEnd Pass::solve_strictly(Attempt& attempt) {
   for_each_fork_upwards(root, gather_reach);
   for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
   for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
-  // The budget starts here, so that even the costliest start is followed by events.
-  charged_ = work_ + predictor_.work() / kSearchWorkPerHit;
+  start_charging();
   double time = attempt.window.end;
   while (calendar_.take(round_)) {
     const double now = calendar_[round_[0]].time;

@@ -49,6 +49,7 @@ class Pass {
   void open(Attempt& attempt, Node& domain, bool strict);
   void speculate();
   void serve_round();
+  void start_charging();
   bool charge(bool always);
 
   bool sift();

@@ -86,7 +86,7 @@ inline double face_delay(const Path& path, const Face& face) {
   // Faces are a little too long, so that nothing slips between one and its neighbour. The cap is still several
   // roundings where precision runs out.
   const double travel = taxicab_length(path.position) + taxicab_length(path.velocity) * delay;
-  const double slack = std::min(path.slack + kRounding * travel, path.width / 5);
+  double slack = std::min(path.slack + kRounding * travel, path.width / 5);
   const Quadratic place = path.beyond(perpendicular(face.outward), 0);
   const double past_end = std::abs(place.at(delay)) - face.half_span;
   if (past_end > slack) {
@@ -94,6 +94,8 @@ inline double face_delay(const Path& path, const Face& face) {
     const double side = place.at(delay) < 0 ? -1 : 1;
     delay += closing_delay({past_end - slack, side * place.rate_at(delay), side * place.acceleration}, 0);
     if (delay == kInfinity || !(gap.rate_at(delay) < 0)) return kInfinity;
+    // What a long flight adds to the slack would let it clip a corner, which is for the neighbour to stop.
+    slack = std::min(slack, path.slack);
   }
   // Any deeper, and it is nearer to another face or has passed behind this one.
   const double deepest = face.radius + std::min(face.core, std::max(-past_end, 0.0) + 2 * path.flush) + slack;
