@@ -7,6 +7,9 @@ configure_package_config_file(cmake/carom-config.cmake.in carom-config.cmake INS
 write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS carom EXPORT carom-targets)
+foreach(level IN LISTS CAROM_LEVELS)
+  install(TARGETS carom_${level} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/glibc-hwcaps/${level} NAMELINK_SKIP)
+endforeach()
 install(DIRECTORY core/include/carom TYPE INCLUDE)
 install(EXPORT carom-targets NAMESPACE carom:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake

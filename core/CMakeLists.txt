@@ -5,22 +5,39 @@ carom_find(fmt libfmt-dev)
 carom_find(tomlplusplus libtomlplusplus-dev)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(carom ${engine_sources})
-add_library(carom::carom ALIAS carom)
-carom_compile_options(carom)
-# One build serves programs and the Python module. Calls within the library stay direct, and so can be inlined.
-set_target_properties(carom PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_compile_options(carom PRIVATE -fno-semantic-interposition)
-target_include_directories(carom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src)
-target_link_libraries(carom PRIVATE TBB::tbb Eigen3::Eigen hwy::hwy fmt::fmt tomlplusplus::tomlplusplus)
-carom_use_header(carom Random123/threefry.h librandom123-dev)
-carom_use_header(carom xxhash.h libxxhash-dev)
-carom_use_library(carom csv libcsv-dev)
-
 carom_embed_examples(${CMAKE_CURRENT_BINARY_DIR}/generated/examples.inc)
-target_include_directories(carom PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+function(carom_add_engine target arch)
+  set(CAROM_ARCH ${arch})
+  add_library(${target} ${engine_sources})
+  carom_compile_options(${target})
+  # One build serves programs and the Python module. Calls within the library stay direct, and so can be inlined.
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME carom POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  if(BUILD_SHARED_LIBS)
+    # A program's own copy of an Eigen template may be for another instruction set, and must not stand in for ours.
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+  endif()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+                                       PRIVATE src ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  target_link_libraries(${target} PRIVATE TBB::tbb Eigen3::Eigen hwy::hwy fmt::fmt tomlplusplus::tomlplusplus)
+  carom_use_header(${target} Random123/threefry.h librandom123-dev)
+  carom_use_header(${target} xxhash.h libxxhash-dev)
+  carom_use_library(${target} csv libcsv-dev)
+endfunction()
+
+carom_add_engine(carom ${CAROM_ARCH})
+add_library(carom::carom ALIAS carom)
+
+if(CAROM_LEVELS AND NOT BUILD_SHARED_LIBS)
+  message(FATAL_ERROR "CAROM_LEVELS needs -DBUILD_SHARED_LIBS=ON: it is the loader that picks a level")
+endif()
+foreach(level IN LISTS CAROM_LEVELS)
+  carom_add_engine(carom_${level} ${level})
+  set_target_properties(carom_${level} PROPERTIES LIBRARY_OUTPUT_DIRECTORY glibc-hwcaps/${level})
+endforeach()
 
 # For the parts of the project that see past the public headers.
 add_library(carom_internal INTERFACE)

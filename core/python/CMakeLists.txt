@@ -10,7 +10,7 @@ endif()
 carom_find(tomlplusplus libtomlplusplus-dev)
 
 nanobind_add_module(carom_python NB_SUPPRESS_WARNINGS convert.cpp module.cpp)
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF COMPILE_WARNING_AS_ERROR OFF UNITY_BUILD OFF)
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF COMPILE_WARNING_AS_ERROR OFF)
 carom_compile_options(carom_python)
 target_compile_definitions(carom_python PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carom_python PRIVATE carom_viz tomlplusplus::tomlplusplus)
