@@ -9,6 +9,10 @@ function(carom_compile_options target)
     # GCC 12 gives these for its own AVX-512 headers. Lint still gives clang's warnings of the kind.
     target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
   endif()
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # A load of 512 bits stalls on a copy that the compiler made 256 at a time, as it would by default.
+    target_compile_options(${target} PRIVATE -mprefer-vector-width=512)
+  endif()
   # Highway 1.0.3 needs the first to build for -march=native, and drops to 4 lanes on x86-64-v4 without the second.
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES EIGEN_FAST_MATH=0)
   # Deferred until the target has all its sources.

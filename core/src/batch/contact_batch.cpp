@@ -4,10 +4,15 @@
 
 #include <Eigen/Core>
 
+#include "parallel/prefetch.hpp"
+
 namespace carom {
 namespace {
 
 constexpr int kLanes = ContactBatch::kLanes;
+/// How far the loads from memory run ahead.
+constexpr std::uint32_t kBatchesAhead = 4;
+constexpr std::size_t kMoversAhead = 64;
 using Lanes = Eigen::Array<float, kLanes, 1>;
 using Places = ContactBatch::Column<std::uint32_t>;
 /// Half a Mover in each lane.
@@ -36,7 +41,6 @@ void scatter(const Half& fields, Mover* movers, const Places& places) {
 
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, kLanes> kTag;
-constexpr hn::Full128<float> kQuadTag;
 constexpr int kWidth = hn::MaxLanes(kTag);
 using Rows = std::array<decltype(hn::Zero(kTag)), 4>;
 
@@ -51,21 +55,23 @@ HWY_INLINE Rows transposed(const Rows& rows) {
 
 template <class Tag>
 HWY_INLINE auto load_row(Tag tag, Mover* movers, const std::uint32_t* places, HalfIndex half) {
-  const auto quad = [&](int lane) { return hn::Load(kQuadTag, half_of(movers[places[lane]], half)); };
   if constexpr (hn::MaxLanes(Tag{}) == 4) {
-    return quad(0);
+    return hn::Load(tag, half_of(movers[*places], half));
   } else {
-    return hn::Combine(tag, quad(4), quad(0));
+    const hn::Half<Tag> half_tag;
+    return hn::Combine(tag, load_row(half_tag, movers, places + hn::MaxLanes(half_tag), half),
+                       load_row(half_tag, movers, places, half));
   }
 }
 
-template <class Row>
-HWY_INLINE void store_row(Row row, Mover* movers, const std::uint32_t* places) {
-  if constexpr (sizeof(Row) == 4 * sizeof(float)) {
-    hn::Store(row, kQuadTag, &movers[places[0]].vx);
+template <class Tag>
+HWY_INLINE void store_row(Tag tag, hn::Vec<Tag> row, Mover* movers, const std::uint32_t* places) {
+  if constexpr (hn::MaxLanes(Tag{}) == 4) {
+    hn::Store(row, tag, &movers[*places].vx);
   } else {
-    hn::Store(hn::LowerHalf(kQuadTag, row), kQuadTag, &movers[places[0]].vx);
-    hn::Store(hn::UpperHalf(kQuadTag, row), kQuadTag, &movers[places[4]].vx);
+    const hn::Half<Tag> half_tag;
+    store_row(half_tag, hn::LowerHalf(half_tag, row), movers, places);
+    store_row(half_tag, hn::UpperHalf(half_tag, row), movers, places + hn::MaxLanes(half_tag));
   }
 }
 
@@ -85,15 +91,48 @@ HWY_INLINE void scatter(const Half& fields, Mover* movers, const Places& places)
     Rows rows;
     for (int field = 0; field < 4; ++field) rows[field] = hn::LoadU(kTag, fields[field].data() + first);
     rows = transposed(rows);
-    for (int row = 0; row < 4; ++row) store_row(rows[row], movers, &places[first + row]);
+    for (int row = 0; row < 4; ++row) store_row(kTag, rows[row], movers, &places[first + row]);
   }
 }
 
 #endif
 
-auto lanes(ContactBatch::Column<float>& column) { return Eigen::Map<Lanes, Eigen::Aligned32>(column.data()); }
+/// On AVX-512, Eigen's exact root takes one lane at a time.
+Lanes square_root(Lanes values) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::CappedTag<float, kLanes> kRootTag;
+  for (float* first = values.data(); first != values.data() + kLanes; first += hn::MaxLanes(kRootTag)) {
+    hn::StoreU(hn::Sqrt(hn::LoadU(kRootTag, first)), kRootTag, first);
+  }
+  return values;
+}
+
+auto lanes(ContactBatch::Column<float>& column) { return Eigen::Map<Lanes, Eigen::Aligned64>(column.data()); }
 
 }  // namespace
+
+[[gnu::flatten]] Extremes move_on(std::span<Mover> movers, std::span<Coast> coasts, float pull_x, float pull_y) {
+  using Quad = Eigen::Array4f;
+  // Indexed by whether a body is airborne, which cannot be predicted.
+  const std::array pulls{Quad{0, 0, 0, 0}, Quad{pull_x, pull_y, 0, 0}};
+  const std::array repeated{Quad{1, 1, 1, 0}, Quad{0, 0, 0, 0}};
+  const std::array flags{Quad{0, 0, 0, 0}, Quad{0, 0, 0, 1}};
+  const Quad in_plane{1, 1, 0, 0};
+  Extremes extremes;
+  for (std::size_t place = 0; place < movers.size(); ++place) {
+    Mover& mover = movers[place];
+    __builtin_prefetch(&movers[std::min(place + kMoversAhead, movers.size() - 1)]);
+    __builtin_prefetch(&coasts[std::min(place + kMoversAhead, movers.size() - 1)]);
+    const auto airborne = static_cast<std::size_t>(mover.pressed == 0);
+    auto before = Quad::MapAligned(&coasts[place].vx);
+    const Quad last = Quad::MapAligned(&mover.vx) * repeated[0];
+    Quad::MapAligned(&mover.vx) = last + (pulls[airborne] + (last - before) * repeated[airborne]);
+    Quad::MapAligned(&mover.x) += (last - pulls[airborne] * 0.5F) * in_plane;
+    before = last + flags[airborne];
+    extremes.include({mover.vx * mover.vx + mover.vy * mover.vy, mover.x * mover.x + mover.y * mover.y});
+  }
+  return extremes;
+}
 
 // Flattened, or Eigen's expressions are left as calls.
 [[gnu::flatten]] Extremes solve_contacts(std::span<ContactBatch> batches, std::span<Mover> movers, Softness softness,
@@ -102,11 +141,12 @@ auto lanes(ContactBatch::Column<float>& column) { return Eigen::Map<Lanes, Eigen
   Lanes load = Lanes::Zero();
   for (std::uint32_t index = 0; index < batches.size(); ++index) {
     ContactBatch& batch = batches[index];
+    prefetch_all(batches.subspan(std::min<std::size_t>(index + kBatchesAhead, batches.size() - 1), 1));
     const auto [ax, ay, a_inverse_mass, a_radius] = gather(movers.data(), batch.first, kPlace);
     const auto [bx, by, b_inverse_mass, b_radius] = gather(movers.data(), batch.second, kPlace);
     const Lanes apart_x = lanes(batch.apart_x) + (bx - ax);
     const Lanes apart_y = lanes(batch.apart_y) + (by - ay);
-    const Lanes distance = (apart_x.square() + apart_y.square()).sqrt();
+    const Lanes distance = square_root(apart_x.square() + apart_y.square());
     const Lanes per_distance = distance.inverse();
     const Lanes nx = apart_x * per_distance;
     const Lanes ny = apart_y * per_distance;

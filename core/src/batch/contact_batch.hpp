@@ -22,9 +22,17 @@ struct alignas(32) Mover {
   float radius = 0;
 };
 
+/// What a body takes from one sub-step to the next, beside its Mover. Laid out like its first half.
+struct alignas(16) Coast {
+  float vx = 0;  ///< As the sub-step began, plus any hits. The change since then is the next one's first guess.
+  float vy = 0;
+  float rim = 0;
+  float airborne = 1;  ///< 1 or 0.
+};
+
 /// Contacts that share no body. A spare lane names one spare Mover twice.
-struct alignas(32) ContactBatch {
-  static constexpr int kLanes = 8;
+struct alignas(64) ContactBatch {
+  static constexpr int kLanes = 16;
   /// The `calm_speed` of two balls that have yet to touch.
   static constexpr float kApart = -1e30F;
   template <class Value>
@@ -60,6 +68,12 @@ struct Extremes {
     load = std::max(load, other.load);
   }
 };
+
+/// Ends the last sub-step with its drift, and begins the next with a first guess at its kick.
+///
+/// A body in free flight follows its parabola. One that was pressed goes straight at its new velocity, which can only
+/// lose energy, and then gets the same change of velocity again: that is the warm start, with no pass over contacts.
+Extremes move_on(std::span<Mover> movers, std::span<Coast> coasts, float pull_x, float pull_y);
 
 /// Corrects the impulse of each contact once, a batch after another. Contacts that may be hits are left as they are,
 /// and appended to `hits` as batch * kLanes + lane.

@@ -92,8 +92,8 @@ class Meeting {
 
   /// What bends a body's path within the sub-step. One that lies on something goes straight.
   [[nodiscard]] Vec2 pull_on(std::uint32_t place) const {
-    const Coast& coast = slice_.work.coasts[place];
-    return Vec2{coast.pull_x, coast.pull_y} * coast.airborne;
+    const auto [pull_x, pull_y] = slice_.pull(place);
+    return Vec2{pull_x, pull_y} * slice_.work.coasts[place].airborne;
   }
 
   /// If so, one of the bodies is fast, and the drift will find the hit. The margin covers the rounding of floats.
@@ -113,7 +113,8 @@ class Meeting {
     for_each_body([&](std::uint32_t place, double) {
       const Mover& mover = slice_.work.movers[place];
       const Coast& coast = slice_.work.coasts[place];
-      const Vec2 warm_start{mover.vx - coast.vx - coast.pull_x, mover.vy - coast.vy - coast.pull_y};
+      const auto [pull_x, pull_y] = slice_.pull(place);
+      const Vec2 warm_start{mover.vx - coast.vx - pull_x, mover.vy - coast.vy - pull_y};
       load += mover.pressed * mover.inverse_mass + (1 - coast.airborne) * length(warm_start);
     });
     return kHitOverLoad * (load + length(scaled(give_.per_axis, joint_.impulse)));

@@ -43,6 +43,7 @@ class Lister {
     patch_.batches.clear();
     patch_.last_hits.clear();
     patch_.joints.clear();
+    patch_.blocks.clear();
     patch_.events.clear();
     patch_.jam.clear();
     patch_.left_out_hit = false;
@@ -68,17 +69,15 @@ class Lister {
     for (std::uint32_t place = places.begin; place < places.end; ++place) {
       const Build& build = tiling_.build(place);
       const Vec2 velocity = bodies_[place].velocity * per_speed;
-      const Vec2 pull =
-          build.is_ball() ? slice_.plan.gravity : scaled(slice_.plan.gravity, slice_.species(place).mobility);
+      const auto [pull_x, pull_y] = slice_.pull(place);
+      if (!build.is_ball()) patch_.blocks.push_back(place);
       const double spin = build.is_ball() ? slice_.state.spins[bodies_[place].id] : 0;
       const Coast coast{.vx = static_cast<float>(velocity.x),
                         .vy = static_cast<float>(velocity.y),
-                        .rim = static_cast<float>(spin * slice_.plan.substep) * build.radius,
-                        .pull_x = static_cast<float>(pull.x),
-                        .pull_y = static_cast<float>(pull.y)};
+                        .rim = static_cast<float>(spin * slice_.plan.substep) * build.radius};
       slice_.work.coasts[place] = coast;
-      slice_.work.movers[place] = {.vx = coast.vx + coast.pull_x,
-                                   .vy = coast.vy + coast.pull_y,
+      slice_.work.movers[place] = {.vx = coast.vx + pull_x,
+                                   .vy = coast.vy + pull_y,
                                    .rim = coast.rim,
                                    .inverse_mass = static_cast<float>(build.inverse_mass),
                                    .radius = build.radius};
@@ -221,6 +220,7 @@ class Lister {
     patch_.batches.resize(lanes / kLanes, spare);
     patch_.last_hits.resize(lanes, kNeverHit);
     mark(Stage::pair_set);
+    if (node_ < slice_.grips.size()) slice_.grips[node_].prefetch();
     for (std::size_t index = 0; index < kept; ++index) {
       const int colour = scratch_.colours[index];
       if (colour == kNoColour) {

@@ -35,16 +35,6 @@ enum class Reach : std::uint8_t {
   doubtful,  ///< It ended by itself, but after leaving out a hit. Ask again with `whole_kick`.
 };
 
-/// What a body takes from one sub-step to the next, beside its Mover.
-struct Coast {
-  float vx = 0;  ///< As the sub-step began, plus any hits. The change since then is the next one's first guess.
-  float vy = 0;
-  float rim = 0;
-  float airborne = 1;  ///< 1 or 0.
-  float pull_x = 0;
-  float pull_y = 0;
-};
-
 inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
 inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
 /// In place of the sub-step of a last hit.
@@ -74,9 +64,10 @@ struct alignas(64) Patch {
   std::vector<std::int8_t> last_hits;  ///< By lane of the batches.
   std::vector<Joint> joints;
   std::vector<std::uint32_t> hits;
-  Extremes extremes;          ///< With those of its halves.
-  std::vector<Party> jam;     ///< Likewise.
-  bool left_out_hit = false;  ///< Likewise.
+  std::vector<std::uint32_t> blocks;  ///< Of a tile: their places, rising.
+  Extremes extremes;                  ///< With those of its halves.
+  std::vector<Party> jam;             ///< Likewise.
+  bool left_out_hit = false;          ///< Likewise.
   std::int64_t pair_contacts = 0;
   std::int64_t wall_contacts = 0;
   double virial = 0;
@@ -124,6 +115,11 @@ struct Slice {
   /// Where a body is as the sub-step begins.
   [[nodiscard]] Vec2 position(std::uint32_t place) const {
     return state.bodies[place].position + Vec2{work.movers[place].x, work.movers[place].y} * plan.scales.width;
+  }
+  /// What gravity adds to a body's velocity in each sub-step.
+  [[nodiscard]] std::array<float, 2> pull(std::uint32_t place) const {
+    const Vec2 own = work.tiling.build(place).is_ball() ? plan.gravity : scaled(plan.gravity, species(place).mobility);
+    return {static_cast<float>(own.x), static_cast<float>(own.y)};
   }
   /// Two cache lines apart, so that nodes share none.
   [[nodiscard]] std::uint32_t spare_place(Node node) const {

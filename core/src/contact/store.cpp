@@ -147,7 +147,10 @@ void store_motion(Slice& slice, Node node) {
 void store_grips(Slice& slice, Node node) {
   Patch& patch = slice.work.patches[node];
   PairSet<Grip>& grips = slice.grips[node];
-  grips.clear();
+  std::size_t most = patch.joints.size();
+  for (const ContactBatch& batch : patch.batches)
+    most += kLanes - std::ranges::count(batch.calm_speed, ContactBatch::kApart);
+  grips.clear_for(most);
   for_each_touching(patch, [&](const ContactBatch& batch, std::uint32_t lane, std::uint32_t index) {
     if (patch.last_hits[index] == kParted) return;
     const Party a = slice.state.bodies[batch.first[lane]].id;

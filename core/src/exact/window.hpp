@@ -6,8 +6,6 @@
 
 namespace carom::exact {
 
-inline constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
-
 /// Where `other` has a NaN, this keeps the side of `one`.
 constexpr Bounds intersection(const Bounds& one, const Bounds& other) {
   return {{std::max(one.low.x, other.low.x), std::max(one.low.y, other.low.y)},

@@ -55,4 +55,6 @@ struct Bounds {
   }
 };
 
+inline constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
+
 }  // namespace carom

@@ -7,7 +7,6 @@ namespace {
 /// Cuts a large world into strips of about equally many bodies, so that only one strip is copied at a time. Two bodies
 /// that overlap share a point, and so both touch the strip that holds it.
 std::vector<Bounds> strips_of(const Engine& engine) {
-  constexpr Bounds kPlane{{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};
   const std::int64_t count = std::min<std::int64_t>(engine.body_count() >> 17U, 40);
   if (count < 2) return {kPlane};
   constexpr int kSampleStride = 251;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/flight.hpp"
+#include "parallel/prefetch.hpp"
 
 namespace carom {
 
@@ -42,12 +43,16 @@ class PairSet {
 
   /// Makes room for a state of the pair, which the caller then sets.
   Handle insert(PairKey key) {
-    if (free_ == kNone) [[unlikely]]
-      grow();
-    const Handle handle = free_;
+    Handle handle = free_;
+    if (handle != kNone) {
+      free_ = entries_[handle].next;
+    } else {
+      if (used_ == entries_.size()) [[unlikely]]
+        grow();
+      handle = used_++;
+    }
     Entry& entry = entries_[handle];
     Handle& chain = chains_[chain_of(key)];
-    free_ = entry.next;
     entry.key = key;
     entry.next = chain;
     chain = handle;
@@ -75,10 +80,23 @@ class PairSet {
   void clear() {
     std::fill(chains_.begin(), chains_.end(), kNone);
     free_ = kNone;
-    for (auto handle = static_cast<Handle>(entries_.size()); handle-- > 0;) {
-      entries_[handle].next = std::exchange(free_, handle);
-    }
+    used_ = 0;
     size_ = 0;
+  }
+
+  /// The same, and makes room for `count` states and little more, where growing would double the memory.
+  void clear_for(std::size_t count) {
+    if (count > entries_.size()) {
+      entries_ = std::vector<Entry>(count + count / 16);
+      resize_chains(std::bit_ceil(count + count / 2 + 1));
+    }
+    clear();
+  }
+
+  /// Asks for the whole set in order, which is several times as fast as missing the cache at each look-up.
+  void prefetch() const {
+    prefetch_all(std::span(chains_));
+    prefetch_all(std::span(entries_).first(used_));
   }
 
   /// Calls `visit` with each key and state, in no set order.
@@ -118,24 +136,25 @@ class PairSet {
     return (parties + (std::uint64_t{key.variant} << 20)) * kGoldenRatio >> shift_;
   }
 
+  void resize_chains(std::size_t count) {
+    chains_.assign(count, kNone);
+    shift_ = 64 - std::countr_zero(count);
+  }
+
   /// Doubles a set in which every entry is in use.
   [[gnu::noinline]] void grow() {
-    const auto used = static_cast<Handle>(entries_.size());
     entries_.resize(std::max<std::size_t>(16, 2 * entries_.size()));
-    chains_.assign(kChainsPerEntry * entries_.size(), kNone);
-    shift_ = 64 - std::countr_zero(chains_.size());
-    for (Handle handle = 0; handle < used; ++handle) {
+    resize_chains(std::bit_ceil(kChainsPerEntry * entries_.size()));
+    for (Handle handle = 0; handle < used_; ++handle) {
       entries_[handle].next = std::exchange(chains_[chain_of(entries_[handle].key)], handle);
-    }
-    for (auto handle = static_cast<Handle>(entries_.size()); handle-- > used;) {
-      entries_[handle].next = std::exchange(free_, handle);
     }
   }
 
   std::vector<Entry> entries_;
   std::vector<Handle> chains_{kNone, kNone};
   int shift_ = 63;
-  Handle free_ = kNone;
+  Handle free_ = kNone;  ///< The last one erased.
+  Handle used_ = 0;      ///< Entries from here on are free too.
   std::size_t size_ = 0;
 };
 
