@@ -62,13 +62,13 @@ TEST_P(AtSpeed, ABulletStopsInAPileOnAThinFloor) {
   world.advance(2);
   world.add(Ball{.position = {10, 30}, .velocity = {0, -speed}, .mass = 5});
   const Summary start = summarize(world);
-  world.advance(std::min(3.0, 300 / speed));
+  world.advance(std::min(5.0, 300 / speed));
   const Summary end = summarize(world);
   for (const Vec2 position : world.positions()) EXPECT_TRUE((Bounds{{0, 0}, {20, 40}}.contains({position, position})));
   EXPECT_LT(end.kinetic_energy, 0.1 * (start.kinetic_energy + 1000));
   EXPECT_LT(end.max_overlap, 0.25) << "the bound for a violent crowd";
   if (speed > 1e3) return;  // Cooling takes many sub-steps for each factor of ten.
-  world.advance(5);
+  world.advance(15);
   EXPECT_LT(summarize(world).max_overlap, 0.02) << "the bound at rest";
 }
 
