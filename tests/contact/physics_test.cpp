@@ -56,33 +56,31 @@ TEST(Granular, TheVirialGivesThePressureOfAGas) {
   EXPECT_NEAR(virial("contact") / virial("exact"), 1, 0.04);
 }
 
-/// Balls a second through an opening in the floor of a silo. Those that fall out come in again at the top.
-double flow_rate(double opening, double width, double depth, double duration) {
-  const double height = depth + 12;
-  World world(
-      {.size = {{width, height}}, .periodic = {true, true}, .gravity = {0, -10}, .restitution = 0.2, .friction = 0.4});
-  world.add(Wall{.points = {{opening, 3}, {width, 3}}});
-  world.add(Fill{.count = static_cast<int>(0.75 * width * depth),
-                 .region = {{{0, 3}, {width, height}}},
+/// Balls a second through an opening in the floor of a silo, which is four times as wide, once the flow is steady.
+double flow_rate(double opening, double depth) {
+  const double half_width = 2 * opening;
+  const double top = 1.4 * depth;
+  World world({.gravity = {0, -10}, .restitution = 0.2, .friction = 0.4});
+  for (const double side : {-1, 1}) {
+    world.add(Wall{.points = {{side * half_width, top}, {side * half_width, 0}, {side * opening / 2, 0}}});
+  }
+  world.add(Fill{.count = static_cast<int>(2 * half_width * depth),
+                 .region = {{{-half_width, 0}, {half_width, top}}},
                  .jitter = 0.005,
                  .radius = {0.45, 0.55}});
-  world.advance(4);
-  int wraps = 0;
-  constexpr double kInterval = 0.2;
-  for (int look = 0; look * kInterval < duration; ++look) {
-    const std::vector<Vec2> before(world.positions().begin(), world.positions().end());
-    world.advance(kInterval);
-    for (std::size_t id = 0; id < before.size(); ++id)
-      wraps += static_cast<int>(world.positions()[id].y > before[id].y + height / 2);
-  }
-  return wraps / duration;
+  const auto out_after = [&](double duration) {
+    world.advance(duration);
+    return static_cast<double>(std::ranges::count_if(world.positions(), [](Vec2 position) { return position.y < 0; }));
+  };
+  const double before = out_after(6);
+  return (out_after(10) - before) / 10;
 }
 
 TEST(Granular, FlowThroughAnOpeningFollowsBeverloo) {
   // In the plane the law is Q = C sqrt(g) (D - k d)^1.5, where the edges take about k = 2 diameters from the opening.
-  const double narrow = flow_rate(8, 34, 30, 6);
-  const double wide = flow_rate(14, 52, 44, 3);
-  EXPECT_NEAR(std::log(wide / narrow) / std::log((14.0 - 2) / (8 - 2)), 1.5, 0.15) << narrow << " " << wide;
+  const double narrow = flow_rate(8, 50);
+  const double wide = flow_rate(16, 80);
+  EXPECT_NEAR(std::log(wide / narrow) / std::log((16.0 - 2) / (8 - 2)), 1.5, 0.15) << narrow << " " << wide;
 }
 
 TEST(Granular, TheHourglassRunsSteadilyAndLosesNoGrain) {
