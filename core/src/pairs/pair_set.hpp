@@ -95,7 +95,7 @@ class PairSet {
 
   /// Asks for the whole set in order, which is several times as fast as missing the cache at each look-up.
   void prefetch() const {
-    prefetch_all(std::span(chains_));
+    prefetch_all<const Handle>(chains_);
     prefetch_all(std::span(entries_).first(used_));
   }
 

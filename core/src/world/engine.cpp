@@ -153,6 +153,7 @@ std::vector<BodyState> Engine::bodies_where(const std::function<bool(const BodyS
 std::vector<BodyState> Engine::solver_bodies_near(const Bounds& box) const {
   std::vector<BodyState> found;
   const auto flights = contact_ ? contact_->flights_near(model_, box) : solver_.flights_near(model_, box);
+  found.reserve(flights.size());
   for (const Flight& flight : flights) found.push_back(state_of(flight, time()));
   return found;
 }
