@@ -27,11 +27,11 @@ float Grid::spacing(const Box& extent, std::size_t count) {
 }
 
 void Grid::sort(std::span<const float> x, std::span<const float> y, const Box& extent, float row_height,
-                std::span<std::uint32_t> place) {
+                std::span<std::uint32_t> place, float columns_per_row_height) {
   layout_.left = extent.left;
   layout_.bottom = extent.bottom;
   layout_.rows_per_unit = 1 / row_height;
-  layout_.columns_per_unit = kColumnsPerRowHeight / row_height;
+  layout_.columns_per_unit = columns_per_row_height / row_height;
   // Written so that an extent beyond the range of floats gives one cell.
   layout_.last_row = std::max(0.0F, std::floor((extent.top - extent.bottom) * layout_.rows_per_unit));
   layout_.last_column = std::max(0.0F, std::floor((extent.right - extent.left) * layout_.columns_per_unit));

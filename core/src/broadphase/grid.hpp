@@ -66,7 +66,7 @@ class Grid {
   /// spacing(), which bounds the cells by the points. A point whose x is NaN stays out of the cells and is placed
   /// after all others. `place` receives the place of each point. The sort is stable.
   void sort(std::span<const float> x, std::span<const float> y, const Box& extent, float row_height,
-            std::span<std::uint32_t> place);
+            std::span<std::uint32_t> place, float columns_per_row_height = kColumnsPerRowHeight);
 
   /// How many points are in cells.
   [[nodiscard]] std::uint32_t size() const { return starts_[static_cast<std::size_t>(layout_.rows) * layout_.columns]; }

@@ -9,6 +9,7 @@ namespace carom {
 namespace hn = lanes::hn;
 using lanes::all;
 using lanes::Floats;
+using lanes::Ints;
 using lanes::kTag;
 
 namespace {
@@ -21,22 +22,24 @@ std::uint32_t bit_of(std::uint32_t place, std::uint32_t first) { return 1U << st
 std::span<const Candidate> Filter::find_pairs(const Grid& grid, const Proxies& proxies, float margin) {
   for (int row = 0; row < grid.rows(); ++row) {
     const Run places = grid.row(row);
+    const std::size_t masks_before = masks_.size();
     for (std::uint32_t first = places.begin; first < places.end; first += lanes::kCount) {
-      test_group(grid, proxies, margin, row, {first, std::min(first + lanes::kCount, places.end)});
+      list_near_group(grid, proxies, margin, row, {first, std::min(first + lanes::kCount, places.end)});
     }
+    test_groups(proxies, masks_before);
+    masks_.drop_empty();
   }
-  const std::span<Candidate> pairs = expand_masks();
+  const std::span<Candidate> pairs = masks_.expand();
   for (Candidate& pair : pairs) std::swap(pair.first, pair.second);
   return pairs;
 }
 
-// A group of neighbours in a row stays in registers while the later places around it stream past. That needs one
+// Adds a mask for each later place whose path enters the box around a group of neighbours in a row. That needs one
 // look at the grid for the whole group.
-void Filter::test_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group) {
+void Filter::list_near_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group) {
   const lanes::Columns columns(proxies);
   const lanes::Disks own = columns.from(group.begin);
-  const std::uint32_t count = group.end - group.begin;
-  const auto greatest = [used = hn::FirstN(kTag, count)](Floats values) {
+  const auto greatest = [used = hn::FirstN(kTag, group.end - group.begin)](Floats values) {
     return lanes::greatest(hn::IfThenElse(used, values, all(std::numeric_limits<float>::lowest())));
   };
   const Box swept{.left = -greatest(own.radius - hn::Min(own.x, own.x + own.step_x)),
@@ -44,26 +47,41 @@ void Filter::test_group(const Grid& grid, const Proxies& proxies, float margin, 
                   .top = greatest(hn::Max(own.y, own.y + own.step_y) + own.radius)};
   const CellRange cells = grid.cells(swept.grown(margin));
 
-  // Each pair is tested once, from its lower place.
-  const std::uint32_t all_lanes = lanes::first_bits(count);
-  std::uint32_t lower_lanes = 1;
+  const Ints first = all(static_cast<std::int32_t>(group.begin));
+  const Ints count = all(static_cast<std::int32_t>(group.end - group.begin));
   for (int other_row = row; other_row <= cells.last_row; ++other_row) {
-    Run others = grid.run(other_row, cells.first_column, cells.last_column);
-    others.begin = std::min(std::max(others.begin, group.begin + 1), others.end);
-    vectors_tested_ += others.end - others.begin;
-    Mask* end = masks_.room_for(others.end - others.begin);
-    for (std::size_t place = others.begin; place < others.end; ++place) {
-      const lanes::Disks other = columns.all_of(place);
-      const std::uint32_t bits =
-          lower_lanes & ~lanes::misses({own.x - other.x, own.y - other.y, own.step_x - other.step_x,
+    const Run others = grid.run(other_row, cells.first_column, cells.last_column);
+    for (std::uint32_t at = std::max(others.begin, group.begin + 1); at < others.end; at += lanes::kCount) {
+      const auto [x, y, step_x, step_y, radius] = columns.from(at);
+      const lanes::Mask apart = hn::Or(
+          hn::Or(hn::Max(x, x + step_x) + radius<all(swept.left), hn::Min(x, x + step_x) - radius> all(swept.right)),
+          hn::Min(y, y + step_y) - radius > all(swept.top));
+      const auto near = hn::RebindMask(lanes::kIntTag, hn::AndNot(apart, hn::FirstN(kTag, others.end - at)));
+      const Ints places = hn::Compress(hn::Iota(lanes::kIntTag, static_cast<std::int32_t>(at)), near);
+      const Masks::Rows masks = masks_.append(hn::CountTrue(lanes::kIntTag, near));
+      lanes::store(places, masks.one);
+      lanes::store(first, masks.first);
+      // Each pair is tested once, from its higher place.
+      lanes::store((all(1) << hn::Max(hn::Min(places - first, count), all(0))) - all(1), masks.bits);
+    }
+  }
+}
+
+void Filter::test_groups(const Proxies& proxies, std::size_t first_mask) {
+  const lanes::Columns columns(proxies);
+  const std::size_t count = masks_.size() - first_mask;
+  vectors_tested_ += static_cast<std::int64_t>(count);
+  const Masks::Rows masks = masks_.from(first_mask);
+  for (std::size_t at = 0; at < count;) {
+    // A group stays in registers while the places around it stream past.
+    const std::uint32_t first = masks.first[at];
+    const lanes::Disks own = columns.from(first);
+    for (; at < count && masks.first[at] == first; ++at) {
+      const lanes::Disks other = columns.all_of(masks.one[at]);
+      masks.bits[at] &= ~lanes::misses({own.x - other.x, own.y - other.y, own.step_x - other.step_x,
                                         own.step_y - other.step_y, own.radius + other.radius},
                                        all(1.0F));
-      lower_lanes = (2 * lower_lanes + 1) & all_lanes;
-      *end = {static_cast<std::uint32_t>(place), group.begin, bits};
-      end += static_cast<int>(bits != 0);
     }
-    masks_.end_at(end);
-    lower_lanes = all_lanes;
   }
 }
 
@@ -89,7 +107,7 @@ std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std:
 std::span<const Candidate> Filter::answer_queries(const Proxies& proxies) {
   while (!runs_.empty()) test_first_vectors(proxies);
   queries_.clear();
-  return expand_masks();
+  return masks_.expand();
 }
 
 // One flat pass with no branch to mispredict: tests the first vector of every run, and keeps what is left of each.
@@ -98,43 +116,24 @@ void Filter::test_first_vectors(const Proxies& proxies) {
   const std::span<QueryRun> runs = runs_.items();
   const std::span<const Query> queries = queries_.items();
   vectors_tested_ += std::ssize(runs);
-  Mask* masks_end = masks_.room_for(runs.size());
+  const Masks::Rows masks = masks_.append(runs.size());
   QueryRun* runs_end = runs.data();
-  for (const QueryRun run : runs) {
+  for (std::size_t at = 0; at < runs.size(); ++at) {
+    const QueryRun run = runs[at];
     const Query& query = queries[run.query];
     const std::uint32_t first = run.run.begin;
     const std::uint32_t length = run.run.end - first;
     const std::uint32_t misses = columns.misses_query(
         first, {all(query.x), all(query.y), all(query.step_x), all(query.step_y), all(query.radius)}, all(query.start),
         all(query.duration));
-    const std::uint32_t bits = lanes::first_bits(std::min(length, lanes::kCount)) &
-                               ~(misses | bit_of(query.own_place, first) | bit_of(query.partner_place, first));
-    *masks_end = {query.number, first, bits};
-    masks_end += static_cast<int>(bits != 0);
+    masks.one[at] = query.number;
+    masks.first[at] = first;
+    masks.bits[at] = lanes::first_bits(std::min(length, lanes::kCount)) &
+                     ~(misses | bit_of(query.own_place, first) | bit_of(query.partner_place, first));
     *runs_end = {run.query, {first + lanes::kCount, run.run.end}};
     runs_end += static_cast<int>(length > lanes::kCount);
   }
-  masks_.end_at(masks_end);
   runs_.end_at(runs_end);
-}
-
-// Most masks have one bit, so each pass takes the lowest bit of all of them and keeps the few that have more.
-std::span<Candidate> Filter::expand_masks() {
-  candidates_.clear();
-  while (!masks_.empty()) {
-    const std::span<Mask> masks = masks_.items();
-    Candidate* candidate = candidates_.room_for(masks.size());
-    Mask* masks_end = masks.data();
-    for (Mask mask : masks) {
-      *candidate++ = {mask.one, mask.first + std::countr_zero(mask.bits)};
-      mask.bits &= mask.bits - 1;
-      *masks_end = mask;
-      masks_end += static_cast<int>(mask.bits != 0);
-    }
-    candidates_.end_at(candidate);
-    masks_.end_at(masks_end);
-  }
-  return candidates_.items();
 }
 
 }  // namespace carom

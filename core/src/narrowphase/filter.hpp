@@ -2,8 +2,7 @@
 // vector width, so no result may depend on them.
 #pragma once
 
-#include <array>
-
+#include "narrowphase/masks.hpp"
 #include "narrowphase/query_batch.hpp"
 #include "narrowphase/scratch_list.hpp"
 
@@ -70,29 +69,20 @@ class Filter {
     std::uint32_t query;
     Run run;
   };
-  /// `one` may touch `first + n` for each bit n.
-  struct Mask {
-    std::uint32_t one;
-    std::uint32_t first;
-    std::uint32_t bits;
-  };
 
   QueryRun* append(QueryRun* end, Run run) const {
     *end = {static_cast<std::uint32_t>(queries_.size() - 1), run};
     return end + static_cast<int>(run.begin < run.end);
   }
-  void test_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
-  void find_batch_runs(const Grid& grid, float margin, const QueryBatch& batch, std::size_t first);
-  void add_overflow(const Grid& grid, float margin, const QueryBatch& batch, std::size_t index);
+  void list_near_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
+  void test_groups(const Proxies& proxies, std::size_t first_mask);
+  void list_vectors(const Grid& grid, float margin, const QueryBatch& batch, std::size_t first);
   void test_first_vectors(const Proxies& proxies);
-  std::span<Candidate> expand_masks();
 
   ScratchList<Query> queries_;
   ScratchList<QueryRun> runs_;
-  ScratchList<Mask> masks_;
-  ScratchList<Candidate> candidates_;
+  Masks masks_;
   ScratchList<std::uint32_t> places_;
-  std::array<std::vector<std::int32_t>, kUsualRows> batch_firsts_, batch_bits_;
   std::int64_t vectors_tested_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "narrowphase/proxies.hpp"
@@ -26,6 +27,11 @@ inline Floats load(const float* first) { return hn::LoadU(kTag, first); }
 inline Ints load(const std::int32_t* first) { return hn::LoadU(kIntTag, first); }
 inline void store(Floats values, float* first) { hn::StoreU(values, kTag, first); }
 inline void store(Ints values, std::int32_t* first) { hn::StoreU(values, kIntTag, first); }
+// Places and masks are below 2^31, and so the same with a sign as without.
+// NOLINTBEGIN(*-reinterpret-cast)
+inline Ints load(const std::uint32_t* first) { return load(reinterpret_cast<const std::int32_t*>(first)); }
+inline void store(Ints values, std::uint32_t* first) { store(values, reinterpret_cast<std::int32_t*>(first)); }
+// NOLINTEND(*-reinterpret-cast)
 inline float greatest(Floats values) { return hn::GetLane(hn::MaxOfLanes(kTag, values)); }
 
 /// The lowest `count` bits, for a count of up to kCount.
@@ -35,7 +41,10 @@ constexpr std::uint32_t first_bits(std::uint32_t count) { return (1U << count) -
 inline std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};  // Highway may write this many.
   hn::StoreMaskBits(kTag, mask, bytes.data());
-  return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8;
+  static_assert(std::endian::native == std::endian::little);
+  std::uint16_t bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof bits);
+  return bits;
 }
 
 /// Calls `visit` with the number of each bit that is set.

@@ -1,0 +1,39 @@
+#include "narrowphase/masks.hpp"
+
+#include "narrowphase/lanes.hpp"
+
+namespace carom {
+
+namespace hn = lanes::hn;
+
+void Masks::grow() {
+  for (auto* column : {&one_, &first_, &bits_}) column->resize(2 * size_ + Proxies::kOverhang);
+}
+
+void Masks::drop_empty() {
+  const std::array columns{one_.data(), first_.data(), bits_.data()};
+  std::size_t kept = kept_;
+  for (std::size_t row = kept, size = size_; row < size; row += lanes::kCount) {
+    const auto keep = hn::And(lanes::load(columns[2] + row) != lanes::all(0), hn::FirstN(lanes::kIntTag, size - row));
+    for (std::uint32_t* column : columns) lanes::store(hn::Compress(lanes::load(column + row), keep), column + kept);
+    kept += hn::CountTrue(lanes::kIntTag, keep);
+  }
+  size_ = kept_ = kept;
+}
+
+// Most masks have one bit, so each pass takes the lowest bit of all of them and keeps the few that have more.
+std::span<Candidate> Masks::expand() {
+  candidates_.clear();
+  for (drop_empty(); size_ > 0; drop_empty()) {
+    Candidate* candidate = candidates_.room_for(size_);
+    for (std::size_t row = 0; row < size_; ++row) {
+      *candidate++ = {one_[row], first_[row] + std::countr_zero(bits_[row])};
+      bits_[row] &= bits_[row] - 1;
+    }
+    candidates_.end_at(candidate);
+    kept_ = 0;
+  }
+  return candidates_.items();
+}
+
+}  // namespace carom

@@ -1,0 +1,47 @@
+// What the filters' loops write: a mask for every vector tested, most of them empty.
+#pragma once
+
+#include <utility>
+
+#include "narrowphase/proxies.hpp"
+#include "narrowphase/scratch_list.hpp"
+
+namespace carom {
+
+/// The loops write every mask, and the empty ones are dropped afterwards. A loop that dropped them itself would not
+/// know where to write until its last test was done, and the next test's loads would wait for that address.
+class Masks {
+ public:
+  /// In each row, `one` may touch `first + n` for each bit n.
+  struct Rows {
+    std::uint32_t* one;
+    std::uint32_t* first;
+    std::uint32_t* bits;
+  };
+
+  /// Adds `count` rows, which the caller then sets. It may write a whole vector past them.
+  Rows append(std::size_t count) {
+    const std::size_t start = std::exchange(size_, size_ + count);
+    if (size_ + Proxies::kOverhang > bits_.size()) [[unlikely]]
+      grow();
+    return from(start);
+  }
+  [[nodiscard]] Rows from(std::size_t row) { return {one_.data() + row, first_.data() + row, bits_.data() + row}; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Drops the empty ones among those added since the last call.
+  void drop_empty();
+
+  /// Forgets the masks, and gives a candidate for each bit. The list is good until the next call.
+  std::span<Candidate> expand();
+
+ private:
+  void grow();
+
+  std::vector<std::uint32_t> one_, first_, bits_;
+  std::size_t size_ = 0;
+  std::size_t kept_ = 0;  ///< The rows before this are not empty.
+  ScratchList<Candidate> candidates_;
+};
+
+}  // namespace carom
