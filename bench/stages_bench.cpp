@@ -7,6 +7,7 @@
 #include "colouring/first_colour.hpp"
 #include "exact/calendar.hpp"
 #include "exact/fresh_flights.hpp"
+#include "exact/neighbours.hpp"
 #include "scenes.hpp"
 
 namespace carom::bench {
@@ -72,11 +73,10 @@ void narrowphase_new_flights(benchmark::State& state) {
 
 void narrowphase_impacts(benchmark::State& state) {
   const GasTile gas;
-  const std::vector<Flight>& flights = gas.tile.flights;
+  exact::Neighbours neighbours;
   while (state.KeepRunning()) {
-    for (const Candidate pair : gas.pairs) {
-      benchmark::DoNotOptimize(touch_time(gas.model, Coasting{}, flights[pair.first], flights[pair.second], {}));
-    }
+    neighbours.time(gas.model, gas.tile.flights, gas.pairs, gas.window.end);
+    benchmark::DoNotOptimize(neighbours.hits());
   }
   count_items(state, gas.pairs.size());
 }

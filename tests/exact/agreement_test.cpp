@@ -108,7 +108,7 @@ class Agreement : public testing::TestWithParam<Family> {
 TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   const char* const asked = std::getenv("CAROM_TEST_SEEDS");  // NOLINT(concurrency-mt-unsafe)
   const bool collapsing = GetParam() == Family::collapsing;
-  const int seeds = asked != nullptr ? std::stoi(asked) : collapsing ? 2 : 16;
+  const int seeds = asked != nullptr ? std::stoi(asked) : collapsing ? 8 : 16;
   exact::Statistics statistics;
   Tally tally;
   for (int seed = 0; seed < seeds; ++seed) {

@@ -35,7 +35,8 @@ class Calendar {
   void add(Body body, const Flight& flight, Body other, const Flight& other_flight, Impact impact, bool known_new) {
     // Which id is the lower cannot be predicted, so it picks an index and not a branch.
     const auto own = static_cast<std::size_t>(flight.id > other_flight.id);
-    const PairKey pair{std::min(flight.id, other_flight.id), std::max(flight.id, other_flight.id),
+    const std::array ids{flight.id, other_flight.id};
+    const PairKey pair{ids[own], ids[1 - own],
                        static_cast<std::uint32_t>(flight.stamp) + static_cast<std::uint32_t>(other_flight.stamp)};
     const auto same_flights = [&](const Hit& hit) {
       return hit.stamps[own] == flight.stamp && hit.stamps[1 - own] == other_flight.stamp;
@@ -60,9 +61,10 @@ class Calendar {
 
   /// Enters again a hit that was taken and not erased.
   void schedule(Handle handle) {
-    const int bucket = static_cast<int>((hits_[handle].time - start_) * buckets_per_time_);
-    if (ordered_ && bucket <= now_) return push_ordered(handle);
-    buckets_[std::clamp(bucket, now_, kBuckets - 1)].push_back(handle);
+    const int ahead = std::max(static_cast<int>((hits_[handle].time - start_) * buckets_per_time_) - now_, 0);
+    if (ahead < static_cast<int>(ordered_)) [[unlikely]]
+      return push_ordered(handle);
+    buckets_[std::min(now_ + ahead, kBuckets - 1)].push_back(handle);
   }
 
   /// Replaces `round` with the next hits to serve, and returns whether there are any. That is a whole bucket at first.
@@ -80,7 +82,7 @@ class Calendar {
 
  private:
   /// More buckets mean fewer hits out of order, and smaller batches.
-  static constexpr int kBuckets = 32;
+  static constexpr int kBuckets = 16;
   static constexpr int kRoundsBeforeOrder = 8;
 
   struct Entry {

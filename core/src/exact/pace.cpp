@@ -9,9 +9,9 @@ namespace carom::exact {
 namespace {
 
 // What a window should come to for each body. Each of these goes to zero with its length.
-constexpr double kEventsPerBody = 0.42;
+constexpr double kEventsPerBody = 0.39;
 constexpr double kSearchWorkPerBody = 12;
-constexpr double kTravelInSpacings = 1.0;
+constexpr double kTravelInSpacings = 0.6;
 /// A window has a cost of its own, about that of sorting this many bodies.
 constexpr double kOverheadBodies = 32;
 
@@ -65,7 +65,8 @@ double next_window(double length, const Statistics& work, const Tiling& tiling) 
       bodies;
   // A burst of hits says little about the next window, and a lull may end at any time.
   if (load < 0.125) return 4 * length;
-  return length / std::clamp(load, 0.5, 2.0);
+  // Growing slowly keeps the logs from overshooting while the rate of hits is still rising.
+  return length / std::clamp(load, 0.8, 2.0);
 }
 
 double longest_window(const Model& model) {

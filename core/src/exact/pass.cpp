@@ -152,18 +152,18 @@ void Pass::serve_round() {
 bool Pass::sift() {
   totals_.statistics.served_hits += std::ssize(round_);
   // Which hits are current cannot be predicted, so they are parted from the rest without a branch.
-  Calendar::Handle* current = round_.data();
   doubtful_.clear();
-  Calendar::Handle* doubtful = doubtful_.room_for(round_.size());
-  for (const Calendar::Handle handle : round_) {
+  Calendar::Handle* const doubtful = doubtful_.room_for(round_.size());
+  std::size_t current = 0;
+  for (std::size_t index = 0; index < round_.size(); ++index) {
+    const Calendar::Handle handle = round_[index];
     const Hit& hit = calendar_[handle];
     const auto differs = (hit.body(0).flight().stamp ^ hit.stamps[0]) | (hit.body(1).flight().stamp ^ hit.stamps[1]);
-    *current = *doubtful = handle;
-    current += static_cast<int>(differs == 0);
-    doubtful += static_cast<int>(differs != 0);
+    round_[current] = doubtful[index - current] = handle;
+    current += static_cast<std::size_t>(differs == 0);
   }
-  round_.resize(current - round_.data());
-  doubtful_.end_at(doubtful);
+  doubtful_.end_at(doubtful + (round_.size() - current));
+  round_.resize(current);
 
   for (const Calendar::Handle handle : doubtful_.items()) {
     const Hit& hit = calendar_[handle];
@@ -255,7 +255,7 @@ void Pass::apply_first_colour() {
   totals_.statistics.largest_batch = std::max(totals_.statistics.largest_batch, std::ssize(colour));
 }
 
-inline void Pass::apply_pair(const Hit& hit) {
+[[gnu::always_inline]] inline void Pass::apply_pair(const Hit& hit) {
   const Body low = hit.body(0);
   const Body high = hit.body(1);
   batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),

@@ -53,7 +53,8 @@ void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
   if (!long_walks_.empty()) long_walks_.clear();
 }
 
-void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until) {
+[[gnu::flatten]] void Predictor::test(Body body, const Flight& flight, Body other, const Flight& other_flight,
+                                      double until) {
   const Model& model = window_->model;
   const bool in_order = flight.id < other_flight.id;
   const Flight& low = in_order ? flight : other_flight;
@@ -66,41 +67,24 @@ void Predictor::test(Body body, const Flight& flight, Body other, const Flight& 
   calendar_->add(body, flight, other, other_flight, impact, false);
 }
 
-// Finds when each pair touches if it is two balls on their current flights, and NaN if it may be anything else.
-template <class Motion>
-[[gnu::flatten]] void Predictor::time_neighbours(const Motion& motion, const Tile& tile,
-                                                 std::span<const Candidate> candidates) {
-  const Model& model = window_->model;
-  const Flight* const flights = tile.flights.data();
-  double* time = times_.room_for(candidates.size());
-  for (const Candidate candidate : candidates) {
-    const Flight& flight = flights[candidate.first];
-    const Flight& other = flights[candidate.second];
-    const bool in_the_log = (other.stamp >= 0) & (other.time >= flight.time);
-    const bool partners = (flight.partner == other.id) & (other.partner == flight.id);
-    const bool usual = !(in_the_log | partners) && are_balls(model, flight, other);
-    *time++ = usual ? touch_time(model, motion, flight, other, {}) : std::numeric_limits<double>::quiet_NaN();
-  }
-  times_.end_at(time);
-}
-
-// Tests pairs of places in one tile, the first on its current flight. The roots and divisions have a loop to
-// themselves, where no mispredicted branch of the calendar can throw them away.
+// Tests pairs of places in one tile, the first on its current flight. With `known_new`, none is in the calendar yet.
 [[gnu::flatten]] void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new) {
   mark(Stage::impacts);
-  times_.clear();
-  with_motion(window_->model, [&](const auto& motion) { time_neighbours(motion, tile, candidates); });
-  impacts_computed_ += std::ssize(candidates);
-  mark(Stage::pair_set);
   const double end = window_->end;
   const bool one_image = tile.has_one_image(*window_);
-  for (std::size_t index = 0; index < candidates.size(); ++index) {
+  neighbours_.time(window_->model, tile.flights, candidates, one_image ? end : -kInfinity);
+  impacts_computed_ += std::ssize(candidates);
+  mark(Stage::pair_set);
+  for (const std::uint32_t index : neighbours_.hits()) {
     const Body body{&tile, candidates[index].first};
     const Body other{&tile, candidates[index].second};
-    if (times_[index] < end && one_image) [[likely]] {
-      calendar_->add(body, body.flight(), other, other.flight(), {times_[index], 0}, known_new);
-    } else if (std::isnan(times_[index]) || !one_image ||
-               (window_->periodic && across_a_side(*window_, body.flight(), other.flight()))) {
+    calendar_->add(body, body.flight(), other, other.flight(), {neighbours_.time_of(index), 0}, known_new);
+  }
+  for (const std::uint32_t index : neighbours_.rest()) {
+    const Body body{&tile, candidates[index].first};
+    const Body other{&tile, candidates[index].second};
+    if (std::isnan(neighbours_.time_of(index)) || !one_image ||
+        (window_->periodic && across_a_side(*window_, body.flight(), other.flight()))) {
       test_log(body, body.flight(), std::max(body.flight().time, window_->start), end, other);
     }
   }
@@ -249,7 +233,9 @@ void Predictor::search_fresh(Tile& tile) {
       tile.query_loose(filter_);
     }
   }
-  test_neighbours(tile, filter_.answer_queries(tile.proxies), false);
+  // Of two fresh flights that find each other, only the later counts the pair as usual. So a usual pair is new, unless
+  // a flight of another kind has been searched for, or a stray is found both in its cell and among the loose.
+  test_neighbours(tile, filter_.answer_queries(tile.proxies), others_.empty() && tile.strays.empty());
 
   // What lies inside this box is out of reach of the tile's own periodic images.
   const Bounds bounds = tile.bounds();

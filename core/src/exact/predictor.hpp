@@ -5,6 +5,7 @@
 
 #include "exact/calendar.hpp"
 #include "exact/fresh_flights.hpp"
+#include "exact/neighbours.hpp"
 #include "exact/tiling.hpp"
 
 namespace carom::exact {
@@ -59,8 +60,6 @@ class Predictor {
   void search_fresh(Tile& tile);
   void search_elsewhere(std::uint32_t number, const Sweep& sweep);
   void test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new);
-  template <class Motion>
-  void time_neighbours(const Motion& motion, const Tile& tile, std::span<const Candidate> candidates);
 
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
@@ -82,7 +81,7 @@ class Predictor {
   Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.
   std::vector<Search> searches_;
   std::vector<Sweep> sweeps_;
-  ScratchList<double> times_;
+  Neighbours neighbours_;
   ScratchList<Untested> fresh_, others_;
   std::uint32_t fresh_places_ = 0;  ///< The places below this can go through FreshFlights.
   FreshFlights fresh_flights_;

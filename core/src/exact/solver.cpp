@@ -43,7 +43,7 @@ struct Solver::State {
     const double time = progress.time;
     // Two even windows are better than a full one and a sliver.
     const double left = until - time;
-    const double end = left <= 1.2 * length ? until : time + std::min(length, 0.5 * left);
+    const double end = left <= 1.1 * length ? until : time + std::min(length, 0.5 * left);
     return {model, time, std::max(end, std::nextafter(time, until)), common_drift(model, tiling, time)};
   }
 

@@ -66,17 +66,22 @@ void Tile::forget_log() {
 
 void Tile::clear_log() {
   // A burst of hits in one tile must not cost memory for ever.
-  if (log.size() > 2 * (logged + flights.size()) + 64) {
-    log = std::vector<Flight>();
-    log_partners = std::vector<Address>();
+  const std::size_t enough = log_size_after(logged);
+  if (log.size() > enough + enough / 4 + 256) {
+    log = std::vector<Flight>(enough);
+    log_partners = std::vector<Address>(enough);
   }
   logged = 0;
   log_spins.clear();
 }
 
+// Most tiles log a little under one flight for each body.
+std::size_t Tile::log_size_after(std::size_t entries) const {
+  return std::max(entries + entries / 8, 7 * flights.size() / 8) + 16;
+}
+
 void Tile::grow_log() {
-  // Most tiles log a little under one flight for each body.
-  const std::size_t size = std::max(log.size() + log.size() / 8, 7 * flights.size() / 8) + 16;
+  const std::size_t size = log_size_after(log.size());
   log.reserve(size);
   log.resize(size);
   log_partners.reserve(size);

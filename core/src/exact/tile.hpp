@@ -125,7 +125,7 @@ class Tile {
   }
 
   /// Copies a body's flight to the log, as an event with the body at `partner` is about to end it.
-  Flight& end_flight(std::uint32_t place, Address partner, std::span<const double> spins) {
+  [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, Address partner, std::span<const double> spins) {
     if (logged == log.size()) [[unlikely]]
       grow_log();
     Flight& flight = flights[place];
@@ -210,6 +210,7 @@ class Tile {
   void choose_anchors(SortScratch& scratch) const;
   void move_into_places(SortScratch& scratch);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
+  [[nodiscard]] std::size_t log_size_after(std::size_t entries) const;
   void grow_log();
   [[nodiscard]] Vec2 to_frame(Point point) const { return origin_ + Vec2{point.x, point.y} * unit_; }
 

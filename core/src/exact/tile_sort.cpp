@@ -4,19 +4,23 @@
 #include "exact/sample.hpp"
 #include "exact/tile.hpp"
 #include "geometry/ball_pair.hpp"
+#include "narrowphase/lanes.hpp"
 
 namespace carom::exact {
 
 namespace {
 
-/// Rows are at least this many spacings high,
-constexpr float kRowSpacings = 1.2F;
+/// A tile's reach is at least this many spacings,
+constexpr float kReachSpacings = 1.2F;
 /// and this many radii and typical steps. That is half the side of nearly every query's box, once it is grown by the
-/// margin that a gas comes to, so that three rows hold it.
-constexpr float kRowRadii = 2.1F;
-constexpr float kRowSteps = 2.8F;
-/// A body that would reach this many rows from its anchor is loose.
-constexpr float kWidestMarginRows = 1.8F;
+/// margin that a gas comes to.
+constexpr float kReachRadii = 2.1F;
+constexpr float kReachSteps = 2.8F;
+/// A body that would stray this many reaches from its anchor is loose.
+constexpr float kWidestMarginReaches = 1.8F;
+/// The share of a vector that a query's run in one row should fill. More would often spill into a second vector.
+constexpr float kRunFill = 0.55F;
+constexpr float kColumnsPerRowHeight = 8;
 /// Steps count towards Tile::travel up to this many spacings, so that one bullet does not shorten every window.
 constexpr float kLongestTravel = 30;
 
@@ -55,7 +59,7 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   pad_radii(window, extent, oldest, scratch);
   choose_anchors(scratch);
   grid.sort(std::span(scratch.anchor_x).first(size()), std::span(scratch.anchor_y).first(size()), extent, row_height,
-            std::span(scratch.place).first(size()));
+            std::span(scratch.place).first(size()), kColumnsPerRowHeight);
   move_into_places(scratch);
   clear = blurred ? Bounds{} : window.clear_box(cell_bounds.grown(widest_margin_ * unit_));
 }
@@ -92,11 +96,12 @@ float Tile::choose_rows(const Window& window, const Box& extent, SortScratch& sc
   const float spacing = Grid::spacing(extent, size());
   const float radius = sampled_quantile<16>(size(), 0.75, [&](std::size_t at) { return scratch.radius[at]; });
   const float step = sampled_quantile<48>(size(), 0.6, [&](std::size_t at) { return scratch.stride[at]; });
-  const float row_height = std::max(kRowSpacings * spacing, kRowRadii * radius + kRowSteps * step);
+  const float reach = std::max(kReachSpacings * spacing, kReachRadii * radius + kReachSteps * step);
   const double unbroken = kUnbrokenShare * std::min(window.period.x, window.period.y) * scale_;
-  widest_margin_ = static_cast<float>(std::min<double>({kWidestMarginRows * row_height, unbroken, kLongestStep}));
+  widest_margin_ = static_cast<float>(std::min<double>({kWidestMarginReaches * reach, unbroken, kLongestStep}));
   travel = (stride * (1 / std::max(spacing, 2 * radius))).min(kLongestTravel).sum();
-  return row_height;
+  // A query tests a whole vector in each row, however short its run there, so few tall rows are cheapest.
+  return std::max(reach, kRunFill * lanes::kCount * spacing * (spacing / (2 * reach)));
 }
 
 // One padding serves every flight that stays within the widest margin and the padded swerve. Such a flight's step is
@@ -147,7 +152,7 @@ void Tile::move_into_places(SortScratch& scratch) {
     proxies.radius[place] = scratch.radius[index];
   }
   // Trading buffers saves a copy, but a small tile must not walk off with a large one.
-  if (scratch.flights.capacity() < count + count / 4) {
+  if (scratch.flights.capacity() < count + count / 6) {
     flights.swap(scratch.flights);
   } else {
     flights = scratch.flights;

@@ -57,22 +57,31 @@ inline double disk_delay(Vec2 apart, Vec2 closing, double reach, double speeds_s
   return std::max(0.0, (dot(apart, apart) - reach * reach) / (std::sqrt(discriminant) - approach));
 }
 
-/// When two balls next touch in one periodic image, "just collided" aside. Gravity pulls both alike, so they close in
-/// a straight line. In their own image, the order of the two does not change a bit.
+/// Two balls from the time that the later of their flights began, in the terms of disk_delay().
+struct Approach {
+  double start;
+  Vec2 apart, closing;
+  double reach, speeds_squared;
+
+  /// When they next touch, "just collided" aside.
+  [[nodiscard]] double touch_time() const { return start + disk_delay(apart, closing, reach, speeds_squared); }
+};
+
+/// In one periodic image. Gravity pulls both alike, so they close in a straight line. In their own image, the order of
+/// the two does not change a bit of the time.
 template <class Motion>
-double touch_time(const Model& model, const Motion& motion, const Flight& low, const Flight& high, Image image) {
+Approach approach_of(const Model& model, const Motion& motion, const Flight& low, const Flight& high, Image image) {
   const double start = std::max(low.time, high.time);
   const Vec2 apart = separation(model, motion.position_at(low, start), motion.position_at(high, start), image);
   const Vec2 u = motion.velocity_at(low, start);
   const Vec2 v = motion.velocity_at(high, start);
-  const double reach = model.species_of(low).radius + model.species_of(high).radius;
-  return start + disk_delay(apart, u - v, reach, dot(u, u) + dot(v, v));
+  return {start, apart, u - v, model.species_of(low).radius + model.species_of(high).radius, dot(u, u) + dot(v, v)};
 }
 
 /// The impact of two balls in one periodic image.
 inline Impact ball_impact(const Model& model, const Flight& low, const Flight& high, Image image) {
   if (just_collided(low, high, image.touch())) return {};
-  return {touch_time(model, model, low, high, image), image.touch()};
+  return {approach_of(model, model, low, high, image).touch_time(), image.touch()};
 }
 
 /// The impulse of a smooth hit over the separation: the impulse on the first ball is this times `apart`. Written for
