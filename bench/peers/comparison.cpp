@@ -27,10 +27,11 @@ struct Trial {
 };
 
 // The large pile starts settled, because the slowest peers would take minutes over its fall.
-constexpr std::array kTrials{Trial{"gas", 2, 0, 0, 600'000},    Trial{"gas", 4, 0, 0, 600'000},
-                             Trial{"gas", 16, 0, 0, 60'000},    Trial{"gas", 100, 0, 0, 6000},
-                             Trial{"gas", 1000, 0, 0, 600},     Trial{"gas", 100'000, 2, 5, 20},
-                             Trial{"pile", 10'000, 0, 540, 60}, Trial{"pile", 100'000, 10, 10, 10}};
+constexpr std::array kTrials{
+    Trial{"gas", 2, 0, 0, 600'000},    Trial{"gas", 4, 0, 0, 600'000},    Trial{"gas", 16, 0, 0, 60'000},
+    Trial{"gas", 24, 0, 0, 60'000},    Trial{"gas", 32, 0, 0, 60'000},    Trial{"gas", 48, 0, 0, 60'000},
+    Trial{"gas", 100, 0, 0, 6000},     Trial{"gas", 1000, 0, 0, 600},     Trial{"gas", 100'000, 2, 5, 20},
+    Trial{"pile", 10'000, 0, 540, 60}, Trial{"pile", 100'000, 10, 10, 10}};
 
 std::vector<Disk> disks_of(const Engine& engine) {
   std::vector<Disk> disks;
