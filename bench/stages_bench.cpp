@@ -39,6 +39,12 @@ void count_items(benchmark::State& state, std::size_t items) {
                                 benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
+void count_vectors(benchmark::State& state, const Filter& filter, std::size_t items) {
+  count_items(state, items);
+  state.counters["vectors_per_item"] = {static_cast<double>(filter.vectors_tested()) / static_cast<double>(items),
+                                        benchmark::Counter::kAvgIterations};
+}
+
 void broadphase_sort(benchmark::State& state) {
   GasTile gas;
   while (state.KeepRunning()) gas.tile.sort(gas.window, {}, gas.scratch);
@@ -49,7 +55,7 @@ void narrowphase_first_pairs(benchmark::State& state) {
   GasTile gas;
   const exact::Tile& tile = gas.tile;
   while (state.KeepRunning()) benchmark::DoNotOptimize(gas.filter.find_pairs(tile.grid, tile.proxies, tile.margin));
-  count_items(state, tile.size());
+  count_vectors(state, gas.filter, tile.size());
 }
 
 void narrowphase_new_flights(benchmark::State& state) {
@@ -68,7 +74,7 @@ void narrowphase_new_flights(benchmark::State& state) {
       benchmark::DoNotOptimize(gas.filter.answer_queries(tile.proxies));
     }
   }
-  count_items(state, rounds * 2 * kRound);
+  count_vectors(state, gas.filter, rounds * 2 * kRound);
 }
 
 void narrowphase_impacts(benchmark::State& state) {
