@@ -59,13 +59,23 @@ Bounds Window::clear_box(const Bounds& wanted) const {
 
 double precision_limit(const Model& model, const Flight& flight) {
   const double size = 0.5 * width_of(model.species_of(flight));
-  // Solves 2^-52 (position + (speed + pull x age) (birth + age)) = size / 16 for the age.
-  const double speed = largest_component(flight.velocity);
-  const double pull = largest_component(model.acceleration_of(flight));
-  const double room = 0x1p48 * size - largest_component(flight.position) - speed * flight.time;
-  if (!(room > 0)) return flight.time;
-  const double rate = speed + pull * flight.time;
-  return flight.time + 2 * room / (rate + std::sqrt(rate * rate + 4 * pull * room));
+  // Solves 2^-52 (position + speed x (birth + age)) = size / 16 for the age, with the greatest speed along an axis so
+  // far.
+  const double room = 0x1p48 * size - largest_component(flight.position);
+  const double first_speed = largest_component(flight.velocity);
+  if (!(room > first_speed * flight.time)) return flight.time;
+  double limit = room / first_speed;
+  for (const int axis : {0, 1}) {
+    const double acceleration = along(model.acceleration_of(flight), axis);
+    if (acceleration == 0) continue;
+    const double pull = std::abs(acceleration);
+    const double speed = along(flight.velocity, axis) * std::copysign(1.0, acceleration);
+    const double left = room - speed * flight.time;
+    const double rate = speed + pull * flight.time;
+    const double root = std::sqrt(rate * rate + 4 * pull * left);
+    limit = std::min(limit, flight.time + (rate > 0 ? 2 * left / (rate + root) : (root - rate) / (2 * pull)));
+  }
+  return std::max(limit, flight.time);
 }
 
 }  // namespace carom::exact

@@ -53,7 +53,7 @@ class Window {
   [[nodiscard]] double rounding(double coordinate, double speed, double birth) const {
     return kDoublePadding * (coordinate + (speed + pull_ * (end - birth)) * end);
   }
-  /// That is under this many radii when a flight reaches its precision_limit(), and ends.
+  /// This many radii are always enough, because a flight ends at its precision_limit().
   static constexpr double kRadiiAtPrecisionLimit = 16;
   /// What the frame and the periodic shifts add to it.
   [[nodiscard]] double frame_slack() const { return frame_slack_; }

@@ -126,7 +126,8 @@ double entry_delay(const Path& path, double radius, std::span<const Vec2> should
   const double speed_squared = dot(path.velocity, path.velocity);
   const double miss = cross(path.position, path.velocity);
   const bool overlapping = distance_squared < radius * radius;
-  const double graze = (overlapping ? std::sqrt(distance_squared) : radius) - path.slack;
+  // A body that lies pressed into a wall slides past its tip. Elsewhere, grazes must not add up from flight to flight.
+  const double graze = (overlapping && !shoulders.empty() ? std::sqrt(distance_squared) : radius) - path.slack;
   if (graze <= 0 || miss * miss >= graze * graze * speed_squared) return kInfinity;
   const double root = std::sqrt(radius * radius * speed_squared - miss * miss);
   const double delay = overlapping ? 0 : (distance_squared - radius * radius) / (root + approach);

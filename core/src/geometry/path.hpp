@@ -96,6 +96,8 @@ inline double face_delay(const Path& path, const Face& face) {
     if (delay == kInfinity || !(gap.rate_at(delay) < 0)) return kInfinity;
     // What a long flight adds to the slack would let it clip a corner, which is for the neighbour to stop.
     slack = std::min(slack, path.slack);
+    // Between sharp corners the neighbour stops all that does not slide past, and a hit here would only disarm it.
+    if (face.radius == 0 && -gap.at(delay) > path.flush) return kInfinity;
   }
   // Any deeper, and it is nearer to another face or has passed behind this one.
   const double deepest = face.radius + std::min(face.core, std::max(-past_end, 0.0) + 2 * path.flush) + slack;

@@ -188,7 +188,9 @@ void periodic_seams(Draft& draft) {
       break;
   }
   const double rms_speed = draft.dice.one_in(2) ? draft.speed : 0.1;
-  draft.add_gas(1 + static_cast<int>(size.x * size.y / 5), {{}, size}, rms_speed);
+  // A slow ball that began against a side would be in lasting contact under gravity.
+  const Vec2 clearance = walled_axis < 2 ? on_axis(walled_axis, 0.01) : Vec2{};
+  draft.add_gas(1 + static_cast<int>(size.x * size.y / 5), {clearance, size - clearance}, rms_speed);
   draft.maybe_add_gravity(64);
   draft.maybe_add_loss();
   draft.run_for(16);
