@@ -56,6 +56,7 @@ TEST(Stress, RareTrialsPass) {
         Rare{"a crowd near the end of precision", {.seed = 108}, 21527}, Rare{"corner on corner, far out", {}, 552400},
         Rare{"a lossy crowd grazes a peg, far out", {}, 503134}, Rare{"and a ring", {}, 409948},
         Rare{"gravity slows a very long flight", {}, 317375},
+        Rare{"skimming a ring, as a step begins in mid-chord", contact(8), 92677},
         Rare{"a hit on a contact that bears a load", contact(7), 1915}, Rare{"the same in a wedge", contact(7), 4454},
         Rare{"a tip flush with the side of a block", contact(7), 7161}, Rare{"and of a frame", contact(8), 25484}}) {
     Trial trial = make_trial(rare.settings, rare.number);

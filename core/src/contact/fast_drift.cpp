@@ -201,11 +201,6 @@ class Drift {
     return parties.fixed == kNobody ? first - model_.velocity_at(parties.flights[1], time) : first;
   }
 
-  [[nodiscard]] bool is_ring(Party fixed) const {
-    return fixed != kNobody && !is_side(fixed) &&
-           model_.fixtures.feature(feature_of(fixed)).kind == Feature::Kind::ring;
-  }
-
   [[nodiscard]] bool has_frame(const Parties& parties) const {
     return std::ranges::any_of(std::span(parties.flights).first(parties.count()),
                                [&](const Flight& flight) { return model_.species_of(flight).shape == Shape::frame; });
@@ -213,7 +208,8 @@ class Drift {
 
   /// Whether the parties only slide on each other, which is for the springs. That cannot hold within something hollow.
   [[nodiscard]] bool is_glancing(const Parties& parties, Impact impact) const {
-    if (model_.is_crossing(parties.fixed) || is_ring(parties.fixed) || (has_frame(parties) && !is_side(parties.fixed)))
+    if (model_.is_crossing(parties.fixed) || is_ring(model_, parties.fixed) ||
+        (has_frame(parties) && !is_side(parties.fixed)))
       return false;
     Parties trial = parties;
     return dot(relative_velocity(parties, impact.time), collide_parties(trial, impact).normal) <= calm_speed_;
@@ -225,7 +221,7 @@ class Drift {
     const Vec2 pull = model_.acceleration_of(first) -
                       (parties.fixed == kNobody ? model_.acceleration_of(parties.flights[1]) : Vec2{});
     const double hop = std::max(0.0, 0.5 * dot(pull, normal) * slice_.plan.substep);
-    if (!is_ring(parties.fixed)) return has_frame(parties) ? hop : 0;
+    if (!is_ring(model_, parties.fixed)) return has_frame(parties) ? hop : 0;
     const bool within = dot(first.position - model_.fixtures.feature(feature_of(parties.fixed)).centre, normal) > 0;
     return within ? std::max(hop, kLeastRingAngle * length(first.velocity)) : hop;
   }
@@ -250,7 +246,7 @@ class Drift {
     set_rebound(after, outcome, least);
     // A ring turns a body, and gives it no energy.
     const double gain = length(after.flights[0].velocity) / length(relative_velocity(before, now_));
-    if (is_ring(after.fixed) && gain > 1) after.flights[0].velocity = after.flights[0].velocity / gain;
+    if (is_ring(model_, after.fixed) && gain > 1) after.flights[0].velocity = after.flights[0].velocity / gain;
   }
 
   void serve(std::uint32_t place, Prospect prospect) {

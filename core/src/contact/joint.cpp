@@ -98,7 +98,9 @@ class Meeting {
 
   /// If so, one of the bodies is fast, and the drift will find the hit. The margin covers the rounding of floats.
   [[nodiscard]] bool is_fast(const Contact& contact) const {
-    const double speed = contact.gap > kTouchingGap ? length(velocity_) : dot(velocity_, contact.normal);
+    // Along anything else a body slides clear, but a ring curves into its way.
+    const bool slides = contact.gap <= kTouchingGap && !is_ring(slice_.model, joint_.other);
+    const double speed = slides ? dot(velocity_, contact.normal) : length(velocity_);
     return speed > 2.1 * kFastTravel;
   }
 

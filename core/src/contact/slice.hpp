@@ -43,6 +43,11 @@ inline constexpr std::int8_t kParted = -3;
 /// Parties that do not push still touch while their gap is under this many smallest widths.
 inline constexpr double kTouchingGap = 1e-3;
 
+inline bool is_ring(const Model& model, Party party) {
+  return party < 0 && party != kNobody && !is_side(party) &&
+         model.fixtures.feature(feature_of(party)).kind == Feature::Kind::ring;
+}
+
 /// A contact that is solved on its own: with fixed geometry, a block or a giant, or a hit taken out of its batch.
 struct Joint {
   std::uint32_t first = 0;
