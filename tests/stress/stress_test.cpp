@@ -99,5 +99,14 @@ TEST(Stress, AStopIsAFailureUnlessDoublesHaveRunOut) {
   EXPECT_EQ(coarse.score.precision_stops, 1);
 }
 
+TEST(Stress, TheContactSolverStopsAtItsOwnDistance) {
+  const auto stops_at = [](const std::string& x) {
+    const std::string ball = "ball = [{position = [" + x + ", 0], velocity = [1, 0]}]";
+    return outcome_of("run = {until = 1, solver = 'contact'}\n" + ball).score.precision_stops;
+  };
+  EXPECT_EQ(stops_at("4e12"), 0);
+  EXPECT_EQ(stops_at("5e12"), 1);
+}
+
 }  // namespace
 }  // namespace carom::stress

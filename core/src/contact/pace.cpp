@@ -25,15 +25,18 @@ constexpr double kLeastLoad = 64;
 constexpr double kLeastSubsteps = 4;
 constexpr double kMostSubstepsInSlice = 64;
 constexpr double kThickestSkin = 0.35;
+/// In radii from the origin. Every slice rounds the positions anew, so doubles run out sooner than for an exact flight.
+constexpr float kFurthest = 0x1p43F;
 
 struct Survey {
   double top_speed_squared = 0;
   double driven_speed = 0;
   double mass = 0;          ///< In lightest masses.
   double twice_energy = 0;  ///< Likewise.
+  Party too_far = kNobody;  ///< The highest id of any body past kFurthest.
 };
 
-Survey survey_of(const Tiling& tiling, std::span<const Body> bodies) {
+Survey survey_of(const Tiling& tiling, std::span<const Body> bodies, double width) {
   std::vector<Survey> surveys(tiling.tiles().size());
   for_each_index(surveys.size(), [&](std::size_t index) {
     Survey survey;
@@ -41,6 +44,9 @@ Survey survey_of(const Tiling& tiling, std::span<const Body> bodies) {
     for (std::uint32_t place = places.begin; place < places.end; ++place) {
       const double speed_squared = dot(bodies[place].velocity, bodies[place].velocity);
       survey.top_speed_squared = std::max(survey.top_speed_squared, speed_squared);
+      const Vec2 distance = absolute(bodies[place].position);
+      if (std::max(distance.x, distance.y) > kFurthest * tiling.build(place).radius * width) [[unlikely]]
+        survey.too_far = std::max(survey.too_far, bodies[place].id);
       if (tiling.build(place).inverse_mass == 0) {
         survey.driven_speed = std::max(survey.driven_speed, std::sqrt(speed_squared));
         continue;
@@ -54,7 +60,7 @@ Survey survey_of(const Tiling& tiling, std::span<const Body> bodies) {
   Survey all;
   for (const Survey& survey : surveys) {
     all = {std::max(all.top_speed_squared, survey.top_speed_squared), std::max(all.driven_speed, survey.driven_speed),
-           all.mass + survey.mass, all.twice_energy + survey.twice_energy};
+           all.mass + survey.mass, all.twice_energy + survey.twice_energy, std::max(all.too_far, survey.too_far)};
   }
   return all;
 }
@@ -132,7 +138,8 @@ double default_time_step(const Model& model, const Scales& scales, std::span<con
 
 Plan plan_slice(const Model& model, const Scales& scales, const Tiling& tiling, const State& state) {
   const Progress& progress = state.progress;
-  const Survey survey = survey_of(tiling, state.bodies);
+  const Survey survey = survey_of(tiling, state.bodies, scales.width);
+  if (survey.too_far != kNobody) throw Halt(Halt::Cause::precision, progress.time(), {survey.too_far});
   const double top_speed = std::sqrt(survey.top_speed_squared);
   const double gravity = length(model.gravity);
   const double overlap = resting_overlap(state.bodies.size()) * scales.width;

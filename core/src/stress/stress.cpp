@@ -14,9 +14,9 @@ namespace {
 std::size_t family_of(std::int64_t trial) { return trial % families().size(); }
 std::size_t speed_of(std::int64_t trial) { return trial / families().size() % kSpeeds.size(); }
 
-/// The solvers stop where a rounding is a sixteenth of a radius. A stop with every body's blur under half of that is
-/// no stop for precision, whatever it says.
-constexpr double kBlurOfAStop = 1.0 / 64;
+/// The exact solver stops where a rounding is 2^-5 widths, and the contact solver at 2^-10. A stop with every body's
+/// blur under half of that is no stop for precision, whatever it says.
+double blur_of_a_stop(const Engine& engine) { return engine.solver_kind() == SolverKind::contact ? 0x1p-11 : 0x1p-6; }
 
 /// A shot that is long on its way meets nothing but in its last so many diameters.
 constexpr double kLastStretch = 32;
@@ -58,7 +58,7 @@ Outcome run_trial(Trial& trial) {
   }
   const verify::Verdict verdict = verifier.verdict();
   std::vector<std::string> complaints = verify::word_findings(engine, verdict);
-  if (!stop.empty() && verifier.judge().coarsest_blur() < kBlurOfAStop) complaints.push_back(stop);
+  if (!stop.empty() && verifier.judge().coarsest_blur() < blur_of_a_stop(engine)) complaints.push_back(stop);
   score.collisions = engine.tally().pair_collisions + engine.tally().wall_collisions;
   score.passes_through = verdict.has(verify::Offence::pass_through) ? 1 : 0;
   score.escapes = verdict.has(verify::Offence::escape) ? 1 : 0;
