@@ -1,6 +1,6 @@
 #include "exact/history.hpp"
 
-#include <tbb/parallel_sort.h>
+#include "parallel/sort.hpp"
 
 namespace carom::exact {
 
@@ -31,7 +31,7 @@ void report_events(const Model& model, const Tiling& tiling, const EventSink& si
     }
   }
   // The two flights that one hit began end up side by side.
-  tbb::parallel_sort(births, [](const Birth& a, const Birth& b) {
+  sort_in_parallel(births, [](const Birth& a, const Birth& b) {
     return a.key != b.key ? a.key < b.key : a.flight->id < b.flight->id;
   });
 
