@@ -14,8 +14,9 @@ template <class Motion>
     const Flight& other = flights[candidates[index].second];
     const bool in_the_log = (other.stamp >= 0) & (other.time >= flight.time);
     const bool partners = ((flight.partner ^ other.id) | (other.partner ^ flight.id)) == 0;
-    const bool blocks =
-        (model.species_of(flight).shape != Shape::ball) | (model.species_of(other).shape != Shape::ball);
+    const Shape shape = model.species_of(flight).shape;
+    const Shape other_shape = model.species_of(other).shape;
+    const bool blocks = (shape != Shape::ball) | (other_shape != Shape::ball);
     const Approach approach = approach_of(model, motion, flight, other, {});
     start_[index] = approach.start + kNanIfUnusual[in_the_log | partners | blocks];
     apart_x_[index] = approach.apart.x;

@@ -243,8 +243,9 @@ ImportedTable read_table(const Import& import, const std::filesystem::path& fold
   const std::string text = read_text(table.path);
   constexpr std::string_view kByteOrderMark = "\ufeff";
   try {
-    const Header header = find_header(
-        std::string_view(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), import.ignore);
+    std::string_view unmarked = text;
+    if (unmarked.starts_with(kByteOrderMark)) unmarked.remove_prefix(kByteOrderMark.size());
+    const Header header = find_header(unmarked, import.ignore);
     read_rows(import, header, table);
     table.is_final_state = header.is_final_state();
     std::vector<std::string> unknown;
