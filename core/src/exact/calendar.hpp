@@ -62,6 +62,7 @@ class Calendar {
   /// Enters again a hit that was taken and not erased.
   void schedule(Handle handle) {
     const int ahead = std::max(static_cast<int>((hits_[handle].time - start_) * buckets_per_time_) - now_, 0);
+    // Ordered and in the present bucket, as one test: whether it is in that bucket cannot be predicted.
     if (ahead < static_cast<int>(ordered_)) [[unlikely]]
       return push_ordered(handle);
     buckets_[std::min(now_ + ahead, kBuckets - 1)].push_back(handle);

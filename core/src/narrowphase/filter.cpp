@@ -53,9 +53,10 @@ void Filter::list_near_group(const Grid& grid, const Proxies& proxies, float mar
     const Run others = grid.run(other_row, cells.first_column, cells.last_column);
     for (std::uint32_t at = std::max(others.begin, group.begin + 1); at < others.end; at += lanes::kCount) {
       const auto [x, y, step_x, step_y, radius] = columns.from(at);
-      const lanes::Mask apart = hn::Or(
-          hn::Or(hn::Max(x, x + step_x) + radius<all(swept.left), hn::Min(x, x + step_x) - radius> all(swept.right)),
-          hn::Min(y, y + step_y) - radius > all(swept.top));
+      const lanes::Mask to_the_left = hn::Max(x, x + step_x) + radius < all(swept.left);
+      const lanes::Mask to_the_right = hn::Min(x, x + step_x) - radius > all(swept.right);
+      const lanes::Mask above = hn::Min(y, y + step_y) - radius > all(swept.top);
+      const lanes::Mask apart = hn::Or(hn::Or(to_the_left, to_the_right), above);
       const auto near = hn::RebindMask(lanes::kIntTag, hn::AndNot(apart, hn::FirstN(kTag, others.end - at)));
       const Ints places = hn::Compress(hn::Iota(lanes::kIntTag, static_cast<std::int32_t>(at)), near);
       const Masks::Rows masks = masks_.append(hn::CountTrue(lanes::kIntTag, near));

@@ -8,8 +8,8 @@
 
 namespace carom {
 
-/// The loops write every mask, and the empty ones are dropped afterwards. A loop that dropped them itself would not
-/// know where to write until its last test was done, and the next test's loads would wait for that address.
+/// Columns, so that the vectors to test can be listed a vector at a time. The tests then clear bits in place, and the
+/// empty masks are dropped afterwards.
 class Masks {
  public:
   /// In each row, `one` may touch `first + n` for each bit n.
