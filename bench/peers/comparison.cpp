@@ -1,9 +1,9 @@
 // Carom and its peers on the same scenes, each with its error beside its time.
 #include <benchmark/benchmark.h>
 
+#include "base/stopwatch.hpp"
 #include "peers/peer.hpp"
 #include "scenes.hpp"
-#include "world/stopwatch.hpp"
 
 namespace carom::bench {
 namespace {

@@ -1,7 +1,7 @@
 // The program that tutorials teach: a fixed step, all pairs, and a dense array of which pairs are touching.
 #include <cstdint>
 
-#include "geometry/plane.hpp"
+#include "base/plane.hpp"
 #include "peers/peer.hpp"
 
 namespace carom::bench {

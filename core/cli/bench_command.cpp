@@ -8,15 +8,15 @@
 
 #include "bench.hpp"
 #include "command.hpp"
-#include "io/output_file.hpp"
 #include "measure/summary.hpp"
+#include "model/limits.hpp"
+#include "model/validation.hpp"
+#include "narrowphase/simd.hpp"
+#include "output/output_file.hpp"
 #include "process.hpp"
 #include "scene/scene.hpp"
 #include "wording.hpp"
-#include "world/limits.hpp"
 #include "world/run.hpp"
-#include "world/simd.hpp"
-#include "world/validation.hpp"
 
 namespace carom::cli {
 namespace {

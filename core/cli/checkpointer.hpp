@@ -1,9 +1,9 @@
 // --checkpoint: at the start, every so many minutes, and where the run ends or is stopped.
 #pragma once
 
+#include "base/stopwatch.hpp"
 #include "checkpoint/file_marks.hpp"
 #include "session.hpp"
-#include "world/stopwatch.hpp"
 
 namespace carom::cli {
 

@@ -8,7 +8,7 @@
 
 #include <carom/errors.hpp>
 
-#include "scene/spelling.hpp"
+#include "import/spelling.hpp"
 
 namespace carom::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 #include "world/run.hpp"
 
 namespace carom::cli {

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 #include "wording.hpp"
 
 namespace carom::cli {

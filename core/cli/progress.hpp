@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/stopwatch.hpp"
 #include "world/run.hpp"
-#include "world/stopwatch.hpp"
 
 namespace carom::cli {
 

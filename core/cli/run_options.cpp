@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "frame_outputs.hpp"
+#include "model/limits.hpp"
+#include "model/validation.hpp"
 #include "session.hpp"
-#include "world/limits.hpp"
-#include "world/validation.hpp"
 
 namespace carom::cli {
 namespace {

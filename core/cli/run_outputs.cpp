@@ -1,9 +1,9 @@
 // Opening the outputs that the options ask for, afresh or where a checkpoint left them.
 #include "frame_outputs.hpp"
 #include "frames/sampler.hpp"
-#include "io/measure_tables.hpp"
-#include "io/tables.hpp"
 #include "measure/structure.hpp"
+#include "output/measure_tables.hpp"
+#include "output/tables.hpp"
 #include "session.hpp"
 
 namespace carom::cli {

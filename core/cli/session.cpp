@@ -6,12 +6,12 @@
 #include "frame_outputs.hpp"
 #include "measure/summary.hpp"
 #include "measure/totals.hpp"
+#include "model/validation.hpp"
+#include "narrowphase/simd.hpp"
 #include "process.hpp"
 #include "progress.hpp"
 #include "report.hpp"
 #include "verify_option.hpp"
-#include "world/simd.hpp"
-#include "world/validation.hpp"
 
 namespace carom::cli {
 namespace {

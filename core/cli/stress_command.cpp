@@ -3,15 +3,15 @@
 
 #include <memory>
 
+#include "base/stopwatch.hpp"
 #include "command.hpp"
-#include "io/output_file.hpp"
+#include "import/spelling.hpp"
+#include "model/limits.hpp"
+#include "output/output_file.hpp"
 #include "process.hpp"
-#include "scene/spelling.hpp"
 #include "scene/writer.hpp"
 #include "stress_report.hpp"
 #include "wording.hpp"
-#include "world/limits.hpp"
-#include "world/stopwatch.hpp"
 
 namespace carom::cli {
 namespace {

@@ -6,11 +6,11 @@
 
 #include <mutex>
 
+#include "base/stopwatch.hpp"
 #include "convert.hpp"
 #include "frames/sampler.hpp"
+#include "model/validation.hpp"
 #include "page.hpp"
-#include "world/stopwatch.hpp"
-#include "world/validation.hpp"
 #include "world/world_state.hpp"
 
 namespace carom::python {

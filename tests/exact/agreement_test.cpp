@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "exact/solver.hpp"
-#include "geometry/halt.hpp"
+#include "model/halt.hpp"
 #include "support/all_pairs.hpp"
 #include "support/random_scene.hpp"
 

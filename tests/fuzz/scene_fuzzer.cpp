@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "fill/fill.hpp"
 #include "measure/summary.hpp"
+#include "model/validation.hpp"
 #include "scene/definitions.hpp"
-#include "world/fill.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

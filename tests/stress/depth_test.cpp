@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "geometry/overlap.hpp"
+#include "collision/overlap.hpp"
 #include "stress/draft.hpp"
 
 namespace carom::verify {

@@ -1,11 +1,11 @@
 // The simulator that defines what "exact" means: it tests all pairs and takes one event at a time. It shares the
-// formulas of geometry/events.hpp with the engine, and nothing else.
+// formulas of collision/events.hpp with the engine, and nothing else.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "geometry/events.hpp"
+#include "collision/events.hpp"
 
 namespace carom::test {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <random>
 
-#include "geometry/overlap.hpp"
+#include "collision/overlap.hpp"
 
 namespace carom::test {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "geometry/model.hpp"
+#include "model/model.hpp"
 
 namespace carom::test {
 

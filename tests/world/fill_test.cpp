@@ -3,9 +3,9 @@
 
 #include <carom/carom.hpp>
 
+#include "base/random.hpp"
 #include "measure/summary.hpp"
 #include "support/scenes.hpp"
-#include "world/random.hpp"
 
 namespace carom::test {
 namespace {

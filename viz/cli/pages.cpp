@@ -3,7 +3,7 @@
 
 #include "frame_outputs.hpp"
 #include "frames/gsd_reader.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 #include "page.hpp"
 #include "viz_commands.hpp"
 

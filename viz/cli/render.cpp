@@ -6,9 +6,9 @@
 
 #include "encoders.hpp"
 #include "frame_outputs.hpp"
-#include "io/output_file.hpp"
+#include "import/spelling.hpp"
+#include "output/output_file.hpp"
 #include "painter.hpp"
-#include "scene/spelling.hpp"
 #include "viz_commands.hpp"
 
 namespace carom::cli {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <carom/definitions.hpp>
-#include "geometry/plane.hpp"
+#include "base/plane.hpp"
 
 namespace carom::viz {
 

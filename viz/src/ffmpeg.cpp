@@ -12,7 +12,7 @@
 #include <carom/errors.hpp>
 
 #include "encoders.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 #include "survey.hpp"
 
 namespace carom::viz {

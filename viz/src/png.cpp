@@ -4,7 +4,7 @@
 #include <carom/errors.hpp>
 
 #include "encoders.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 
 namespace carom::viz {
 

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "geometry/ball_collision.hpp"
-#include "geometry/record.hpp"
+#include "collision/ball_collision.hpp"
+#include "collision/record.hpp"
 
 namespace carom {
 

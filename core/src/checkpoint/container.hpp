@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "checkpoint/codec.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 
 namespace carom::checkpoint {
 

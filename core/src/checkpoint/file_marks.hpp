@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "io/output_file.hpp"
 #include "measure/run_state.hpp"
+#include "output/output_file.hpp"
 
 namespace carom {
 

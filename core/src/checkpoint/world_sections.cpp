@@ -1,7 +1,7 @@
 #include "checkpoint/world_sections.hpp"
 
 #include "checkpoint/records.hpp"
-#include "world/limits.hpp"
+#include "model/limits.hpp"
 
 namespace carom::checkpoint {
 namespace {

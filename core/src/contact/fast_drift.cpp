@@ -1,6 +1,6 @@
 // The drift of a sub-step in which some bodies are fast: their hits one at a time, by the exact solver's formulas.
 #include "contact/slice.hpp"
-#include "geometry/jam.hpp"
+#include "jam/jam.hpp"
 
 namespace carom::contact {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "geometry/halt.hpp"
+#include "model/halt.hpp"
 
 namespace carom::contact {
 namespace {

@@ -1,12 +1,12 @@
 // A slice of time: sort the bodies, list their contacts, take sub-steps on that list, and store the result.
 #pragma once
 
+#include "collision/impulse.hpp"
+#include "collision/overlap.hpp"
 #include "colouring/greedy_colours.hpp"
 #include "contact/pace.hpp"
-#include "geometry/halt.hpp"
-#include "geometry/impulse.hpp"
-#include "geometry/overlap.hpp"
-#include "geometry/periodic.hpp"
+#include "model/halt.hpp"
+#include "model/periodic.hpp"
 #include "narrowphase/filter.hpp"
 
 namespace carom::contact {

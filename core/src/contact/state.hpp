@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-#include "geometry/record.hpp"
+#include "collision/record.hpp"
 #include "pairs/pair_set.hpp"
 
 namespace carom::contact {

@@ -5,7 +5,7 @@
 
 #include "broadphase/grid.hpp"
 #include "contact/state.hpp"
-#include "geometry/tolerance.hpp"
+#include "model/tolerance.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::contact {

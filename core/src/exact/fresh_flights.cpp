@@ -1,6 +1,6 @@
 #include "exact/fresh_flights.hpp"
 
-#include "geometry/ball_pair.hpp"
+#include "collision/ball_pair.hpp"
 #include "narrowphase/lanes.hpp"
 
 namespace carom::exact {

@@ -1,8 +1,8 @@
 // Reading events back out of the tiles' logs.
 #pragma once
 
+#include "collision/record.hpp"
 #include "exact/tiling.hpp"
-#include "geometry/record.hpp"
 
 namespace carom::exact {
 

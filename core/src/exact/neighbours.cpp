@@ -1,7 +1,7 @@
 // What becomes of a pair cannot be predicted, so no loop here branches on it.
 #include "exact/neighbours.hpp"
 
-#include "geometry/ball_pair.hpp"
+#include "collision/ball_pair.hpp"
 
 namespace carom::exact {
 

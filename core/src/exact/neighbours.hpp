@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "geometry/model.hpp"
+#include "model/model.hpp"
 #include "narrowphase/proxies.hpp"
 #include "narrowphase/scratch_list.hpp"
 

@@ -1,7 +1,7 @@
 #include "exact/predictor.hpp"
 
-#include "geometry/ball_pair.hpp"
-#include "geometry/events.hpp"
+#include "collision/ball_pair.hpp"
+#include "collision/events.hpp"
 #include "parallel/profile.hpp"
 
 namespace carom::exact {

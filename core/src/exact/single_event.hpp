@@ -3,11 +3,11 @@
 
 #include <optional>
 
+#include "collision/record.hpp"
 #include "exact/tuning.hpp"
 #include "exact/window.hpp"
-#include "geometry/halt.hpp"
-#include "geometry/jam.hpp"
-#include "geometry/record.hpp"
+#include "jam/jam.hpp"
+#include "model/halt.hpp"
 
 namespace carom::exact {
 

@@ -6,7 +6,7 @@
 #include "exact/history.hpp"
 #include "exact/pace.hpp"
 #include "exact/pass.hpp"
-#include "geometry/jam.hpp"
+#include "jam/jam.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::exact {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "collision/record.hpp"
 #include "exact/tuning.hpp"
-#include "geometry/record.hpp"
 
 namespace carom::exact {
 

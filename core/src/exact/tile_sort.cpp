@@ -1,9 +1,9 @@
 // The start of a window for one tile: proxies, anchors, and the sort into the grid.
 #include <Eigen/Core>
 
+#include "collision/ball_pair.hpp"
 #include "exact/sample.hpp"
 #include "exact/tile.hpp"
-#include "geometry/ball_pair.hpp"
 #include "narrowphase/lanes.hpp"
 
 namespace carom::exact {

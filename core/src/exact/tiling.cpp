@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "exact/sample.hpp"
-#include "geometry/tolerance.hpp"
+#include "model/tolerance.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::exact {

@@ -1,8 +1,8 @@
 // A stretch of time, and the frame of reference in which the filters see it.
 #pragma once
 
-#include "geometry/model.hpp"
-#include "geometry/tolerance.hpp"
+#include "model/model.hpp"
+#include "model/tolerance.hpp"
 
 namespace carom::exact {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/plane.hpp"
+#include "base/plane.hpp"
 
 namespace carom::frames {
 

@@ -4,7 +4,7 @@
 
 #include "frames/chunk_encoder.hpp"
 #include "frames/gsd_layout.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 
 namespace carom::frames {
 

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "measure/totals.hpp"
-#include "world/parallel.hpp"
-#include "world/validation.hpp"
+#include "model/validation.hpp"
+#include "parallel/loops.hpp"
 
 namespace carom::frames {
 namespace {

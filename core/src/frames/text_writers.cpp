@@ -2,7 +2,7 @@
 
 #include <fmt/compile.h>
 
-#include "io/csv.hpp"
+#include "output/csv.hpp"
 
 namespace carom::frames {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frames/frame.hpp"
-#include "io/output_file.hpp"
+#include "output/output_file.hpp"
 
 namespace carom::frames {
 

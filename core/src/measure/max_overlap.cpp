@@ -1,5 +1,5 @@
 #include "measure/summary.hpp"
-#include "world/parallel.hpp"
+#include "parallel/loops.hpp"
 
 namespace carom {
 namespace {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "measure/totals.hpp"
-#include "world/neighbours.hpp"
+#include "model/neighbours.hpp"
 
 namespace carom {
 namespace {

@@ -1,7 +1,7 @@
 #include <carom/pressure.hpp>
 
 #include "measure/pressure.hpp"
-#include "world/validation.hpp"
+#include "model/validation.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "geometry/flight.hpp"
+#include "model/flight.hpp"
 #include "parallel/prefetch.hpp"
 
 namespace carom {

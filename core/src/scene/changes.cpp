@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/validation.hpp"
 #include "scene/table_reader.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

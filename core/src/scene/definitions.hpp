@@ -1,7 +1,7 @@
 // The keys of a scene, read into the definitions of the same names.
 #pragma once
 
-#include "scene/import.hpp"
+#include "import/import.hpp"
 #include "scene/scene.hpp"
 #include "scene/table_reader.hpp"
 

@@ -1,7 +1,7 @@
 #include <carom/load.hpp>
 
+#include "model/validation.hpp"
 #include "scene/scene.hpp"
-#include "world/validation.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {

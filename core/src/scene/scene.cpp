@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "fill/fill.hpp"
+#include "model/validation.hpp"
 #include "scene/definitions.hpp"
-#include "world/fill.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

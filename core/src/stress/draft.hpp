@@ -1,8 +1,8 @@
 // A random scene in the making. Lengths are in diameters of its smallest ball until it is rescaled.
 #pragma once
 
+#include "base/random.hpp"
 #include "scene/writer.hpp"
-#include "world/random.hpp"
 
 namespace carom::stress {
 

@@ -5,8 +5,8 @@
 
 #include <mutex>
 
-#include "geometry/halt.hpp"
-#include "world/validation.hpp"
+#include "model/halt.hpp"
+#include "model/validation.hpp"
 
 namespace carom {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <carom/world.hpp>
 
+#include "base/id_set.hpp"
 #include "contact/solver.hpp"
 #include "exact/solver.hpp"
-#include "world/body_tree.hpp"
-#include "world/id_set.hpp"
+#include "model/body_tree.hpp"
 #include "world/labels.hpp"
 
 namespace carom {

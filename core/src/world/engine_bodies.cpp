@@ -1,11 +1,11 @@
 // Adding balls, blocks and fills. Everything is checked before anything is changed.
 #include <fmt/core.h>
 
+#include "fill/fill.hpp"
+#include "model/limits.hpp"
+#include "model/validation.hpp"
+#include "parallel/loops.hpp"
 #include "world/engine.hpp"
-#include "world/fill.hpp"
-#include "world/limits.hpp"
-#include "world/parallel.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

@@ -1,8 +1,8 @@
 // Finding, changing and removing single bodies between two windows.
 #include <fmt/core.h>
 
+#include "model/validation.hpp"
 #include "world/engine.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

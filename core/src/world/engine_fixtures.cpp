@@ -1,8 +1,8 @@
 // Adding walls, pegs and rings. Everything is checked before anything is changed.
 #include <fmt/core.h>
 
+#include "model/validation.hpp"
 #include "world/engine.hpp"
-#include "world/validation.hpp"
 
 namespace carom {
 namespace {

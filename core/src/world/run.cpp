@@ -1,7 +1,7 @@
 #include "world/run.hpp"
 
-#include "world/stopwatch.hpp"
-#include "world/validation.hpp"
+#include "base/stopwatch.hpp"
+#include "model/validation.hpp"
 
 namespace carom {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "world/validation.hpp"
+#include "model/validation.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {

@@ -1,6 +1,6 @@
 #include "world/world_state.hpp"
 
-#include "world/validation.hpp"
+#include "model/validation.hpp"
 
 namespace carom {
 namespace {

@@ -1,0 +1,64 @@
+// Random numbers that are the same on every machine and in any order of drawing: a counter-based generator, and no
+// arithmetic but that which IEEE 754 rounds exactly.
+#pragma once
+
+#include <Random123/threefry.h>
+
+#include <cstdint>
+#include <numbers>
+
+#include "base/plane.hpp"
+
+namespace carom {
+
+/// The natural logarithm of a positive number, to a few roundings. std::log differs in its last bit between libraries.
+inline double portable_log(double x) {
+  int exponent = 0;
+  double mantissa = std::frexp(x, &exponent);
+  if (mantissa < std::numbers::sqrt2 / 2) {
+    mantissa *= 2;
+    --exponent;
+  }
+  // ln m = 2 (z + z^3/3 + z^5/5 + ...) with |z| < 0.172, so the term in z^23 is below one rounding.
+  const double z = (mantissa - 1) / (mantissa + 1);
+  double series = 0;
+  for (int power = 21; power >= 1; power -= 2) series = series * (z * z) + 1.0 / power;
+  return 2 * z * series + exponent * std::numbers::ln2;
+}
+
+/// The draws for one purpose and one item, such as the velocity of one ball.
+class Draws {
+ public:
+  enum class Purpose : std::uint8_t { radius, shift, velocity, place };
+
+  Draws(std::uint64_t seed, Purpose purpose, std::int64_t item)
+      : key_{{seed, static_cast<std::uint64_t>(purpose)}}, counter_{{static_cast<std::uint64_t>(item), 0}} {}
+
+  /// Uniform in [0, 1) x [0, 1).
+  Vec2 in_square() {
+    const auto bits = r123::Threefry2x64()(counter_, key_);
+    ++counter_[1];
+    return Vec2{static_cast<double>(bits[0] >> 11U), static_cast<double>(bits[1] >> 11U)} * 0x1p-53;
+  }
+
+  /// Uniform in the unit disk, less its centre.
+  Vec2 in_disk() {
+    while (true) {
+      const Vec2 point = in_square() * 2 - Vec2{1, 1};
+      if (dot(point, point) < 1 && point != Vec2{}) return point;
+    }
+  }
+
+  /// Two independent standard normal deviates, by Marsaglia's polar method.
+  Vec2 gaussian() {
+    const Vec2 point = in_disk();
+    const double squared = dot(point, point);
+    return point * std::sqrt(-2 * portable_log(squared) / squared);
+  }
+
+ private:
+  r123::Threefry2x64::key_type key_;
+  r123::Threefry2x64::ctr_type counter_;
+};
+
+}  // namespace carom

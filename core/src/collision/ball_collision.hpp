@@ -1,0 +1,66 @@
+// One hit between two balls, in the steps that the solver's batches also take.
+#pragma once
+
+#include "collision/ball_pair.hpp"
+#include "collision/collapse_guard.hpp"
+#include "collision/events.hpp"
+
+namespace carom {
+
+/// Two balls at the moment that they touch.
+struct BallMeeting {
+  Vec2 apart;
+  Vec2 closing;
+  double restitution;
+  bool guarded;
+};
+
+/// Begins the next flight of a body where the last one ends, with its velocity as yet unchanged.
+template <class Motion>
+void begin_flight(const Motion& motion, Flight& flight, const EventKey& key, Touch touch) {
+  flight.position = motion.position_at(flight, key.time);
+  flight.velocity = motion.velocity_at(flight, key.time);
+  flight.time = key.time;
+  flight.depth = key.depth;
+  flight.partner = key.low ^ key.high ^ flight.id;
+  flight.touch = touch;
+}
+
+/// Begins the next flights of two balls, all but for the impulse.
+template <class Motion>
+BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& high, Impact impact) {
+  const EventKey key = pair_key(low, high, impact.time);
+  const double age = impact.time - std::max(low.time, high.time);
+  begin_flight(motion, low, key, impact.touch);
+  begin_flight(motion, high, key, impact.touch);
+  const Species& a = model.species_of(low);
+  const Species& b = model.species_of(high);
+  const Vec2 apart = separation(model, low.position, high.position, Image::of(impact.touch));
+  const Vec2 closing = low.velocity - high.velocity;
+  // Speed and diameter both times the distance between the centres, which saves a division.
+  const bool tight = is_tight(-dot(apart, closing), age, 2 * std::min(a.radius, b.radius) * (a.radius + b.radius));
+  const GuardVerdict guard = guard_collapse(std::max(low.tight_hits, high.tight_hits), tight);
+  low.tight_hits = high.tight_hits = guard.tight_hits;
+  const double restitution = std::min(a.restitution, b.restitution);
+  return {apart, closing, guard.elastic ? 1.0 : restitution, guard.elastic && restitution < 1};
+}
+
+/// A hit between two smooth balls under the normal law.
+inline Outcome collide_smooth_balls(const Model& model, Flight& low, Flight& high, Impact impact) {
+  const BallMeeting meeting = meet(model, model, low, high, impact);
+  const double low_inverse_mass = 1 / model.species_of(low).mass;
+  const double high_inverse_mass = 1 / model.species_of(high).mass;
+  const double distance_squared = dot(meeting.apart, meeting.apart);
+  const double strength = impulse_per_separation(dot(meeting.apart, meeting.closing), distance_squared,
+                                                 low_inverse_mass + high_inverse_mass, meeting.restitution);
+  low.velocity += meeting.apart * (strength * low_inverse_mass);
+  high.velocity -= meeting.apart * (strength * high_inverse_mass);
+  const Vec2 normal = -meeting.apart / std::sqrt(distance_squared);
+  return {.point = low.position + normal * model.species_of(low).radius,
+          .normal = normal,
+          .impulse = meeting.apart * strength,
+          .virial = strength * distance_squared,
+          .guarded = meeting.guarded};
+}
+
+}  // namespace carom

@@ -1,0 +1,225 @@
+#include "collision/ball_collision.hpp"
+#include "collision/events.hpp"
+#include "collision/impulse.hpp"
+#include "collision/outline_impact.hpp"
+
+namespace carom {
+namespace {
+
+/// A bounce lower than this share of a body's width is lasting contact, even with no loss.
+constexpr double kLowestBounce = 1e-12;
+
+/// What the guards against collapse know of the flights that a hit ends. Driven blocks do not count: like walls, they
+/// take no part in a collapse, however often they are hit.
+struct History {
+  double age = kInfinity;            ///< Of the youngest flight.
+  double collision_age = kInfinity;  ///< Of the youngest that began with a collision.
+  int tight_hits = 0;
+
+  void include(const Model& model, const Flight& flight, double time) {
+    if (model.species_of(flight).mobility == Vec2{}) return;
+    age = std::min(age, time - flight.time);
+    if (flight.partner != kNobody && !model.is_crossing(flight.partner)) {
+      collision_age = std::min(collision_age, time - flight.time);
+    }
+    tight_hits = std::max<int>(tight_hits, flight.tight_hits);
+  }
+};
+
+/// A hit, as the first party sees it.
+struct Hit {
+  Touching touching;
+  Vec2 velocity;  ///< Relative to the second party, like the next two.
+  Vec2 acceleration;
+  double rim_speed = 0;
+  Give give;
+  HitLaw law;
+  History history;
+  double width = 0;  ///< Of the smaller body.
+  double slack = 0;  ///< How far rounding may have moved them.
+  double time = 0;
+  bool lossy_body = false;
+  bool repeated = false;  ///< The same hit began these flights, at this same time.
+};
+
+struct Response {
+  Impulse impulse;
+  double restitution = 1;  ///< As the guards left it.
+  std::uint16_t tight_hits = 0;
+  bool guarded = false;
+  Fault fault = Fault::none;
+};
+
+/// Whether the parties, leaving at `rebound` with `sliding` along the surface, are drawn together again before they
+/// have parted. Gravity draws them, and so does the bend of a ring.
+bool stays_in_contact(const Hit& hit, double rebound, double sliding, bool collapsed) {
+  const double pull =
+      acceleration_along(hit.acceleration, hit.touching.normal) - hit.touching.curvature * sliding * sliding;
+  if (pull <= 0) return false;
+  const double lowest = kLowestBounce * hit.width + hit.slack;
+  return collapsed || rebound * rebound <= 2 * pull * lowest || rebound <= 4 * pull * kRounding * std::abs(hit.time);
+}
+
+Response respond(const Model& model, const Hit& hit) {
+  const Vec2 normal = hit.touching.normal;
+  const Vec2 tangent = perpendicular(normal);
+  // The time of a graze may round to just after it.
+  const double approach = std::max(dot(hit.velocity, normal), 0.0);
+  const GuardVerdict guard = guard_collapse(hit.history.tight_hits, is_tight(approach, hit.history.age, hit.width));
+  const bool lossy = hit.law.restitution < 1 || hit.law.friction > 0;
+  const bool guarded = lossy && (guard.elastic || hit.history.collision_age < model.contact_duration);
+  const HitLaw law = guarded ? HitLaw{} : hit.law;
+  Response response{.restitution = law.restitution, .tight_hits = guard.tight_hits, .guarded = guarded};
+  if (hit.give.between(normal, normal) == 0) {
+    response.fault = Fault::immovables_meet;
+    return response;
+  }
+  if (approach > 0) {
+    response.impulse = impulse_of_hit(hit.give, normal, approach, dot(hit.velocity, tangent) + hit.rim_speed, law);
+  }
+  if (hit.acceleration != Vec2{} || hit.touching.curvature < 0) {
+    const double sliding = dot(hit.velocity, tangent) + hit.give.between(response.impulse.vector(normal), tangent);
+    const bool slides = std::abs(sliding) > kRoundingApproach * taxicab_length(hit.velocity);
+    const bool collapsed = guard.elastic && (lossy || hit.lossy_body);
+    if ((hit.repeated && approach == 0) ||
+        stays_in_contact(hit, law.restitution * approach, slides ? sliding : 0, collapsed)) {
+      response.fault = Fault::lasting_contact;
+    }
+  }
+  return response;
+}
+
+void add_spin(double& spin, const Species& species, const Give& give, double drag) {
+  spin += give.rim * drag / species.radius;
+}
+
+double rim_speed_of(const Species& species, double spin) {
+  return species.shape == Shape::ball ? spin * species.radius : 0;
+}
+
+Touching touching_fixed(const Model& model, const Flight& flight, FixedImpact impact) {
+  const Outline body = Outline::of(model.species_of(flight));
+  if (is_side(impact.party)) {
+    const int side = side_of(impact.party);
+    const Vec2 normal = on_axis(side / 2, side % 2 == 0 ? -1 : 1);
+    return {normal, scaled(normal, half_extent(model.species_of(flight))), 0};
+  }
+  const Feature& feature = model.fixtures.feature(feature_of(impact.party));
+  const Vec2 offset = feature.centre - flight.position;
+  const Part part = Part::of(impact.touch);
+  if (feature.kind != Feature::Kind::face) return touching_at(body, Outline::of(feature), offset, part);
+  const Vec2 normal = perpendicular(feature.direction) * part.x;
+  return {normal, lever_towards(body, normal, offset, feature.half_extent()), 0};
+}
+
+HitLaw law_against(const Model& model, const Species& species, Party fixed, bool rough) {
+  const Surface surface = model.surface_of(fixed);
+  return {surface.restitution.value_or(species.restitution), rough ? surface.friction.value_or(species.friction) : 0,
+          model.tangential_restitution};
+}
+
+/// Put together from its parts along the normal and the surface. Adding the impulse instead would leave an approach of
+/// rounding size, and a second wall at the same place would take that for a hit.
+Vec2 velocity_after_bounce(const Hit& hit, const Response& response, const Species& species) {
+  if (response.impulse.push == 0 && response.impulse.drag == 0) return hit.velocity;
+  if (species.mobility != Vec2{1, 1}) return hit.velocity * -response.restitution;
+  const Vec2 normal = hit.touching.normal;
+  double sliding = cross(normal, hit.velocity) + response.impulse.drag * hit.give.per_axis.x;
+  // A ball that a ring stops dead must not creep along it.
+  const bool square_on = std::abs(sliding) <= kRoundingApproach * taxicab_length(hit.velocity);
+  if (hit.touching.curvature < 0 && square_on) sliding = 0;
+  return perpendicular(normal) * sliding - normal * (response.restitution * dot(hit.velocity, normal)) + Vec2{};
+}
+
+Outcome cross_side(const Model& model, Flight& flight, int side) {
+  const int axis = side / 2;
+  along(flight.position, axis) = side % 2 == 0 ? along(*model.size, axis) : 0;
+  // At the top of an arc the time may round to when the body moves the other way. It would cross back and forth.
+  double& speed = along(flight.velocity, axis);
+  if (side % 2 == 0 ? speed > 0 : speed < 0) speed = 0;
+  return {.point = flight.position};
+}
+
+}  // namespace
+
+Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, std::array<double, 2>* spins) {
+  const Species& a = model.species_of(low);
+  const Species& b = model.species_of(high);
+  if (model.are_smooth_balls(a, b)) return collide_smooth_balls(model, low, high, impact);
+
+  const bool balls = a.shape == Shape::ball && b.shape == Shape::ball;
+  const bool per_axis = balls && model.per_axis_law;
+  const bool rough = spins != nullptr && !per_axis;
+  const Give low_give = Give::of(a);
+  const Give high_give = Give::of(b);
+  History history;
+  history.include(model, low, impact.time);
+  history.include(model, high, impact.time);
+  const bool repeated = low.time == impact.time && just_collided(low, high, impact.touch);
+  const EventKey key = pair_key(low, high, impact.time);
+  begin_flight(model, low, key, impact.touch);
+  begin_flight(model, high, key, impact.touch);
+
+  const Vec2 apart = separation(model, low.position, high.position, Image::of(impact.touch));
+  const Hit hit{.touching = touching_at(Outline::of(a), Outline::of(b), -apart, Part::of(impact.touch)),
+                .velocity = low.velocity - high.velocity,
+                .acceleration = model.acceleration_of(low) - model.acceleration_of(high),
+                .rim_speed = rough ? rim_speed_of(a, (*spins)[0]) + rim_speed_of(b, (*spins)[1]) : 0,
+                .give = low_give + high_give,
+                .law = {std::min(a.restitution, b.restitution), rough ? std::min(a.friction, b.friction) : 0,
+                        model.tangential_restitution},
+                .history = history,
+                .width = std::min(width_of(a), width_of(b)),
+                .slack = rounding_at(low.position, a.radius + b.radius),
+                .time = impact.time,
+                .repeated = repeated};
+  const Response response = respond(model, hit);
+  const Vec2 impulse = per_axis ? hit.velocity * (-(1 + response.restitution) / hit.give.per_axis.x)
+                                : response.impulse.vector(hit.touching.normal);
+  low.velocity += scaled(low_give.per_axis, impulse);
+  high.velocity -= scaled(high_give.per_axis, impulse);
+  low.tight_hits = high.tight_hits = response.tight_hits;
+  if (rough) {
+    add_spin((*spins)[0], a, low_give, response.impulse.drag);
+    add_spin((*spins)[1], b, high_give, response.impulse.drag);
+  }
+  return {low.position + hit.touching.lever,
+          hit.touching.normal,
+          impulse,
+          dot(impulse, apart),
+          response.guarded,
+          response.fault};
+}
+
+Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* spin) {
+  History history;
+  history.include(model, flight, impact.time);
+  const bool repeated = flight.time == impact.time && flight.partner == impact.party && flight.touch == impact.touch;
+  begin_flight(model, flight, fixed_key(flight, impact.party, impact.time), impact.touch);
+  if (model.is_crossing(impact.party)) return cross_side(model, flight, side_of(impact.party));
+
+  const Species& species = model.species_of(flight);
+  const Hit hit{.touching = touching_fixed(model, flight, impact),
+                .velocity = flight.velocity,
+                .acceleration = model.acceleration_of(flight),
+                .rim_speed = spin != nullptr ? rim_speed_of(species, *spin) : 0,
+                .give = Give::of(species),
+                .law = law_against(model, species, impact.party, spin != nullptr),
+                .history = history,
+                .width = width_of(species),
+                .slack = rounding_at(flight.position, species.radius),
+                .time = impact.time,
+                .lossy_body = species.restitution < 1,
+                .repeated = repeated};
+  const Response response = respond(model, hit);
+  flight.velocity = velocity_after_bounce(hit, response, species);
+  flight.tight_hits = response.tight_hits;
+  if (spin != nullptr) add_spin(*spin, species, hit.give, response.impulse.drag);
+  return {.point = flight.position + hit.touching.lever,
+          .normal = hit.touching.normal,
+          .impulse = response.impulse.vector(hit.touching.normal),
+          .guarded = response.guarded,
+          .fault = response.fault};
+}
+
+}  // namespace carom

@@ -1,0 +1,53 @@
+// What a solver reports of the events that it has committed.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "base/exact_sum.hpp"
+#include "collision/events.hpp"
+
+namespace carom {
+
+/// Running totals, none of which depends on the order in which events were added.
+struct Tally {
+  std::int64_t pair_collisions = 0;
+  std::int64_t wall_collisions = 0;
+  std::int64_t guarded_collisions = 0;
+  ExactSum virial;        ///< Of Outcome::virial. Kept in a fully periodic box only.
+  ExactSum side_impulse;  ///< Of the normal impulses on the walled sides of the box.
+
+  static bool keeps_virial(const Model& model) { return model.periodic[0] && model.periodic[1]; }
+
+  /// Counts an event between a body and `other`, or takes it back if `times` is -1.
+  void count(const Model& model, Party other, const Outcome& outcome, int times = 1) {
+    if (model.is_crossing(other)) return;
+    (other >= 0 ? pair_collisions : wall_collisions) += times;
+    if (outcome.guarded) guarded_collisions += times;
+    if (is_side(other)) side_impulse.add(times * std::abs(along(outcome.impulse, side_of(other) / 2)));
+    if (other >= 0 && keeps_virial(model)) virial.add(times * outcome.virial);
+  }
+
+  Tally& operator+=(const Tally& other) {
+    pair_collisions += other.pair_collisions;
+    wall_collisions += other.wall_collisions;
+    guarded_collisions += other.guarded_collisions;
+    virial += other.virial;
+    side_impulse += other.side_impulse;
+    return *this;
+  }
+};
+
+/// One collision or periodic crossing. Element 0 is the body of lower id. The other party is after[0].partner, and
+/// element 1 is set only if that is a body.
+struct EventRecord {
+  std::array<Flight, 2> before;  ///< The flights that ended, as they began: evaluate them at after[0].time.
+  std::array<Flight, 2> after;
+  Outcome outcome;
+};
+
+/// Receives committed events in order, a batch at a time, on the thread that advances the solver.
+using EventSink = std::function<void(std::span<const EventRecord>)>;
+
+}  // namespace carom

@@ -1,0 +1,64 @@
+// What a world asks of whichever solver moves its bodies.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <carom/definitions.hpp>
+
+#include "collision/record.hpp"
+#include "model/body_state.hpp"
+
+namespace carom {
+
+/// A point on the path of a body. Between two of them it strays from the chord by a small share of its size.
+struct Waypoint {
+  Party id;
+  double time;
+  Vec2 position;
+};
+
+/// Receives each body's waypoints in order of time. A periodic wrap is two waypoints of one time.
+using PathSink = std::function<void(std::span<const Waypoint>)>;
+
+/// Where a window reports. Either may be empty. Only the contact solver has paths.
+struct Sinks {
+  EventSink events;
+  PathSink paths;
+};
+
+/// Runs on the threads of the caller's arena. Every call takes the same model, which changes only after
+/// before_model_changes(), or by gaining species. The positions that it gives may lie past a periodic side that the
+/// body has not yet been reported to cross.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+  [[nodiscard]] virtual std::unique_ptr<Solver> clone() const = 0;
+  [[nodiscard]] virtual SolverKind kind() const = 0;
+
+  /// Adds bodies with new ids, as they are at time(), inside the box.
+  virtual void add(const Model& model, std::span<const BodyState> bodies) = 0;
+  [[nodiscard]] virtual BodyState body(const Model& model, Party id) = 0;
+  virtual void set_velocity(const Model& model, Party id, Vec2 velocity) = 0;
+  virtual void remove(const Model& model, std::span<const Party> ids) = 0;
+  /// Gives each body the species `renumbered[old species]`, just before the model does.
+  virtual void renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) = 0;
+  /// Call it before a fixture or a law of the model changes.
+  virtual void before_model_changes(const Model& model) = 0;
+
+  /// Does the set-up that the next window would otherwise have to do.
+  virtual void prepare(const Model& model) = 0;
+  /// Moves on by a bounded amount of work, to `until` at most. Throws Halt, and is then whole at time().
+  virtual void advance_window(const Model& model, double until, const Sinks& sinks) = 0;
+
+  /// Visits all bodies, in runs of no set order, from several threads at once.
+  virtual void visit_bodies(const Model& model, const BodyVisitor& visit) const = 0;
+  /// The bodies whose own bounds touch `bounds` in any periodic image, in no set order.
+  [[nodiscard]] virtual std::vector<BodyState> bodies_near(const Model& model, const Bounds& bounds) const = 0;
+
+  [[nodiscard]] virtual double time() const = 0;
+  [[nodiscard]] virtual const Tally& tally() const = 0;
+};
+
+}  // namespace carom

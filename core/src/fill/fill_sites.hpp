@@ -1,0 +1,16 @@
+// The choice of a lattice for a fill, and of the sites on it.
+#pragma once
+
+#include "fill/fill.hpp"
+
+namespace carom {
+
+struct FillSites {
+  Lattice lattice;
+  std::vector<std::int64_t> sites;  ///< One for each ball, rising.
+};
+
+/// Throws DefinitionError, saying how many would fit, unless `count` do.
+FillSites choose_sites(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear);
+
+}  // namespace carom

@@ -1,0 +1,65 @@
+// The pieces that fixed geometry is made of.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/plane.hpp"
+
+namespace carom {
+
+/// What a fixed thing brings to a hit. Where it has no value of its own, the body's is used.
+struct Surface {
+  std::optional<double> restitution;
+  std::optional<double> friction;
+};
+
+/// The wall, peg or ring that a feature is part of, by its place in FixedShapes.
+struct Origin {
+  enum class Kind : std::uint8_t { wall, peg, ring };
+
+  Kind kind = Kind::wall;
+  std::uint32_t index = 0;
+
+  friend bool operator==(Origin, Origin) = default;
+};
+
+struct Feature {
+  enum class Kind : std::uint8_t {
+    disk,  ///< A peg, or the round tip at a point of a wall.
+    ring,
+    face,  ///< The two flat sides of one stretch of a wall, without its tips.
+  };
+
+  Vec2 centre;
+  Vec2 direction;          ///< Of a face: unit, along it.
+  double half_length = 0;  ///< Of a face.
+  double radius = 0;       ///< Of a wall's face or tip: half its thickness.
+  Origin origin;
+  std::uint32_t first_shoulder = 0;  ///< See Fixtures::shoulders().
+  std::uint32_t shoulder_count = 0;
+  Kind kind = Kind::disk;
+
+  /// Half the sides of the box around it.
+  [[nodiscard]] Vec2 half_extent() const {
+    return {std::abs(direction.x) * half_length + radius, std::abs(direction.y) * half_length + radius};
+  }
+  [[nodiscard]] Bounds bounds() const { return Bounds{centre, centre}.grown(half_extent()); }
+
+  /// False only if no part of it lies in the box.
+  [[nodiscard]] bool may_touch(const Bounds& box) const {
+    const Vec2 half = box.size() * 0.5;
+    const Vec2 apart = box.centre() - centre;
+    const Vec2 reach = half + half_extent();
+    if (std::abs(apart.x) > reach.x || std::abs(apart.y) > reach.y) return false;
+    if (kind == Kind::face) {
+      return std::abs(cross(direction, apart)) <= radius + dot(absolute(perpendicular(direction)), half);
+    }
+    const Vec2 nearest{std::max(std::abs(apart.x) - half.x, 0.0), std::max(std::abs(apart.y) - half.y, 0.0)};
+    const Vec2 farthest = absolute(apart) + half;
+    return dot(nearest, nearest) <= radius * radius &&
+           (kind == Kind::disk || dot(farthest, farthest) >= radius * radius);
+  }
+};
+
+}  // namespace carom

@@ -1,0 +1,98 @@
+// Bodies in free flight, and the order of the events that begin and end their flights.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "base/plane.hpp"
+
+namespace carom {
+
+/// One party to an event: a body's id if not negative, else a side of the box or a feature of fixed geometry.
+using Party = std::int32_t;
+inline constexpr Party kNobody = std::numeric_limits<Party>::min();
+
+/// Sides 0 to 3 are left, right, bottom and top. On a periodic axis, meeting a side is a crossing and no collision.
+inline constexpr int kSideCount = 4;
+constexpr Party side_party(int side) { return -1 - side; }
+constexpr Party feature_party(int feature) { return -1 - kSideCount - feature; }
+constexpr bool is_side(Party party) { return party < 0 && party >= -kSideCount; }
+constexpr int side_of(Party party) { return -1 - party; }
+constexpr int feature_of(Party party) { return -1 - kSideCount - party; }
+
+/// Tells apart the ways in which the same two parties can touch: the periodic image, the face or the corner.
+using Touch = std::uint16_t;
+
+enum class Shape : std::uint8_t { ball, block, frame };
+
+/// What stays the same about a body. Bodies that are alike share one.
+struct Species {
+  double radius = 0.5;  ///< Of a block or a frame: half its diagonal.
+  double mass = 1;      ///< Infinite for a driven block.
+  double restitution = 1;
+  double friction = 0;
+  Shape shape = Shape::ball;
+  Vec2 half_size;       ///< Of a block or a frame.
+  Vec2 mobility{1, 1};  ///< Per axis, 1 if the body is free to accelerate and 0 if it is driven or a rail holds it.
+};
+
+/// The curve that a body has followed since its last event. Only an event rewrites it, so that looking at a body
+/// never changes a bit of its future. One cache line.
+struct alignas(64) Flight {
+  Vec2 position;
+  Vec2 velocity;
+  double time = 0;
+  Party id = 0;
+  std::uint32_t species = 0;
+  Party partner = kNobody;       ///< The other party to the event that began this flight,
+  std::uint32_t depth = 0;       ///< that event's depth,
+  Touch touch = 0;               ///< and where they touched.
+  std::uint16_t tight_hits = 0;  ///< The counter of the guard against inelastic collapse.
+  std::int32_t stamp = -1;       ///< The solver's own: tells one flight of a body from another.
+};
+
+/// When two parties next touch, and where. Never, by default.
+struct Impact {
+  double time = kInfinity;
+  Touch touch = 0;
+
+  friend auto operator<=>(const Impact&, const Impact&) = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// An impact on a side of the box or on fixed geometry.
+struct FixedImpact {
+  double time = kInfinity;
+  Party party = kNobody;
+  Touch touch = 0;
+
+  friend auto operator<=>(const FixedImpact&, const FixedImpact&) = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// Events happen in the order of their keys. Depth puts an event after those that caused it at the same instant.
+struct EventKey {
+  double time;
+  std::uint32_t depth;
+  Party low;
+  Party high;
+
+  friend auto operator<=>(const EventKey&, const EventKey&) = default;  // NOLINT(modernize-use-nullptr)
+};
+
+constexpr std::uint32_t depth_after(const Flight& flight, double time) {
+  return time == flight.time ? flight.depth + 1 : 0;
+}
+
+constexpr EventKey pair_key(const Flight& low, const Flight& high, double time) {
+  return {time, std::max(depth_after(low, time), depth_after(high, time)), low.id, high.id};
+}
+
+constexpr EventKey fixed_key(const Flight& flight, Party fixed, double time) {
+  return {time, depth_after(flight, time), fixed, flight.id};
+}
+
+/// The key of the event that began a flight.
+constexpr EventKey birth_key(const Flight& flight) {
+  return {flight.time, flight.depth, std::min(flight.id, flight.partner), std::max(flight.id, flight.partner)};
+}
+
+}  // namespace carom

@@ -1,0 +1,65 @@
+// Checks of single definitions. Whether things overlap is for the engine to find.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <carom/world.hpp>
+
+#include "model/model.hpp"
+
+namespace carom {
+
+/// An InputError that says enough for a reader of files to point at the line.
+struct DefinitionError : InputError {
+  DefinitionError(std::string_view field, const std::string& message, std::size_t which = 0,
+                  std::optional<BodyId> in_the_way = {})
+      : InputError(message), key(field), index(which), other(in_the_way) {}
+
+  std::string key;              ///< The field at fault.
+  std::size_t index;            ///< Of the definition, among those given to one call.
+  std::optional<BodyId> other;  ///< The body that is in the way.
+};
+
+/// Each throws DefinitionError.
+void validate(const WorldSettings& settings);
+/// The part of the settings that a scene has under [run].
+void validate_solver(const WorldSettings& settings);
+void validate(const Ball& ball);
+void validate(const Fill& fill);
+void validate(const Block& block);
+void validate(const Wall& wall);
+void validate(const Peg& peg);
+void validate(const Ring& ring);
+
+/// Validates each definition and passes it to `use`. An error from either is given the definition's index.
+template <class Definition, class Use>
+void validate_each(std::span<const Definition> definitions, const Use& use) {
+  for (std::size_t index = 0; index < definitions.size(); ++index) {
+    try {
+      validate(definitions[index]);
+      use(definitions[index]);
+    } catch (DefinitionError& error) {
+      error.index = index;
+      throw;
+    }
+  }
+}
+
+/// That a body may be given this velocity.
+void validate_velocity(const Species& species, Vec2 velocity);
+
+/// That a time is finite and not before `earliest`.
+void validate_time(std::string_view key, double time, double earliest);
+
+/// That a body is small enough for a periodic box, and near enough to the origin for its size.
+void validate_scale(const Model& model, const Species& species, Vec2 position, std::string_view position_key);
+
+/// That a world has ids and memory for `count` balls of a fill beside the `present` ones.
+void validate_count(const Fill& fill, double count, std::int64_t present);
+
+/// The mass of a ball that was given a mass, a density or neither.
+double ball_mass(double radius, std::optional<double> mass, std::optional<double> density);
+
+}  // namespace carom

@@ -1,0 +1,60 @@
+// The tables of measurements that a run can be asked for.
+#pragma once
+
+#include "measure/displacement.hpp"
+#include "output/output_file.hpp"
+#include "world/run.hpp"
+
+namespace carom {
+
+/// A histogram that gathers the samples of a whole run, and is written at its end.
+class HistogramWriter : public Observer {
+ public:
+  enum class Of : std::uint8_t { distances, speeds };
+
+  HistogramWriter(std::filesystem::path path, Of subject, SampleClock clock, Histogram histogram)
+      : path_(std::move(path)), subject_(subject), clock_(clock), histogram_(std::move(histogram)) {}
+  [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
+  void sample(const Engine& engine) override;
+  void save(RunState& state) override { (subject_ == Of::distances ? state.distances : state.speeds) = histogram_; }
+  void finish(const Engine& engine) override;
+
+ private:
+  std::filesystem::path path_;
+  Of subject_;
+  SampleClock clock_;
+  Histogram histogram_;
+};
+
+class BondOrderWriter : public Observer {
+ public:
+  BondOrderWriter(const OutputTarget& target, SampleClock clock);
+  [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
+  void sample(const Engine& engine) override;
+  void finish(const Engine& /*engine*/) override { file_.close(); }
+
+ private:
+  OutputFile file_;
+  SampleClock clock_;
+};
+
+class DisplacementWriter : public Observer {
+ public:
+  DisplacementWriter(const OutputTarget& target, SampleClock clock, Displacements displacements);
+  [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
+  void sample(const Engine& engine) override;
+  [[nodiscard]] bool wants_events() const override { return displacements_.needs_events(); }
+  void record(const Engine& engine, std::span<const EventRecord> events) override {
+    displacements_.record(engine.model(), events);
+  }
+  void after_window(const Engine& engine) override { displacements_.follow(engine); }
+  void save(RunState& state) override { state.displacements = displacements_.state(); }
+  void finish(const Engine& /*engine*/) override { file_.close(); }
+
+ private:
+  OutputFile file_;
+  SampleClock clock_;
+  Displacements displacements_;
+};
+
+}  // namespace carom

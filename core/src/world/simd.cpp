@@ -1,9 +1,0 @@
-#include "world/simd.hpp"
-
-#include <hwy/targets.h>
-
-namespace carom {
-
-std::string simd_name() { return hwy::TargetName(HWY_STATIC_TARGET); }
-
-}  // namespace carom
