@@ -23,6 +23,7 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 target_compile_definitions(checkpoint_tests PRIVATE CAROM_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/checkpoint/format-1")
+target_compile_definitions(pinned_tests PRIVATE CAROM_PINNED="${CMAKE_CURRENT_SOURCE_DIR}/pinned")
 
 if(CAROM_CLI)
   target_sources(cli_tests PRIVATE cli/program.cpp)
