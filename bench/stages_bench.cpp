@@ -8,6 +8,7 @@
 #include "exact/calendar.hpp"
 #include "exact/fresh_flights.hpp"
 #include "exact/neighbours.hpp"
+#include "exact/solver.hpp"
 #include "scenes.hpp"
 
 namespace carom::bench {
@@ -19,7 +20,11 @@ constexpr std::size_t kRound = 32;
 struct GasTile {
   GasTile() {
     scene.engine.advance_to(window.start);
-    tile.flights = scene.engine.solver().flights_near(model, {{0, 0}, model.size.value()});
+    scene.engine.execute([&] {
+      scene.engine.solver_as<exact::Solver>()->visit_flights([&](std::span<const Flight> flights, auto /*spins*/) {
+        tile.flights.insert(tile.flights.end(), flights.begin(), flights.end());
+      });
+    });
     tile.sort(window, {}, scratch);
     const std::span<const Candidate> found = filter.find_pairs(tile.grid, tile.proxies, tile.margin);
     pairs.assign(found.begin(), found.end());

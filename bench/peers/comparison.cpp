@@ -95,7 +95,7 @@ class Carom : public Peer {
 void compare(benchmark::State& state, const Trial& trial, PeerMaker make) {
   Scene scene = trial.load_scene();
   const Model& model = scene.engine.model();
-  const Setup setup{model.size.value(),        model.gravity, model.species[0].restitution,
+  const Setup setup{model.box.size.value(),    model.gravity, model.species[0].restitution,
                     model.species[0].friction, kThreads,      disks_of(scene.engine)};
   const std::unique_ptr<Peer> peer = make != nullptr ? make(setup) : std::make_unique<Carom>(scene.engine);
   run_trial(state, trial, *peer, setup.disks);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <malloc.h>
-#include <tbb/info.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -47,8 +46,8 @@ std::vector<std::int64_t> parse_list(const std::string& option, const std::strin
 
 std::vector<std::int64_t> default_threads() {
   std::vector<std::int64_t> threads;
-  for (int count = 1; count < tbb::info::default_concurrency(); count *= 2) threads.push_back(count);
-  threads.push_back(tbb::info::default_concurrency());
+  for (int count = 1; count < core_count(); count *= 2) threads.push_back(count);
+  threads.push_back(core_count());
   return threads;
 }
 

@@ -13,7 +13,7 @@ class Checkpointer : public Observer {
  public:
   static constexpr double kDefaultMinutes = 10;
 
-  Checkpointer(const RunOptions& options, const Run& run, double until, std::vector<Observer*> others)
+  Checkpointer(const RunOptions& options, const SceneRun& run, double until, std::vector<Observer*> others)
       : path_(*options.checkpoint),
         seconds_between_(60 * options.checkpoint_minutes.value_or(kDefaultMinutes)),
         files_(growing_files(options)),
@@ -46,7 +46,7 @@ class Checkpointer : public Observer {
   std::string path_;
   double seconds_between_;
   std::vector<GrowingFile> files_;
-  const Run& run_;
+  const SceneRun& run_;
   double until_;
   std::vector<Observer*> others_;
   bool started_ = false;

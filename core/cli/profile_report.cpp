@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "contact/solver.hpp"
+#include "exact/solver.hpp"
 #include "output/output_file.hpp"
 #include "wording.hpp"
 
@@ -41,8 +43,9 @@ std::vector<ProfileReport::Count> counts_of(const contact::Statistics& statistic
 }  // namespace
 
 ProfileReport report_profile(const Profile& profile, const Engine& engine) {
-  const auto& contact = engine.contact_solver();
-  ProfileReport report{.counts = contact ? counts_of(contact->statistics()) : counts_of(engine.statistics())};
+  const auto* solver = engine.solver_as<exact::Solver>();
+  ProfileReport report{.counts = solver != nullptr ? counts_of(solver->statistics())
+                                                   : counts_of(engine.solver_as<contact::Solver>()->statistics())};
   // A thread that never got a task has no timeline, and was idle throughout.
   report.idle_seconds.assign(std::max<std::size_t>(engine.threads(), profile.timelines().size()), profile.seconds());
   auto idle = report.idle_seconds.begin();

@@ -22,8 +22,8 @@ Action declare_run(Command& command) {
   return [arguments] {
     const RunOptions& options = arguments->options;
     return run_session(options, arguments->scene, [&](int threads) {
-      return Run{load_scene(find_scene(arguments->scene), {.overrides = options.overrides, .threads = threads}),
-                 {.title = arguments->scene}};
+      return SceneRun{load_scene(find_scene(arguments->scene), {.overrides = options.overrides, .threads = threads}),
+                      {.title = arguments->scene}};
     });
   };
 }

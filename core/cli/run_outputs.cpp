@@ -18,7 +18,7 @@ constexpr double kDefaultRangeInRadii = 10;
 /// Makes every decision, and so every refusal, before any file is touched.
 class OutputPlan {
  public:
-  OutputPlan(const RunOptions& options, Run& run, double until)
+  OutputPlan(const RunOptions& options, SceneRun& run, double until)
       : options_(options),
         engine_(run.scene.engine),
         state_(run.state),
@@ -80,7 +80,8 @@ class OutputPlan {
   }
 
   [[nodiscard]] double distance_range() const {
-    if (!engine_.model().size) throw InputError("--rdf needs a box: open space has no mean density to compare with");
+    if (!engine_.model().box.size)
+      throw InputError("--rdf needs a box: open space has no mean density to compare with");
     const BallScales balls = ball_scales(engine_);
     const double longest = longest_distance(engine_);
     if (balls.count < 2 || longest <= 0) throw InputError("--rdf needs at least two balls, with room to move");
@@ -162,7 +163,7 @@ std::vector<GrowingFile> growing_files(const RunOptions& options) {
   return files;
 }
 
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, Run& run, double until,
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, SceneRun& run, double until,
                                                     const RateMeter& rates) {
   return OutputPlan(options, run, until).open(rates);
 }

@@ -25,12 +25,12 @@ double end_time(const RunOptions& options, const Scene& scene, const std::string
 
 }  // namespace
 
-int run_session(const RunOptions& options, const std::string& input, const std::function<Run(int threads)>& load) {
+int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load) {
   const Stopwatch setup;
   check_run_options(options, input);
   const auto threads = static_cast<int>(options.threads.value_or(0));
   const ThreadAllowance allowance(threads);
-  Run run = load(threads);
+  SceneRun run = load(threads);
   Scene& scene = run.scene;
   Engine& engine = scene.engine;
   const double until = end_time(options, scene, input);
@@ -41,7 +41,7 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   }
   if (!options.resumes) run.state.initial_energy = totals_of(engine).energy();
   Report report{.scene = run.state.title,
-                .solver = engine.solver_kind() == SolverKind::contact ? "contact" : "exact",
+                .solver = std::string(word_of(engine.solver_kind())),
                 .threads = engine.threads(),
                 .simd = simd_name(),
                 .initial_energy = run.state.initial_energy,

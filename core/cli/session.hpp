@@ -47,10 +47,10 @@ std::vector<GrowingFile> growing_files(const RunOptions& options);
 
 /// Opens the outputs, and notes their spacing in `run`. Only now is any old file replaced, so all input must have been
 /// accepted.
-std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, Run& run, double until,
+std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, SceneRun& run, double until,
                                                     const RateMeter& rates);
 
 /// Checks the options, loads the scene on the given number of threads, runs it and reports. Returns the exit status.
-int run_session(const RunOptions& options, const std::string& input, const std::function<Run(int threads)>& load);
+int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load);
 
 }  // namespace carom::cli

@@ -31,7 +31,7 @@ struct StressOptions {
 
 SolverKind stress_solver_named(const std::string& word) {
   for (const SolverKind solver : {SolverKind::exact, SolverKind::contact}) {
-    if (word == solver_word(solver)) return solver;
+    if (word == word_of(solver)) return solver;
   }
   throw InputError(fmt::format("--solver is exact or contact, not {}", in_quotes(word)));
 }
@@ -45,7 +45,7 @@ stress::Results run_trials(const StressOptions& options, const stress::Settings&
     if (terminal) std::fputs(fmt::format("\r{}\x1b[K", line).c_str(), stderr);
   };
   catch_stop_signals();
-  stress::Results results = arena_for(threads).execute([&] {
+  stress::Results results = Arena(threads).execute([&] {
     return stress::run_stress(settings, trials, [&](std::int64_t done) {
       show(fmt::format("{} of {}", grouped(done), counted(trials, "trial")));
       return stop_signal() == 0;
@@ -60,7 +60,7 @@ void write_failed_scenes(StressReport& report) {
   for (const stress::Failure& failure : report.results.failures) {
     if (report.files.size() == kMostFailedScenes) return;
     const std::string path =
-        fmt::format("stress-{}-{}-{}.toml", solver_word(report.settings.solver), report.settings.seed, failure.trial);
+        fmt::format("stress-{}-{}-{}.toml", word_of(report.settings.solver), report.settings.seed, failure.trial);
     try {
       OutputFile file(path, OutputFile::Mode::whole);
       file.write(stress::make_trial(report.settings, failure.trial).text);

@@ -53,7 +53,7 @@ std::string score_table(const stress::Results& results) {
 
 std::string as_json(const StressReport& report) {
   Json json;
-  json["solver"] = solver_word(report.settings.solver);
+  json["solver"] = word_of(report.settings.solver);
   json["seed"] = report.settings.seed;
   add_score(json, report.results.total);
   json["seconds"] = report.seconds;
@@ -77,7 +77,7 @@ std::string as_text(const StressReport& report) {
       "\nSpeeds are in diameters per unit time, and overlaps in diameters. Counts are of trials. In a precision stop,\n"
       "doubles became too coarse and the engine said so. The control tests for overlap at fixed steps of 1/60.\n\n";
   text += fmt::format("Seed {}, {} solver: {} and {} in {}. Carom failed {}. The control tunnelled in {}.\n",
-                      report.settings.seed, solver_word(report.settings.solver), counted(total.trials, "trial"),
+                      report.settings.seed, word_of(report.settings.solver), counted(total.trials, "trial"),
                       counted(total.collisions, "collision"), round_duration(report.seconds),
                       total.failures == 0 ? "none" : grouped(total.failures), grouped(total.control_tunnels));
   for (std::size_t index = 0; index < report.files.size(); ++index) {

@@ -22,20 +22,27 @@ Vec2 vec(Pair pair) { return {pair.first, pair.second}; }
 Pair pair_of(Vec2 vector) { return {vector.x, vector.y}; }
 
 /// Lets Python handle Ctrl-C between windows. Taking the GIL can mean a wait, so it does that only now and then.
-std::function<void()> signal_poll() {
-  return [watch = Stopwatch(), due = 0.0]() mutable {
+class SignalPoll : public Observer {
+ public:
+  void after_window(const Engine& /*engine*/) override {
     constexpr double kSecondsBetweenPolls = 0.05;
-    if (watch.seconds() < due) return;
+    if (watch_.seconds() < due_) return;
     const nb::gil_scoped_acquire held;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    due = watch.seconds() + kSecondsBetweenPolls;
-  };
-}
+    due_ = watch_.seconds() + kSecondsBetweenPolls;
+  }
+
+ private:
+  Stopwatch watch_;
+  double due_ = 0;
+};
 
 /// A world that Python's threads take turns with.
 class SharedWorld {
  public:
-  explicit SharedWorld(World world) : world_(std::move(world)) { WorldState::of(world_).poll = signal_poll(); }
+  explicit SharedWorld(World world) : world_(std::move(world)) {
+    WorldState::of(world_).poll = std::make_unique<SignalPoll>();
+  }
 
   /// Calls `task` with the world, and without the GIL.
   template <class Task>
@@ -145,7 +152,7 @@ std::pair<std::string, std::string> page_of(World world, double duration, std::o
   if (!(megabytes > 0 && megabytes <= viz::Page::kMostMegabytes))
     throw InputError("megabytes must be above 0 and at most 500");
   viz::Page::check_body_count(world.body_count());
-  WorldState::of(world).poll = signal_poll();
+  WorldState::of(world).poll = std::make_unique<SignalPoll>();
   world.record_collisions(false);
   const double start = world.time();
   SampleClock clock({frame_every ? *frame_every : frames::default_frame_interval(Engine::of(world), duration)}, 0,

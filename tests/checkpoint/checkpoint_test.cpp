@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "checkpoint/container.hpp"
+#include "checkpoint/records.hpp"
 #include "measure/pressure.hpp"
 #include "measure/rates.hpp"
 #include "measure/summary.hpp"
@@ -128,6 +129,33 @@ TEST_F(Checkpoint, IdsMayHaveGaps) {
   EXPECT_EQ(engine.body_count(), 2);
   EXPECT_EQ(bodies_of(engine).back().id, 3'000'001);
   EXPECT_EQ(engine.name_of(3'000'001), "last");
+}
+
+TEST_F(Checkpoint, FixturesKeepTheirIdsAndNumbers) {
+  Scene scene = scene_from(kFurnished, {"world.friction=0.3"});
+  scene.engine.advance_to(1);
+  scene.engine.remove(FixtureId{1});
+  scene.engine.add(std::vector{Peg{.position = {30, 8}}});
+  scene.engine.prepare();
+  Scene resumed = reloaded(scene);
+  for (Scene* each : {&scene, &resumed}) {
+    EXPECT_EQ(each->engine.model().fixtures.all().back().number, 1);
+    each->engine.remove(FixtureId{2});
+    EXPECT_EQ(each->engine.add(std::vector{Peg{.position = {-9, -9}}}), FixtureId{4});
+    each->engine.advance_to(3);
+  }
+  EXPECT_TRUE(saved(resumed) == saved(scene));
+}
+
+TEST(Keys, OneThatIsAbsentKeepsItsDefaultAndOneThatIsUnknownIsRefused) {
+  const auto read = [](const std::string& key) {
+    const std::string bytes =
+        checkpoint::bytes_of(std::vector{checkpoint::KeyRecord{key, checkpoint::bytes_of(std::optional(0.25))}});
+    return checkpoint::Decoder(bytes).next<Peg>();
+  };
+  EXPECT_EQ(read("friction").friction, 0.25);
+  EXPECT_EQ(read("friction").radius, 0.5);
+  EXPECT_THAT(message_of<checkpoint::Unreadable>([&] { read("later"); }), HasSubstr(R"(does not know: "later")"));
 }
 
 TEST_F(Checkpoint, ANewRestitutionSparesBodiesThatHaveTheirOwn) {

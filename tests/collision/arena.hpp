@@ -7,6 +7,7 @@
 #include "collision/events.hpp"
 #include "jam/jam.hpp"
 #include "model/tolerance.hpp"
+#include "support/furniture.hpp"
 
 namespace carom::test {
 
@@ -50,7 +51,7 @@ class Dice {
 
 struct Arena {
   Model model;
-  FixedShapes shapes;
+  Furniture shapes;
   std::vector<Flight> flights;
   std::vector<double> spins;
   double time = 0;
@@ -80,7 +81,7 @@ struct Arena {
     shapes.rings.push_back({centre, radius});
     furnish();
   }
-  void furnish() { model.fixtures = Fixtures(shapes, model.period()); }
+  void furnish() { model.fixtures = shapes.fixtures(model.box.period()); }
 
   [[nodiscard]] Vec2 position(int body) const { return model.position_at(flights[body], time); }
   [[nodiscard]] Vec2 velocity(int body) const { return model.velocity_at(flights[body], time); }
@@ -147,7 +148,7 @@ struct Arena {
     return find_jam(model, time, flights, [this](const Bounds& box) {
       std::vector<Flight> near;
       for (const Flight& flight : flights) {
-        const Bounds reach = box.grown(half_extent(model.species_of(flight))).grown(model.period());
+        const Bounds reach = box.grown(half_extent(model.species_of(flight))).grown(model.box.period());
         if (reach.overlaps({position(flight.id), position(flight.id)})) near.push_back(flight);
       }
       return near;

@@ -136,7 +136,7 @@ TEST(Flush, AWallThatEntersAFrameAtABendOverlapsIt) {
 
 TEST(Seam, APistonMaySpanThePeriod) {
   for (const double place : {0.0, 1.0, 2.0, 4.0}) {
-    Arena arena{.model = {.size = Vec2{4, 10}, .periodic = {true, false}}};
+    Arena arena{.model = {.box = {.size = Vec2{4, 10}, .periodic = {true, false}}}};
     arena.add(lossy(ball(), 0), {place, 2}, {1, 1});
     arena.add(driven(block({4, 1})), {2, 5});
     arena.run(20);
@@ -146,7 +146,7 @@ TEST(Seam, APistonMaySpanThePeriod) {
 }
 
 TEST(Seam, FeaturesReachAcrossIt) {
-  Arena arena{.model = {.size = Vec2{10, 10}, .periodic = {true, true}}};
+  Arena arena{.model = {.box = {.size = Vec2{10, 10}, .periodic = {true, true}}}};
   arena.add_peg({0.25, 10}, 0.5);
   arena.add(ball(), {5, 0}, {1, 0});
   arena.step();
@@ -158,7 +158,8 @@ TEST(Seam, IsCrossedAtTheTopOfAnArcWithoutDithering) {
   for (const double start : {0.0, 1e9}) {
     for (const double rise : {0.0, 1e-15, 1e-12, 1e-8, 1e-3}) {
       for (const double depth : {0.0, 1.0}) {
-        Arena arena{.model = {.size = Vec2{10, 10}, .periodic = {true, true}, .gravity = {0, -2}}, .time = start};
+        Arena arena{.model = {.box = {.size = Vec2{10, 10}, .periodic = {true, true}}, .gravity = {0, -2}},
+                    .time = start};
         arena.add(ball(), {5, 10 - depth}, {0, 2 * depth + rise});
         arena.run(start + depth + 4);
         EXPECT_LE(arena.crossings, 3);
@@ -170,7 +171,7 @@ TEST(Seam, IsCrossedAtTheTopOfAnArcWithoutDithering) {
 
 TEST(Immovables, MeetWithAFault) {
   for (int obstacle = 0; obstacle < 4; ++obstacle) {
-    Arena arena{.model = {.size = Vec2{10, 4}}};
+    Arena arena{.model = {.box = {.size = Vec2{10, 4}}}};
     arena.add(driven(block({1, 4})), {1, 2}, {1, 0});
     if (obstacle == 1) arena.add_peg({5, 2}, 0.5);
     if (obstacle == 2) arena.add(driven(block({1, 1})), {5, 2});
@@ -184,7 +185,7 @@ TEST(LastingContact, EndsALossyBounceWhenItHasDiedDown) {
   for (const double start : {0.0, 1e6}) {
     for (const double restitution : {0.0, 0.5, 0.99, 0.999}) {
       for (const bool on_block : {false, true}) {
-        Arena arena{.model = {.size = Vec2{4, 4}, .gravity = kGravity}, .time = start};
+        Arena arena{.model = {.box = {.size = Vec2{4, 4}}, .gravity = kGravity}, .time = start};
         arena.add(lossy(ball(), restitution), {2, on_block ? 2.5 : 1.5});
         if (on_block) arena.add(on_rail(block({2, 1}), 0), {2, 0.5});
         EXPECT_EQ(arena.run(), Fault::lasting_contact);
@@ -210,7 +211,7 @@ TEST(LastingContact, IsFoundAtOnceWhereABodyLies) {
 }
 
 TEST(LastingContact, EndsTheSettlingOfAStack) {
-  Arena arena{.model = {.size = Vec2{4, 9}, .gravity = kGravity}};
+  Arena arena{.model = {.box = {.size = Vec2{4, 9}}, .gravity = kGravity}};
   for (int level = 0; level < 4; ++level) arena.add(lossy(ball(0.5, 1 + 9 * level), 0.7), {2, 1 + 1.5 * level});
   EXPECT_EQ(arena.run(), Fault::lasting_contact);
 }
@@ -249,7 +250,7 @@ TEST(Corner, APlasticBlockComesToRestInIt) {
 }
 
 TEST(Gravity, AnElasticBallKeepsItsHeight) {
-  Arena arena{.model = {.size = Vec2{4, 4}, .gravity = kGravity}};
+  Arena arena{.model = {.box = {.size = Vec2{4, 4}}, .gravity = kGravity}};
   arena.add(ball(), {2, 1.5});
   arena.run(2000 * std::sqrt(2 / 9.81));
   EXPECT_EQ(arena.hits, 1000);

@@ -5,6 +5,7 @@
 
 #include "model/fixtures.hpp"
 #include "model/flight.hpp"
+#include "support/furniture.hpp"
 
 namespace carom::test {
 
@@ -21,15 +22,15 @@ struct Figure {
             species.shape == Shape::frame};
   }
 
-  static std::vector<Figure> all_of(const FixedShapes& shapes) {
+  static std::vector<Figure> all_of(const Furniture& shapes) {
     std::vector<Figure> figures;
-    for (const WallShape& wall : shapes.walls) {
+    for (const Wall& wall : shapes.walls) {
       for (std::size_t end = 1; end < wall.points.size(); ++end) {
         figures.push_back({{wall.points[end - 1], wall.points[end]}, wall.thickness / 2});
       }
     }
-    for (const CircleShape& peg : shapes.pegs) figures.push_back({{peg.centre}, peg.radius});
-    for (const CircleShape& ring : shapes.rings) figures.push_back({{ring.centre}, ring.radius, true});
+    for (const Peg& peg : shapes.pegs) figures.push_back({{peg.position}, peg.radius});
+    for (const Ring& ring : shapes.rings) figures.push_back({{ring.position}, ring.radius, true});
     return figures;
   }
 };

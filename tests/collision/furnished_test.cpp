@@ -191,14 +191,14 @@ TEST_P(Furnished, RunsOnOrStopsForAReason) {
 
 /// The same furniture without its pen, moved round a periodic box.
 Arena wrapped(Arena arena, Vec2 shift) {
-  arena.model.size = {kSide, kSide};
-  arena.model.periodic = {true, true};
+  arena.model.box.size = {kSide, kSide};
+  arena.model.box.periodic = {true, true};
   arena.shapes.walls.erase(arena.shapes.walls.begin());
-  for (WallShape& wall : arena.shapes.walls) {
+  for (Wall& wall : arena.shapes.walls) {
     for (Vec2& point : wall.points) point += shift;
   }
-  for (CircleShape& peg : arena.shapes.pegs) peg.centre += shift;
-  for (CircleShape& ring : arena.shapes.rings) ring.centre += shift;
+  for (Peg& peg : arena.shapes.pegs) peg.position += shift;
+  for (Ring& ring : arena.shapes.rings) ring.position += shift;
   arena.furnish();
   for (Flight& flight : arena.flights) {
     flight.position = {std::fmod(flight.position.x + shift.x, kSide), std::fmod(flight.position.y + shift.y, kSide)};

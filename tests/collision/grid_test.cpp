@@ -10,15 +10,16 @@ constexpr double kGridSide = 100;
 
 FixedImpact least_of_all(const Model& model, const Flight& flight) {
   FixedImpact least;
-  for (Party party = -1; party > feature_party(model.fixtures.feature_count()); --party) {
-    least = std::min(least, fixed_impact(model, flight, party));
+  for (const BoxSide side : kBoxSides) least = std::min(least, fixed_impact(model, flight, side.party()));
+  for (int index = 0; index < model.fixtures.feature_count(); ++index) {
+    least = std::min(least, fixed_impact(model, flight, model.fixtures.feature(index).party));
   }
   return least;
 }
 
 /// Scattered things of all sizes, a crowd of tiny pegs, and a star of walls that no grid can part.
-FixedShapes clutter(Dice& dice) {
-  FixedShapes shapes;
+Furniture clutter(Dice& dice) {
+  Furniture shapes;
   for (int count = 0; count < 60; ++count) {
     const Vec2 place = dice.within(0, kGridSide);
     shapes.pegs.push_back({dice.within(0, kGridSide), dice.between(0.01, 1)});
@@ -33,8 +34,8 @@ FixedShapes clutter(Dice& dice) {
 
 Arena cluttered_arena(int seed, Dice& dice) {
   Arena arena;
-  if (seed % 3 != 0) arena.model.size = {kGridSide, kGridSide};
-  if (seed % 3 == 2) arena.model.periodic = {true, seed % 4 < 2};
+  if (seed % 3 != 0) arena.model.box.size = {kGridSide, kGridSide};
+  if (seed % 3 == 2) arena.model.box.periodic = {true, seed % 4 < 2};
   if (seed % 2 == 1) arena.model.gravity = dice.within(-1, 1);
   arena.time = seed % 5 == 0 ? 1e8 : 0;
   arena.shapes = clutter(dice);
@@ -42,7 +43,7 @@ Arena cluttered_arena(int seed, Dice& dice) {
   for (int body = 0; body < 250; ++body) {
     const std::array kinds{ball(1e-5), ball(0.5), ball(8), block({3, 0.1}), frame({9, 9}), on_rail(block({1, 1}), 0)};
     const std::array places{dice.within(0, kGridSide), dice.within(49.9, 50.2), dice.within(-1e6, 1e6)};
-    const Vec2 place = places[dice.below(arena.model.size ? 2 : 3)];
+    const Vec2 place = places[dice.below(arena.model.box.size ? 2 : 3)];
     const Vec2 heading = dice.within(0, kGridSide) - place;
     arena.add(kinds[dice.below(kinds.size())], place, heading * std::ldexp(1, 8 * dice.below(6) - 8));
   }
@@ -71,12 +72,12 @@ TEST(Grid, FindsTheLeastImpactOfAll) {
 }
 
 TEST(Grid, LooksAtFewFeaturesOfACrowdBesideALongWall) {
-  FixedShapes shapes{.walls = {{{{-1e7, -1e7}, {1e7, 1e7}}}}};
+  Furniture shapes{.walls = {{{{-1e7, -1e7}, {1e7, 1e7}}}}};
   for (int row = 0; row < 100; ++row) {
     for (int column = 0; column < 100; ++column) shapes.pegs.push_back({{200.0 + column, 1.0 * row}, 0.1});
   }
   int visits = 0;
-  Fixtures(shapes, {}).grid().visit({{249.8, 49.8}, {250.2, 50.2}}, [&](int) { ++visits; });
+  shapes.fixtures().grid().visit({{249.8, 49.8}, {250.2, 50.2}}, [&](int) { ++visits; });
   EXPECT_GE(visits, 1);
   EXPECT_LE(visits, 30);
 }
@@ -88,15 +89,17 @@ TEST(Fixtures, FeaturesKnowWhatTheyArePartOf) {
   arena.shapes.walls.push_back({.points = {{-3, 2}, {-5, 0}, {-5, 0}, {-3, -2}}, .closed = true});
   arena.furnish();
   arena.add(ball(), {0, 0}, {1, 0});
-  for (const Origin origin : {Origin{Origin::Kind::peg, 1}, Origin{Origin::Kind::wall, 0}}) {
+  for (const auto& [kind, number] : {std::pair{"peg", 1}, {"wall", 0}}) {
     ASSERT_TRUE(arena.step());
-    EXPECT_EQ(arena.model.fixtures.feature(feature_of(arena.flights[0].partner)).origin, origin);
+    const Fixture& met = arena.model.fixtures.fixture_of(arena.flights[0].partner);
+    EXPECT_EQ(met.kind(), kind);
+    EXPECT_EQ(met.number, number);
   }
   EXPECT_EQ(arena.position(0), (Vec2{-2.5, 0}));
 }
 
 TEST(Fixtures, RefusesAWallThatWindsRoundAPeriodTooOften) {
-  EXPECT_THROW(Fixtures({.walls = {{{{0, 0}, {1e9, 1}}}}}, {1, 0}), std::length_error);
+  EXPECT_THROW(Fixtures({Wall{{{0, 0}, {1e9, 1}}}}, {1, 0}), std::length_error);
 }
 
 }  // namespace

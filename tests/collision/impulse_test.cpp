@@ -71,7 +71,7 @@ TEST(Impulse, EveryHitKeepsTheLaws) {
 }
 
 Arena slanting_onto_the_floor(double friction, double tangential_restitution) {
-  Arena arena{.model = {.size = Vec2{10, 10}, .tangential_restitution = tangential_restitution}};
+  Arena arena{.model = {.box = {.size = Vec2{10, 10}}, .tangential_restitution = tangential_restitution}};
   arena.add(lossy(ball(), 1, friction), {2, 1.5}, {1, -1});
   arena.step();
   return arena;
@@ -93,7 +93,7 @@ TEST(Friction, PerfectlyRoughDisksReverseTheSlipAndLoseNothing) {
 
 TEST(Impulse, AWallsOwnValuesWin) {
   Arena arena;
-  arena.shapes.walls.push_back({.points = {{-9, 0}, {9, 0}}, .surface = {.restitution = 0.75, .friction = 0}});
+  arena.shapes.walls.push_back({.points = {{-9, 0}, {9, 0}}, .restitution = 0.75, .friction = 0});
   arena.furnish();
   arena.add(lossy(ball(), 0.25, 1), {0, 1}, {1, -1});
   arena.run();
@@ -111,7 +111,7 @@ TEST(Impulse, PerAxisLawAppliesTheFormulaForALineToEachAxis) {
 }
 
 TEST(Impulse, BlocksCountTheDigitsOfPi) {
-  Arena arena{.model = {.size = Vec2{1000, 4}}};
+  Arena arena{.model = {.box = {.size = Vec2{1000, 4}}}};
   arena.add(block({1, 1}), {2, 2});
   arena.add(block({1, 1}, 1e8), {5, 2}, {-1, 0});
   arena.run(50);

@@ -23,7 +23,7 @@ std::vector<Party> run_to_jam(Arena& arena, double until, int most_looks = 20'00
 }
 
 Arena row(const Species& body, double play, Vec2 strike, bool periodic = false) {
-  Arena arena{.model = {.size = Vec2{3 + play, 5}, .periodic = {periodic, false}}};
+  Arena arena{.model = {.box = {.size = Vec2{3 + play, 5}, .periodic = {periodic, false}}}};
   for (int place = 0; place < 3; ++place) arena.add(body, {0.5 + place, 2}, place == 0 ? strike : Vec2{});
   return arena;
 }
@@ -53,7 +53,7 @@ TEST(Jam, NotARowThatCanBuckle) {
 }
 
 TEST(Jam, ALossyRowComesToRestOrJams) {
-  Arena single{.model = {.size = Vec2{1, 5}}};
+  Arena single{.model = {.box = {.size = Vec2{1, 5}}}};
   single.add(lossy(ball(), 0.5), {0.5, 2}, {1, 1});
   EXPECT_THAT(run_to_jam(single, 1), IsEmpty());
   Arena three = row(lossy(ball(), 0.999), 0, {1, 0});
@@ -67,7 +67,7 @@ TEST(Jam, ARowRoundAPeriodicAxisOnlyWithNoPlayAtAll) {
 
 TEST(Jam, ACrushedBody) {
   for (const Species& body : {ball(), lossy(ball(), 0), lossy(ball(), 0.5), block({1, 1}), frame({1, 1})}) {
-    Arena arena{.model = {.size = Vec2{20, 4}}};
+    Arena arena{.model = {.box = {.size = Vec2{20, 4}}}};
     arena.add(body, {0.55, 2});
     arena.add(driven(block({1, 3})), {1.6, 2}, {-1, 0});
     EXPECT_THAT(run_to_jam(arena, 1), ElementsAre(0, 1, kLeft));
@@ -105,7 +105,7 @@ TEST(Jam, NotABallThatANarrowWedgeThrowsBack) {
 }
 
 TEST(Jam, NotTheBlocksThatCountPi) {
-  Arena arena{.model = {.size = Vec2{1000, 4}}};
+  Arena arena{.model = {.box = {.size = Vec2{1000, 4}}}};
   arena.add(block({1, 1}), {0.5001, 2});
   arena.add(block({1, 1}, 1e8), {2, 2}, {-1, 0});
   EXPECT_THAT(run_to_jam(arena, 5), IsEmpty());
@@ -119,25 +119,25 @@ TEST(Jam, ABallThatFillsAFrameOrARing) {
   Arena in_ring;
   in_ring.add_ring({0, 0}, 0.5 + 1e-7);
   in_ring.add(ball(), {0, 0}, {0.6, 0.8});
-  EXPECT_THAT(run_to_jam(in_ring, 1), ElementsAre(0, feature_party(0)));
+  EXPECT_THAT(run_to_jam(in_ring, 1), ElementsAre(0, in_ring.model.fixtures.feature(0).party));
 }
 
 TEST(Jam, ABallStruckAcrossARail) {
-  Arena arena{.model = {.size = Vec2{9, 9}}};
+  Arena arena{.model = {.box = {.size = Vec2{9, 9}}}};
   arena.add(ball(), {0.5, 2}, {1, 0});
   arena.add(on_rail(block({1, 3}), 1), {1.5, 2});
   EXPECT_THAT(run_to_jam(arena, 1), ElementsAre(0, 1, kLeft));
 }
 
 TEST(Jam, ABlockStruckAcrossASlotAsItEnters) {
-  Arena arena{.model = {.size = Vec2{9, 2}}};
+  Arena arena{.model = {.box = {.size = Vec2{9, 2}}}};
   arena.add_wall({{3, 0}, {3, 1}});
   arena.add(block({1, 1}), {2.5, 1.5}, {0, 1});
   EXPECT_THAT(arena.jam(), ElementsAre(0, side_party(3), ::testing::Lt(side_party(3))));
 }
 
 TEST(Jam, ACrushedCrowd) {
-  Arena arena{.model = {.size = Vec2{9, 2.3}}};
+  Arena arena{.model = {.box = {.size = Vec2{9, 2.3}}}};
   Dice dice(5);
   arena.add(driven(block({1, 2.3})), {4, 1.15}, {-1, 0});
   for (const double x : {0.6, 1.7, 2.8}) {
@@ -149,7 +149,7 @@ TEST(Jam, ACrushedCrowd) {
 TEST(Jam, ALargeLatticeUnderAPiston) {
   constexpr int kColumns = 30;
   const double pitch = std::sqrt(0.75);
-  Arena arena{.model = {.size = Vec2{kColumns, 40}}};
+  Arena arena{.model = {.box = {.size = Vec2{kColumns, 40}}}};
   arena.add(driven(block({kColumns, 1})), {kColumns / 2.0, 1.5 + 29 * pitch}, {0, -1});
   for (int level = 0; level < 30; ++level) {
     for (int column = 0; column < kColumns - level % 2; ++column) {

@@ -3,6 +3,7 @@
 
 #include <carom/carom.hpp>
 
+#include "contact/solver.hpp"
 #include "measure/summary.hpp"
 #include "support/scenes.hpp"
 
@@ -11,9 +12,9 @@ namespace {
 
 /// The mean forces on the sides of the box over the next second.
 std::array<Vec2, kSideCount> side_forces(Engine& engine) {
-  const auto before = engine.contact_solver()->wall_impulses().sides;
+  const auto before = engine.solver_as<contact::Solver>()->wall_impulses().sides;
   engine.advance_to(engine.time() + 1);
-  auto forces = engine.contact_solver()->wall_impulses().sides;
+  auto forces = engine.solver_as<contact::Solver>()->wall_impulses().sides;
   for (int side = 0; side < kSideCount; ++side) forces[side] -= before[side];
   return forces;
 }

@@ -1,6 +1,7 @@
 // The scene alone decides the contact solver's result: not threads, looks, copies or restarts.
 #include <gmock/gmock.h>
 
+#include "contact/solver.hpp"
 #include "measure/summary.hpp"
 #include "support/scenes.hpp"
 
@@ -56,10 +57,10 @@ TEST(Repeatable, FromASnapshotTakenWithinAStep) {
       motion.insert(motion.end(), {body.position, body.velocity});
     return std::tuple(motion, solver.spins(), solver.wall_impulses().fixtures, solver.tally().pair_collisions);
   };
-  contact::Solver resumed(engine.model(), engine.contact_solver()->snapshot());
-  EXPECT_TRUE(motion_of(resumed) == motion_of(*engine.contact_solver()));
-  while (resumed.time() < 0.7) resumed.advance_window(engine.model(), 0.7);
-  EXPECT_TRUE(motion_of(resumed) == motion_of(*unbroken_run().contact_solver()));
+  contact::Solver resumed(engine.model(), engine.solver_as<contact::Solver>()->snapshot());
+  EXPECT_TRUE(motion_of(resumed) == motion_of(*engine.solver_as<contact::Solver>()));
+  while (resumed.time() < 0.7) resumed.advance_window(engine.model(), 0.7, {});
+  EXPECT_TRUE(motion_of(resumed) == motion_of(*unbroken_run().solver_as<contact::Solver>()));
 }
 
 TEST(Repeatable, EventsAreTheContactsThatWereCountedInOrderOfTime) {
@@ -69,7 +70,6 @@ TEST(Repeatable, EventsAreTheContactsThatWereCountedInOrderOfTime) {
     for (const EventRecord& event : events) times.push_back(event.after[0].time);
   };
   engine.advance_to(0.211, sink);
-  engine.report_unfinished(sink);
   EXPECT_EQ(std::ssize(times), collisions_of(engine));
   EXPECT_TRUE(std::ranges::is_sorted(times));
   EXPECT_LE(times.back(), 0.211);

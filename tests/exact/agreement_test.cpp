@@ -1,12 +1,11 @@
 // The engine against the all-pairs simulator, bit for bit. CAROM_TEST_SEEDS sets how many scenes of each family.
 #include <gtest/gtest.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include <cstdlib>
 
 #include "exact/solver.hpp"
 #include "model/halt.hpp"
+#include "parallel/arena.hpp"
 #include "support/all_pairs.hpp"
 #include "support/random_scene.hpp"
 
@@ -36,8 +35,9 @@ bool same_bits(const Flight& a, const Flight& b) {
 }
 
 struct Result {
-  exact::Solver solver;
+  std::unique_ptr<exact::Solver> solver;
   std::vector<Flight> flights;
+  std::vector<double> spins;
   std::vector<EventKey> events;
   std::vector<Vec2> impulses;
 };
@@ -45,24 +45,24 @@ struct Result {
 Result run_engine(const RandomScene& scene, double until, const Schedule& schedule) {
   exact::Tuning tuning = schedule.tuning;
   tuning.window *= until;
-  Result result{exact::Solver(0, tuning), scene.flights};
-  exact::Solver& solver = result.solver;
-  solver.add(scene.model, scene.flights);
-  solver.spins() = scene.spins;
+  Result result{std::make_unique<exact::Solver>(0, tuning), scene.flights, scene.spins};
+  std::unique_ptr<exact::Solver>& solver = result.solver;
+  solver->add_flights(scene.model, scene.flights, scene.spins);
   const auto record = [&](std::span<const EventRecord> events) {
     for (const EventRecord& event : events) {
       result.events.push_back(birth_key(event.after[0]));
       result.impulses.push_back(event.outcome.impulse);
     }
   };
-  tbb::task_arena(schedule.threads).execute([&] {
+  Arena(schedule.threads).execute([&] {
     for (int stop = 1; stop <= schedule.stops; ++stop) {
       const double time = stop == schedule.stops ? until : until * stop / schedule.stops;
-      while (solver.time() < time) solver.advance_window(scene.model, time, record);
-      if (stop == 3) solver = exact::Solver(solver);
+      while (solver->time() < time) solver->advance_window(scene.model, time, {record});
+      if (stop == 3) solver = std::make_unique<exact::Solver>(*solver);
     }
-    solver.visit_flights([&](std::span<const Flight> flights) {
+    solver->visit_flights([&](std::span<const Flight> flights, std::span<const double> spins) {
       for (const Flight& flight : flights) result.flights[flight.id] = flight;
+      for (std::size_t place = 0; place < spins.size(); ++place) result.spins.at(flights[place].id) = spins[place];
     });
   });
   return result;
@@ -97,12 +97,12 @@ void expect_agreement(const RandomScene& scene, const Result& result, const AllP
   for (std::size_t id = 0; id < scene.flights.size(); ++id) {
     ASSERT_TRUE(same_bits(result.flights[id], reference.flights[id])) << "body " << id;
   }
-  EXPECT_EQ(result.solver.spins(), reference.spins);
-  expect_same_tally(scene.model, result.solver.tally(), reference);
+  EXPECT_EQ(result.spins, reference.spins);
+  expect_same_tally(scene.model, result.solver->tally(), reference);
 }
 
 class Agreement : public testing::TestWithParam<Family> {
-  tbb::global_control threads_{tbb::global_control::max_allowed_parallelism, 5};
+  ThreadAllowance threads_{5};
 };
 
 TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
@@ -122,8 +122,8 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", schedule " << &schedule - kSchedules.data());
       const Result result = run_engine(scene, until, schedule);
       ASSERT_NO_FATAL_FAILURE(expect_agreement(scene, result, reference));
-      statistics += result.solver.statistics();
-      tally += result.solver.tally();
+      statistics += result.solver->statistics();
+      tally += result.solver->tally();
     }
   }
   EXPECT_GT(tally.pair_collisions, 100 * seeds);

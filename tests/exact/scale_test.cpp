@@ -1,8 +1,8 @@
 // What only shows in worlds too large, too uneven or too long-lived for the all-pairs simulator.
 #include <gtest/gtest.h>
 #include <malloc.h>
-#include <tbb/global_control.h>
 
+#include "exact/solver.hpp"
 #include "measure/summary.hpp"
 #include "scene/scene.hpp"
 
@@ -21,7 +21,7 @@ double allocated_bytes() {
 const std::string kGas = "[[fill]]\ncount = 12000\nregion = [[0, 0], [180, 180]]\ntemperature = 1\n";
 
 class UnevenScene : public testing::TestWithParam<std::string> {
-  tbb::global_control threads_{tbb::global_control::max_allowed_parallelism, 5};
+  ThreadAllowance threads_{5};
 };
 
 TEST_P(UnevenScene, TilesAndThreadsChangeNoBit) {
@@ -75,7 +75,7 @@ TEST(Windows, ARunGoesOnAfterAWindowOfOneRounding) {
   for (const double time : {1.11, std::nextafter(1.11, 2.0), 2.0}) stopped.engine.advance_to(time);
   unbroken.engine.advance_to(2);
   EXPECT_EQ(state_hash(stopped.engine), state_hash(unbroken.engine));
-  EXPECT_EQ(stopped.engine.statistics().abandoned_windows, 0);
+  EXPECT_EQ(stopped.engine.solver_as<exact::Solver>()->statistics().abandoned_windows, 0);
 }
 
 }  // namespace

@@ -19,13 +19,13 @@ bool is_large(const SceneSource& source, const SceneOptions& options) {
   constexpr std::int64_t kMostBalls = 300;
   const toml::table document = parse_document(source, options.overrides);
   const SceneDefinitions scene(document);
-  Model model{.size = scene.world.size};
+  Model model{.box = {.size = scene.world.size}};
   try {
     for (const Fill& fill : scene.fills.items) {
       if (fill.count > kMostBalls) return true;
-      if (!model.size && fill.count && fill.area_fraction) model.size = box_for(fill);
+      if (!model.box.size && fill.count && fill.area_fraction) model.box.size = box_for(fill);
     }
-    if (model.size) validate(WorldSettings{.size = model.size});
+    if (model.box.size) validate(WorldSettings{.size = model.box.size});
     return std::ranges::any_of(scene.fills.items,
                                [&](const Fill& fill) { return fill_count(model, fill, 0) > kMostBalls; });
   } catch (const DefinitionError&) {

@@ -103,7 +103,7 @@ TEST(Displacement, CountsEveryLapInEitherSolver) {
     Displacements displacements(engine, {});
     EXPECT_EQ(displacements.mean_squares(engine), Vec2{});
     while (engine.time() < 10) {
-      engine.advance_window(10, [&](auto events) { displacements.record(engine.model(), events); });
+      engine.advance_window(10, {[&](auto events) { displacements.record(events); }});
       displacements.follow(engine);
     }
     EXPECT_LT(length(displacements.mean_squares(engine) - Vec2{4900, 900}), 1e-6) << solver;
@@ -133,7 +133,8 @@ TEST(Forces, AShelfCarriesTheWeightOnIt) {
 }
 
 TEST(Forces, CostNothingWithoutANamedWall) {
-  EXPECT_FALSE(RateMeter(example("gas", {"fill.0.count=100"}).engine, 0, false).wants_events());
+  const Engine gas = example("gas", {"fill.0.count=100"}).engine;
+  EXPECT_FALSE(RateMeter(gas, 0, false).wants_events(gas));
 }
 
 TEST(Laws, TheTcRuleMakesAQuickSecondHitElastic) {

@@ -52,12 +52,13 @@ TEST(Scenes, FixedGeometryAndRailsReachTheEngine) {
     ring = [{ position = [1, 2], radius = 30 }]
     block = [{ position = [-9, 0], size = [2, 4], axis = "y", hollow = true }]
     run = { measure_from = 3 })");
-  const FixedShapes& shapes = scene.engine.fixed_shapes();
-  EXPECT_TRUE(shapes.walls.at(0).closed);
-  EXPECT_EQ(shapes.walls[0].thickness, 0.5);
-  EXPECT_EQ(shapes.walls[0].surface.restitution, 0.25);
-  EXPECT_EQ(shapes.pegs.at(0).radius, 2);
-  EXPECT_EQ(shapes.rings.at(0).centre, (Vec2{1, 2}));
+  const std::span<const Fixture> fixtures = scene.engine.model().fixtures.all();
+  ASSERT_EQ(fixtures.size(), 3);
+  EXPECT_TRUE(std::get<Wall>(fixtures[0].shape).closed);
+  EXPECT_EQ(std::get<Wall>(fixtures[0].shape).thickness, 0.5);
+  EXPECT_EQ(fixtures[0].surface.restitution, 0.25);
+  EXPECT_EQ(std::get<Peg>(fixtures[1].shape).radius, 2);
+  EXPECT_EQ(std::get<Ring>(fixtures[2].shape).position, (Vec2{1, 2}));
   EXPECT_EQ(scene.engine.model().species.at(0).mobility, (Vec2{0, 1}));
   EXPECT_EQ(scene.engine.model().species[0].shape, Shape::frame);
   EXPECT_EQ(scene.run.measure_from, 3);
@@ -69,7 +70,7 @@ TEST(Scenes, AFillSizesTheWorldToJustItsAreaFraction) {
   const Model& model = scene.engine.model();
   double area = 0;
   for (const Species& species : model.species) area += std::numbers::pi * species.radius * species.radius;
-  EXPECT_NEAR(area / (model.size->x * model.size->y), 0.4, 1e-14);
+  EXPECT_NEAR(area / (model.box.size->x * model.box.size->y), 0.4, 1e-14);
   EXPECT_THAT(scene.warnings, testing::IsEmpty());
   EXPECT_THAT(scene_from(kBox + text).warnings, ElementsAre(HasSubstr("test.toml:5: fill.0: area_fraction has no")));
 }

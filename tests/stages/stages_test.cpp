@@ -37,7 +37,7 @@ TEST_F(Stages, TheGridFindsEveryPointInABoxAndSetsAsideThoseMarked) {
   for (int query = 0; query < 200; ++query) {
     const float left = between(-8, 44);
     const float bottom = between(-8, 24);
-    const Box box{left, bottom, left + between(0, 5), bottom + between(0, 5)};
+    const FloatBox box{left, bottom, left + between(0, 5), bottom + between(0, 5)};
     std::set<std::uint32_t> found;
     grid.for_each_in(box, [&](std::uint32_t one) { found.insert(one); });
     EXPECT_LT(found.size(), 100);

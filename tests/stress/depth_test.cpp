@@ -5,6 +5,7 @@
 
 #include "collision/overlap.hpp"
 #include "stress/draft.hpp"
+#include "support/furniture.hpp"
 
 namespace carom::verify {
 namespace {
@@ -28,7 +29,7 @@ struct Target {
   Outline outline;
 
   explicit Target(Dice& dice) {
-    FixedShapes shapes;
+    test::Furniture shapes;
     const double radius = dice.between(0.2, 5);
     switch (dice.below(4)) {
       case 0:
@@ -47,7 +48,7 @@ struct Target {
         shapes.walls.push_back({.points = {-arm, arm}, .thickness = dice.one_in(2) ? 0 : 0.5});
         outline = {.half_segment = widen(arm), .radius = shapes.walls[0].thickness / 2};
     }
-    model.fixtures = Fixtures(shapes, {});
+    model.fixtures = shapes.fixtures();
   }
 
   [[nodiscard]] double depth_of(Placed mover) const {

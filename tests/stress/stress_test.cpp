@@ -16,7 +16,7 @@ using testing::HasSubstr;
 std::int64_t rounds(int count) { return count * std::ssize(families()) * std::ssize(kSpeeds); }
 
 Results run_on(int threads, const Settings& settings, std::int64_t trials) {
-  return arena_for(threads).execute([&] { return run_stress(settings, trials, [](std::int64_t) { return true; }); });
+  return Arena(threads).execute([&] { return run_stress(settings, trials, [](std::int64_t) { return true; }); });
 }
 
 TEST(Stress, NothingTunnelsButTheControl) {

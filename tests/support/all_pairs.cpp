@@ -20,7 +20,7 @@ void AllPairs::predict(std::size_t body) {
     first = std::min(first, fixed_impact(model_, flights[body], side_party(side)));
   }
   for (int feature = 0; feature < model_.fixtures.feature_count(); ++feature) {
-    first = std::min(first, fixed_impact(model_, flights[body], feature_party(feature)));
+    first = std::min(first, fixed_impact(model_, flights[body], model_.fixtures.feature(feature).party));
   }
   table_[body][body] = {fixed_key(flights[body], first.party, first.time), first.touch};
 }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "collision/overlap.hpp"
+#include "support/furniture.hpp"
 
 namespace carom::test {
 
@@ -34,8 +35,8 @@ class SceneMaker {
   double restitution() { return chance(0.5) ? 1 : chance(0.2) ? 0 : between(0, 1); }
 
   void box(Vec2 size, double periodic_chance = 0.5) {
-    scene_.model.size = size;
-    scene_.model.periodic = {chance(periodic_chance), chance(periodic_chance)};
+    scene_.model.box.size = size;
+    scene_.model.box.periodic = {chance(periodic_chance), chance(periodic_chance)};
   }
 
   /// Adds a body unless it would overlap something.
@@ -140,7 +141,7 @@ class SceneMaker {
   void narrow() {
     const Vec2 size{between(20, 50), between(2.05, 4)};
     box(size);
-    scene_.model.periodic[1] = true;
+    scene_.model.box.periodic[1] = true;
     if (chance(0.3)) scene_.model.gravity = {0, -between(0, 3)};
     for (int ball = whole(9, 40); ball > 0; --ball) {
       scatter({.radius = chance(0.5) ? 0.5 : 0.1}, {{0, 0}, size}, 1.5, {0, chance(0.2) ? between(-30, 30) : 0});
@@ -155,15 +156,15 @@ class SceneMaker {
   }
 
   void furnish(Vec2 size) {
-    FixedShapes shapes;
+    Furniture shapes;
     for (int wall = whole(0, 3); wall > 0; --wall) {
-      WallShape& shape = shapes.walls.emplace_back(WallShape{.thickness = chance(0.5) ? 0 : between(0, 1)});
+      Wall& shape = shapes.walls.emplace_back(Wall{.thickness = chance(0.5) ? 0 : between(0, 1)});
       for (int point = whole(2, 4); point > 0; --point) shape.points.push_back(within(size));
       shape.closed = chance(0.2);
     }
     for (int peg = whole(0, 12); peg > 0; --peg) shapes.pegs.push_back({within(size), between(0.05, 1)});
     for (int ring = whole(0, 2); ring > 0; --ring) shapes.rings.push_back({within(size), between(1.5, 6)});
-    scene_.model.fixtures = Fixtures(shapes, scene_.model.period());
+    scene_.model.fixtures = shapes.fixtures(scene_.model.box.period());
   }
 
   void add_blocks(Vec2 size, double bounce) {

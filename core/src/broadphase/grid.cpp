@@ -19,14 +19,14 @@ void find_cells(Grid::Layout layout, std::span<const float> x, std::span<const f
 
 }  // namespace
 
-float Grid::spacing(const Box& extent, std::size_t count) {
+float Grid::spacing(const FloatBox& extent, std::size_t count) {
   const double width = extent.right - extent.left;
   const double height = extent.top - extent.bottom;
   const auto points = static_cast<double>(count);
   return static_cast<float>(std::max(std::sqrt(width * height / points), std::max(width, height) / points));
 }
 
-void Grid::sort(std::span<const float> x, std::span<const float> y, const Box& extent, float row_height,
+void Grid::sort(std::span<const float> x, std::span<const float> y, const FloatBox& extent, float row_height,
                 std::span<std::uint32_t> place, float columns_per_row_height) {
   layout_.left = extent.left;
   layout_.bottom = extent.bottom;

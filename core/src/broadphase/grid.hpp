@@ -9,19 +9,21 @@
 namespace carom {
 
 /// A box in the float coordinates of one tile.
-struct Box {
+struct FloatBox {
   float left = 0;
   float bottom = 0;
   float right = 0;
   float top = 0;
 
-  [[nodiscard]] bool overlaps(const Box& other) const {
+  [[nodiscard]] bool overlaps(const FloatBox& other) const {
     return left <= other.right && other.left <= right && bottom <= other.top && other.bottom <= top;
   }
-  [[nodiscard]] bool contains(const Box& other) const {
+  [[nodiscard]] bool contains(const FloatBox& other) const {
     return left <= other.left && other.right <= right && bottom <= other.bottom && other.top <= top;
   }
-  [[nodiscard]] Box grown(float margin) const { return {left - margin, bottom - margin, right + margin, top + margin}; }
+  [[nodiscard]] FloatBox grown(float margin) const {
+    return {left - margin, bottom - margin, right + margin, top + margin};
+  }
 };
 
 /// Places `begin` to `end` in the sorted order.
@@ -60,12 +62,12 @@ class Grid {
   };
 
   /// The distance between neighbours if `count` points were spread evenly over `extent`, or along it if it is flat.
-  static float spacing(const Box& extent, std::size_t count);
+  static float spacing(const FloatBox& extent, std::size_t count);
 
   /// Sorts points into cells that cover `extent`; the outermost cells reach to infinity. `row_height` is at least
   /// spacing(), which bounds the cells by the points. A point whose x is NaN stays out of the cells and is placed
   /// after all others. `place` receives the place of each point. The sort is stable.
-  void sort(std::span<const float> x, std::span<const float> y, const Box& extent, float row_height,
+  void sort(std::span<const float> x, std::span<const float> y, const FloatBox& extent, float row_height,
             std::span<std::uint32_t> place, float columns_per_row_height = kColumnsPerRowHeight);
 
   /// How many points are in cells.
@@ -83,14 +85,14 @@ class Grid {
     return {starts[first_column], starts[last_column + 1]};
   }
 
-  [[nodiscard]] CellRange cells(const Box& box) const {
+  [[nodiscard]] CellRange cells(const FloatBox& box) const {
     return {layout_.row_of(box.bottom), layout_.row_of(box.top), layout_.column_of(box.left),
             layout_.column_of(box.right)};
   }
 
   /// Calls `visit` with the place of every point in the cells that `box` touches.
   template <class Visit>
-  void for_each_in(const Box& box, Visit visit) const {
+  void for_each_in(const FloatBox& box, Visit visit) const {
     const CellRange range = cells(box);
     for (int row = range.first_row; row <= range.last_row; ++row) {
       const Run places = run(row, range.first_column, range.last_column);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checkpoint/format_1.hpp"
 #include "checkpoint/records.hpp"
 #include "checkpoint/world_sections.hpp"
 #include "scene/changes.hpp"
@@ -13,7 +14,7 @@ using checkpoint::require;
 using checkpoint::WorldSections;
 
 void transfer_run(auto& file, auto& run, auto& state) {
-  file.section("run", state.title, run.until, run.measure_from, run.side_forces, state.until, state.initial_energy);
+  file.section("run", state.title, run, state.until, state.initial_energy);
   file.section("outputs", state.sample_interval, state.samples_per_decade, state.frame_interval, state.files);
   file.section("meters", state.pressure, state.rates, state.series, state.distances, state.speeds, state.displacements);
 }
@@ -35,7 +36,7 @@ void forget_averages(RunState& state) {
   state.displacements.reset();
 }
 
-Run read_run(const checkpoint::SectionReader& file, const SceneOptions& options) {
+SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& options) {
   RunSettings saved;
   RunState state;
   transfer_run(file, saved, state);
@@ -61,9 +62,11 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
   file.close();
 }
 
-Run load_checkpoint(const std::filesystem::path& path, const SceneOptions& options) {
+SceneRun load_checkpoint(const std::filesystem::path& path, const SceneOptions& options) {
   try {
-    return read_run(checkpoint::SectionReader(path), options);
+    checkpoint::SectionReader file(path);
+    if (file.format() < 2) checkpoint::upgrade_format_1(file);
+    return read_run(file, options);
   } catch (const checkpoint::Unreadable& error) {
     throw InputError(fmt::format("{}: cannot be resumed: {}", path.string(), error.what()));
   }

@@ -9,7 +9,7 @@
 namespace carom {
 
 /// A world, and what has been measured and written of it so far.
-struct Run {
+struct SceneRun {
   Scene scene;
   RunState state;
 };
@@ -19,6 +19,6 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
 
 /// Overrides may change the restitution of the world and of its sides, the end, and the start of the averages.
 /// Throws InputError, which names the file and the cause.
-Run load_checkpoint(const std::filesystem::path& path, const SceneOptions& options = {});
+SceneRun load_checkpoint(const std::filesystem::path& path, const SceneOptions& options = {});
 
 }  // namespace carom

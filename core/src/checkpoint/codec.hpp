@@ -6,11 +6,13 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 namespace carom::checkpoint {
@@ -67,6 +69,15 @@ class Encoder {
   }
   template <class Value>
   void put(const std::vector<Value>& values) {
+    put(std::span(values));
+  }
+  template <class... Values>
+  void put(const std::variant<Values...>& either) {
+    put(static_cast<std::uint8_t>(either.index()));
+    std::visit([this](const auto& value) { this->put(value); }, either);
+  }
+  template <class Value>
+  void put(std::span<const Value> values) {
     put(std::uint64_t{values.size()});
     for (const Value& value : values) put(value);
   }
@@ -131,6 +142,13 @@ class Decoder {
   template <class Value>
   void get(std::vector<Value>& values) {
     for (auto left = next<std::uint64_t>(); left > 0; --left) values.push_back(next<Value>());
+  }
+  template <class... Values>
+  void get(std::variant<Values...>& either) {
+    const std::size_t wanted = next<std::uint8_t>();
+    require(wanted < sizeof...(Values), "it has a shape that this version of Carom does not know");
+    std::size_t index = 0;
+    ((index++ == wanted ? get(either.template emplace<Values>()) : void()), ...);
   }
   void get(std::string& text) { text = take(next<std::uint64_t>()); }
 

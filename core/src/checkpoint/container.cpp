@@ -39,9 +39,13 @@ std::string read_signed_file(const fs::path& path) {
   return bytes;
 }
 
+std::uint32_t format_of(std::string_view bytes) {
+  return Decoder(bytes.substr(kSignature.size())).next<std::uint32_t>();
+}
+
 void check_frame(std::string_view bytes) {
   if (bytes.size() < kHeadBytes + kTailBytes) throw Unreadable("it is cut short");
-  const auto format = Decoder(bytes.substr(kSignature.size())).next<std::uint32_t>();
+  const std::uint32_t format = format_of(bytes);
   if (format > kFormat) {
     throw Unreadable(
         fmt::format("it is in the newer format {}, and this version of Carom reads up to format {}", format, kFormat));
@@ -96,5 +100,7 @@ SectionReader::SectionReader(const fs::path& path) : bytes_(read_signed_file(pat
     sections_.emplace(std::move(name), body.take(body.next<std::uint64_t>()));
   }
 }
+
+std::uint32_t SectionReader::format() const { return format_of(bytes_); }
 
 }  // namespace carom::checkpoint

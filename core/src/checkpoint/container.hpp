@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <map>
 #include <memory>
 
@@ -11,7 +12,7 @@
 namespace carom::checkpoint {
 
 /// Rises only with a change that an older reader must not overlook. Readers skip sections that they do not know.
-inline constexpr std::uint32_t kFormat = 1;
+inline constexpr std::uint32_t kFormat = 2;
 
 /// Leaves any old file alone until close() has the whole of the new one on disk. Throws OutputError.
 class SectionWriter {
@@ -50,6 +51,7 @@ class SectionReader {
   SectionReader(const SectionReader&) = delete;
   SectionReader& operator=(const SectionReader&) = delete;
 
+  [[nodiscard]] std::uint32_t format() const;
   [[nodiscard]] bool has(const std::string& name) const { return sections_.contains(name); }
 
   template <class... Values>
@@ -58,16 +60,24 @@ class SectionReader {
     Decoder(sections_.find(name)->second)(values...);
   }
 
-  /// Calls `use` with the list that each section of this name holds.
-  template <class Value, class Use>
-  void lists(const std::string& name, const Use& use) const {
+  /// Calls `use` with a Decoder for each section of this name.
+  template <class Use>
+  void each(const std::string& name, const Use& use) const {
+    for (auto [entry, end] = sections_.equal_range(name); entry != end; ++entry) use(Decoder(entry->second));
+  }
+
+  /// Replaces each section of this name, in memory, by what `convert(decoder, encoder)` makes of it.
+  template <class Convert>
+  void rewrite(const std::string& name, const Convert& convert) {
     for (auto [entry, end] = sections_.equal_range(name); entry != end; ++entry) {
-      use(Decoder(entry->second).template next<std::vector<Value>>());
+      convert(Decoder(entry->second), rewritten_.emplace_back());
+      entry->second = rewritten_.back().bytes();
     }
   }
 
  private:
   std::string bytes_;
+  std::list<Encoder> rewritten_;
   std::multimap<std::string, std::string_view> sections_;
 };
 

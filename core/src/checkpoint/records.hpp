@@ -1,10 +1,13 @@
 // The fields of each record, in the order of the file. These lists are the format, as docs/checkpoints.md gives it:
-// none may change. What a later version must save goes in a section of its own.
+// none may change without a new format number. What a later version must save is a key, or a section of its own.
 #pragma once
 
 #include "checkpoint/codec.hpp"
+#include "contact/solver.hpp"
+#include "import/spelling.hpp"
 #include "measure/run_state.hpp"
-#include "world/engine.hpp"
+#include "model/keys.hpp"
+#include "world/labels.hpp"
 
 namespace carom::checkpoint {
 
@@ -20,17 +23,58 @@ struct GripRecord {
 
 void fields(auto& io, Is<Vec2> auto& v) { io(v.x, v.y); }
 
-void fields(auto& io, Is<WorldSettings> auto& v) {
-  io(v.size, v.periodic, v.gravity, v.restitution, v.wall_restitution, v.friction, v.tangential_restitution,
-     v.contact_duration, v.law, v.solver, v.time_step);
+/// One key of a definition.
+struct KeyRecord {
+  std::string name;
+  std::string value;
+};
+void fields(auto& io, Is<KeyRecord> auto& v) { io(v.name, v.value); }
+
+std::string bytes_of(const auto& value) {
+  Encoder encoder;
+  encoder(value);
+  return std::string(encoder.bytes());
 }
+
+/// A definition is the keys that differ from their defaults. So a later key is absent from an older file, and an older
+/// reader refuses only a file that makes use of it.
+template <HasKeys Definition>
+void fields(Encoder& io, const Definition& v) {
+  std::vector<KeyRecord> records;
+  for_each_key<Definition>([&](const auto& key) {
+    std::string value = bytes_of(v.*key.member);
+    if (value != bytes_of(kDefaults<Definition>.*key.member))
+      records.push_back({std::string(key.name), std::move(value)});
+  });
+  io(records);
+}
+
+template <HasKeys Definition>
+void fields(Decoder& io, Definition& v) {
+  for (const KeyRecord& record : io.next<std::vector<KeyRecord>>()) {
+    bool known = false;
+    for_each_key<Definition>([&](const auto& key) {
+      if (key.name != record.name) return;
+      Decoder(record.value)(v.*key.member);
+      known = true;
+    });
+    if (!known) throw Unreadable("it has a key that this version of Carom does not know: " + in_quotes(record.name));
+  }
+}
+
 void fields(auto& io, Is<Species> auto& v) {
   io(v.radius, v.mass, v.restitution, v.friction, v.shape, v.half_size, v.mobility);
 }
 void fields(auto& io, Is<LabelRecord> auto& v) { io(v.bodies.first, v.bodies.count, v.label.name, v.label.color); }
-void fields(auto& io, Is<Surface> auto& v) { io(v.restitution, v.friction); }
-void fields(auto& io, Is<WallShape> auto& v) { io(v.points, v.thickness, v.closed, v.surface); }
-void fields(auto& io, Is<CircleShape> auto& v) { io(v.centre, v.radius, v.surface); }
+void fields(auto& io, Is<Fixture> auto& v) { io(v.id, v.number, v.first_piece, v.shape); }
+inline void fields(Encoder& io, const Fixtures::Issued& v) {
+  io(v.ids, v.serials, std::vector(v.numbers.begin(), v.numbers.end()));
+}
+inline void fields(Decoder& io, Fixtures::Issued& v) {
+  io(v.ids, v.serials);
+  const auto numbers = io.next<std::vector<std::int32_t>>();
+  std::copy_n(numbers.begin(), std::min(numbers.size(), v.numbers.size()), v.numbers.begin());
+}
 
 void fields(auto& io, Is<ExactSum::Part> auto& v) { io(v.exponent, v.low, v.high); }
 inline void fields(Encoder& io, const ExactSum& v) { io(v.parts()); }

@@ -1,7 +1,9 @@
 #include "checkpoint/world_sections.hpp"
 
 #include "checkpoint/records.hpp"
+#include "exact/solver.hpp"
 #include "model/limits.hpp"
+#include "model/validation.hpp"
 
 namespace carom::checkpoint {
 namespace {
@@ -9,20 +11,49 @@ namespace {
 constexpr std::int64_t kRecordsAtOnce = 1 << 20;
 
 /// In order of id, so that the file is the same for any threads, and a part at a time, so that it costs little memory.
-void write_flights(SectionWriter& file, const Engine& engine) {
+void write_exact(SectionWriter& file, const Engine& engine, const exact::Solver& solver) {
+  file.section("exact", solver.time(), solver.tally());
   std::vector<Flight> part;
+  std::vector<double> part_spins;
   for (std::int64_t first = 0; first < engine.next_id(); first += kRecordsAtOnce) {
     part.assign(std::min(kRecordsAtOnce, engine.next_id() - first), {.id = kNobody});
+    part_spins.assign(part.size(), 0);
     engine.execute([&] {
-      engine.solver().visit_flights([&](std::span<const Flight> flights) {
-        for (const Flight& flight : flights) {
-          if (flight.id >= first && flight.id < first + kRecordsAtOnce) part[flight.id - first] = flight;
+      solver.visit_flights([&](std::span<const Flight> flights, std::span<const double> spins) {
+        for (std::size_t index = 0; index < flights.size(); ++index) {
+          const std::int64_t row = flights[index].id - first;
+          if (row < 0 || row >= kRecordsAtOnce) continue;
+          part[row] = flights[index];
+          if (!spins.empty()) part_spins[row] = spins[index];
         }
       });
     });
+    std::vector<double> spins;
+    if (std::ranges::any_of(part_spins, [](double spin) { return spin != 0; })) {
+      for (const Flight& flight : part) {
+        if (flight.id != kNobody) spins.push_back(part_spins[flight.id - first]);
+      }
+    }
     std::erase_if(part, [](const Flight& flight) { return flight.id == kNobody; });
-    file.section("flights", part);
+    file.section("flights", part, spins);
   }
+}
+
+Fixtures read_fixtures(const SectionReader& file, const Box& box) {
+  Fixtures::Issued issued;
+  std::vector<Fixture> list;
+  file.section("fixtures", issued, list);
+  require(issued.serials >= 0 && issued.serials <= Fixtures::kMostSerials, "its fixtures are out of order");
+  const Fixture* last = nullptr;
+  for (const Fixture& fixture : list) {
+    const bool follows = last != nullptr ? fixture.id > last->id && fixture.first_piece > last->first_piece
+                                         : fixture.id >= FixtureId{} && fixture.first_piece >= 0;
+    require(follows && fixture.id < FixtureId{issued.ids} && fixture.first_piece < issued.serials,
+            "its fixtures are out of order");
+    std::visit([](const auto& shape) { validate(shape); }, fixture.shape);
+    last = &fixture;
+  }
+  return {std::move(list), issued, box.period()};
 }
 
 void write_contact(SectionWriter& file, const contact::Snapshot& snapshot) {
@@ -47,9 +78,9 @@ class BodyCensus {
     ++count_;
   }
 
+  /// A flight may have begun at a fixture that has been removed since.
   void check_party(Party party) const {
-    require(party < engine_.next_id() && party > feature_party(engine_.model().fixtures.feature_count()),
-            "a body touches something that is not there");
+    require(party < engine_.next_id(), "a body touches something that is not there");
   }
 
   void check_spins(std::span<const double> spins) const { require(std::ssize(spins) > last_, "a body has no spin"); }
@@ -64,20 +95,17 @@ class BodyCensus {
 
 }  // namespace
 
-void WorldSections::transfer_setting(auto& file, auto& engine) {
-  file.section("species", engine.next_id_, engine.model_.species, engine.has_own_restitution_);
-  file.section("fixtures", engine.shapes_.walls, engine.shapes_.pegs, engine.shapes_.rings, engine.fixture_names_);
-}
-
 void WorldSections::write(SectionWriter& file, const Engine& engine) {
-  file.section("world", engine.settings_);
-  transfer_setting(file, engine);
+  CAROM_ASSERT(engine.bodies().arrivals.trees().empty());
+  const Model& model = engine.model();
+  file.section("world", engine.settings());
+  file.section("species", engine.next_id(), model.species, engine.bodies().has_own_restitution);
+  file.section("fixtures", model.fixtures.issued(), model.fixtures.all());
   std::vector<LabelRecord> labels;
-  engine.labels_.for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
+  engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
   file.section("labels", labels);
-  if (engine.contact_) return write_contact(file, engine.contact_->snapshot());
-  file.section("exact", engine.time(), engine.tally(), engine.solver_.spins());
-  write_flights(file, engine);
+  if (const auto* solver = engine.solver_as<exact::Solver>()) return write_exact(file, engine, *solver);
+  write_contact(file, engine.solver_as<contact::Solver>()->snapshot());
 }
 
 WorldSettings WorldSections::read_settings(const SectionReader& file) {
@@ -88,45 +116,39 @@ WorldSettings WorldSections::read_settings(const SectionReader& file) {
 }
 
 void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
-  transfer_setting(file, engine);
-  const FixedShapes& shapes = engine.shapes_;
-  const auto& names = engine.fixture_names_;
-  require(engine.next_id_ >= 0 && engine.next_id_ <= kMaxBodies &&
-              engine.has_own_restitution_.size() == engine.model_.species.size() &&
-              names[0].size() == shapes.walls.size() && names[1].size() == shapes.pegs.size() &&
-              names[2].size() == shapes.rings.size(),
-          "the lengths of its lists disagree");
-  for (const Species& species : engine.model_.species) {
+  Bodies& bodies = engine.bodies_;
+  Model& model = engine.model_;
+  file.section("species", bodies.next_id, model.species, bodies.has_own_restitution);
+  require(
+      bodies.next_id >= 0 && bodies.next_id <= kMaxBodies && bodies.has_own_restitution.size() == model.species.size(),
+      "the lengths of its lists disagree");
+  for (const Species& species : model.species) {
     require(species.shape <= Shape::frame && species.radius > 0 && species.mass > 0, "a species is malformed");
   }
-  for (std::size_t kind = 0; kind < names.size(); ++kind) {
-    engine.fixture_ids_[kind].resize(names[kind].size());
-    for (FixtureId& id : engine.fixture_ids_[kind]) id = FixtureId{engine.next_fixture_id_++};
-  }
-  engine.model_.fixtures = Fixtures(shapes, engine.model_.period());
-  engine.feature_count_ = engine.model_.fixtures.feature_count();
-  file.lists<LabelRecord>("labels", [&](const std::vector<LabelRecord>& labels) {
-    for (const LabelRecord& record : labels) engine.labels_.assign(record.bodies, record.label);
-  });
+  model.fixtures = read_fixtures(file, model.box);
+  std::vector<LabelRecord> labels;
+  file.section("labels", labels);
+  for (const LabelRecord& record : labels) bodies.labels.assign(record.bodies, record.label);
 }
 
 void WorldSections::read_exact(const SectionReader& file, Engine& engine) {
   double time = 0;
   Tally tally;
-  std::vector<double> spins;
-  file.section("exact", time, tally, spins);
-  engine.solver_ = exact::Solver(time, {}, tally);
+  file.section("exact", time, tally);
+  auto solver = std::make_unique<exact::Solver>(time, exact::Tuning{}, tally);
   BodyCensus census(engine);
-  file.lists<Flight>("flights", [&](const std::vector<Flight>& flights) {
+  file.each("flights", [&](Decoder in) {
+    const auto flights = in.next<std::vector<Flight>>();
+    const auto spins = in.next<std::vector<double>>();
+    require(spins.empty() || spins.size() == flights.size(), "a body has no spin");
     for (const Flight& flight : flights) {
       census.add(flight);
-      if (flight.partner != kNobody) census.check_party(flight.partner);
+      census.check_party(flight.partner);
     }
-    engine.solver_.add(engine.model_, flights);
+    solver->add_flights(engine.model_, flights, spins);
   });
-  if (!spins.empty()) census.check_spins(spins);
-  engine.solver_.spins() = std::move(spins);
-  engine.body_count_ = census.count();
+  engine.solver_.pointer = std::move(solver);
+  engine.bodies_.count = census.count();
 }
 
 void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
@@ -136,15 +158,15 @@ void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
   BodyCensus census(engine);
   for (const contact::Body& body : snapshot.bodies) census.add(body);
   census.check_spins(snapshot.spins);
-  file.lists<GripRecord>("grips", [&](const std::vector<GripRecord>& grips) {
-    for (const GripRecord& record : grips) {
-      census.check_party(record.key.low);
-      census.check_party(record.key.high);
-      snapshot.grips.emplace_back(record.key, record.grip);
-    }
-  });
-  engine.contact_.emplace(engine.model_, std::move(snapshot));
-  engine.body_count_ = census.count();
+  std::vector<GripRecord> grips;
+  file.section("grips", grips);
+  for (const GripRecord& record : grips) {
+    census.check_party(record.key.low);
+    census.check_party(record.key.high);
+    snapshot.grips.emplace_back(record.key, record.grip);
+  }
+  engine.solver_.pointer = std::make_unique<contact::Solver>(engine.model_, std::move(snapshot));
+  engine.bodies_.count = census.count();
 }
 
 Engine WorldSections::read(const SectionReader& file, const WorldSettings& settings) {
@@ -157,10 +179,10 @@ Engine WorldSections::read(const SectionReader& file, const WorldSettings& setti
     file.has("contact") ? read_contact(file, engine) : read_exact(file, engine);
   });
   const bool changed = settings.restitution != saved.restitution || settings.wall_restitution != saved.wall_restitution;
-  if (changed && engine.contact_) engine.execute([&] { engine.contact_->end_slice_here(engine.model_); });
+  if (changed) engine.execute([&] { engine.solver_->before_model_changes(engine.model_); });
   engine.model_.side_restitution = settings.wall_restitution;
   for (std::size_t index = 0; index < engine.model_.species.size(); ++index) {
-    if (!engine.has_own_restitution_[index]) engine.model_.species[index].restitution = settings.restitution;
+    if (!engine.bodies_.has_own_restitution[index]) engine.model_.species[index].restitution = settings.restitution;
   }
   engine.choice_due_ = changed;
   engine.prepare();

@@ -17,8 +17,6 @@ class WorldSections {
   static Engine read(const SectionReader& file, const WorldSettings& settings);
 
  private:
-  /// The sections that are the same for both solvers.
-  static void transfer_setting(auto& file, auto& engine);
   static void read_setting(const SectionReader& file, Engine& engine);
   static void read_exact(const SectionReader& file, Engine& engine);
   static void read_contact(const SectionReader& file, Engine& engine);

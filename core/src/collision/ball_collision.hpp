@@ -35,7 +35,7 @@ BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& 
   begin_flight(motion, high, key, impact.touch);
   const Species& a = model.species_of(low);
   const Species& b = model.species_of(high);
-  const Vec2 apart = separation(model, low.position, high.position, Image::of(impact.touch));
+  const Vec2 apart = model.box.separation(low.position, high.position, Image::of(impact.touch));
   const Vec2 closing = low.velocity - high.velocity;
   // Speed and diameter both times the distance between the centres, which saves a division.
   const bool tight = is_tight(-dot(apart, closing), age, 2 * std::min(a.radius, b.radius) * (a.radius + b.radius));

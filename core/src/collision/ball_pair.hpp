@@ -19,23 +19,6 @@ auto with_motion(const Model& model, Work work) {
   return model.has_gravity() ? work(model) : work(Coasting{});
 }
 
-/// A periodic image: the separation of two bodies is (low - high) + image * size.
-struct Image {
-  int x = 0;
-  int y = 0;
-
-  /// The low four bits of a Touch; 0 for the bodies themselves.
-  [[nodiscard]] constexpr Touch touch() const { return static_cast<Touch>((x & 3) | (y & 3) << 2); }
-  static constexpr Image of(Touch touch) { return {((touch & 3) ^ 2) - 2, ((touch >> 2 & 3) ^ 2) - 2}; }
-};
-
-inline Vec2 separation(const Model& model, Vec2 low, Vec2 high, Image image) {
-  Vec2 apart = low - high;
-  if (image.x != 0) apart.x += image.x * model.size->x;
-  if (image.y != 0) apart.y += image.y * model.size->y;
-  return apart;
-}
-
 /// Whether both flights date from a hit between the two at this very place. Such a contact cannot close again.
 constexpr bool just_collided(const Flight& low, const Flight& high, Touch touch) {
   return low.partner == high.id && high.partner == low.id && low.touch == touch;
@@ -72,7 +55,7 @@ struct Approach {
 template <class Motion>
 Approach approach_of(const Model& model, const Motion& motion, const Flight& low, const Flight& high, Image image) {
   const double start = std::max(low.time, high.time);
-  const Vec2 apart = separation(model, motion.position_at(low, start), motion.position_at(high, start), image);
+  const Vec2 apart = model.box.separation(motion.position_at(low, start), motion.position_at(high, start), image);
   const Vec2 u = motion.velocity_at(low, start);
   const Vec2 v = motion.velocity_at(high, start);
   return {start, apart, u - v, model.species_of(low).radius + model.species_of(high).radius, dot(u, u) + dot(v, v)};

@@ -32,7 +32,7 @@ struct Hit {
   Vec2 velocity;  ///< Relative to the second party, like the next two.
   Vec2 acceleration;
   double rim_speed = 0;
-  Give give;
+  InverseMass inverse_mass;
   HitLaw law;
   History history;
   double width = 0;  ///< Of the smaller body.
@@ -70,15 +70,17 @@ Response respond(const Model& model, const Hit& hit) {
   const bool guarded = lossy && (guard.elastic || hit.history.collision_age < model.contact_duration);
   const HitLaw law = guarded ? HitLaw{} : hit.law;
   Response response{.restitution = law.restitution, .tight_hits = guard.tight_hits, .guarded = guarded};
-  if (hit.give.between(normal, normal) == 0) {
+  if (hit.inverse_mass.between(normal, normal) == 0) {
     response.fault = Fault::immovables_meet;
     return response;
   }
   if (approach > 0) {
-    response.impulse = impulse_of_hit(hit.give, normal, approach, dot(hit.velocity, tangent) + hit.rim_speed, law);
+    response.impulse =
+        impulse_of_hit(hit.inverse_mass, normal, approach, dot(hit.velocity, tangent) + hit.rim_speed, law);
   }
   if (hit.acceleration != Vec2{} || hit.touching.curvature < 0) {
-    const double sliding = dot(hit.velocity, tangent) + hit.give.between(response.impulse.vector(normal), tangent);
+    const double sliding =
+        dot(hit.velocity, tangent) + hit.inverse_mass.between(response.impulse.vector(normal), tangent);
     const bool slides = std::abs(sliding) > kRoundingApproach * taxicab_length(hit.velocity);
     const bool collapsed = guard.elastic && (lossy || hit.lossy_body);
     if ((hit.repeated && approach == 0) ||
@@ -89,8 +91,8 @@ Response respond(const Model& model, const Hit& hit) {
   return response;
 }
 
-void add_spin(double& spin, const Species& species, const Give& give, double drag) {
-  spin += give.rim * drag / species.radius;
+void add_spin(double& spin, const Species& species, const InverseMass& inverse_mass, double tangent_impulse) {
+  spin += inverse_mass.rim * tangent_impulse / species.radius;
 }
 
 double rim_speed_of(const Species& species, double spin) {
@@ -100,11 +102,10 @@ double rim_speed_of(const Species& species, double spin) {
 Touching touching_fixed(const Model& model, const Flight& flight, FixedImpact impact) {
   const Outline body = Outline::of(model.species_of(flight));
   if (is_side(impact.party)) {
-    const int side = side_of(impact.party);
-    const Vec2 normal = on_axis(side / 2, side % 2 == 0 ? -1 : 1);
+    const Vec2 normal = BoxSide::of(impact.party).outward_normal();
     return {normal, scaled(normal, half_extent(model.species_of(flight))), 0};
   }
-  const Feature& feature = model.fixtures.feature(feature_of(impact.party));
+  const Feature& feature = model.fixtures.feature_of(impact.party);
   const Vec2 offset = feature.centre - flight.position;
   const Part part = Part::of(impact.touch);
   if (feature.kind != Feature::Kind::face) return touching_at(body, Outline::of(feature), offset, part);
@@ -121,22 +122,22 @@ HitLaw law_against(const Model& model, const Species& species, Party fixed, bool
 /// Put together from its parts along the normal and the surface. Adding the impulse instead would leave an approach of
 /// rounding size, and a second wall at the same place would take that for a hit.
 Vec2 velocity_after_bounce(const Hit& hit, const Response& response, const Species& species) {
-  if (response.impulse.push == 0 && response.impulse.drag == 0) return hit.velocity;
+  if (response.impulse.normal == 0 && response.impulse.tangent == 0) return hit.velocity;
   if (species.mobility != Vec2{1, 1}) return hit.velocity * -response.restitution;
   const Vec2 normal = hit.touching.normal;
-  double sliding = cross(normal, hit.velocity) + response.impulse.drag * hit.give.per_axis.x;
+  double sliding = cross(normal, hit.velocity) + response.impulse.tangent * hit.inverse_mass.per_axis.x;
   // A ball that a ring stops dead must not creep along it.
   const bool square_on = std::abs(sliding) <= kRoundingApproach * taxicab_length(hit.velocity);
   if (hit.touching.curvature < 0 && square_on) sliding = 0;
   return perpendicular(normal) * sliding - normal * (response.restitution * dot(hit.velocity, normal)) + Vec2{};
 }
 
-Outcome cross_side(const Model& model, Flight& flight, int side) {
-  const int axis = side / 2;
-  along(flight.position, axis) = side % 2 == 0 ? along(*model.size, axis) : 0;
+Outcome cross_side(const Model& model, Flight& flight, BoxSide side) {
+  const int axis = side.axis();
+  along(flight.position, axis) = side.is_low() ? along(*model.box.size, axis) : 0;
   // At the top of an arc the time may round to when the body moves the other way. It would cross back and forth.
   double& speed = along(flight.velocity, axis);
-  if (side % 2 == 0 ? speed > 0 : speed < 0) speed = 0;
+  if (side.is_low() ? speed > 0 : speed < 0) speed = 0;
   return {.point = flight.position};
 }
 
@@ -145,13 +146,14 @@ Outcome cross_side(const Model& model, Flight& flight, int side) {
 Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, std::array<double, 2>* spins) {
   const Species& a = model.species_of(low);
   const Species& b = model.species_of(high);
+  CAROM_ASSERT(low.id < high.id && impact.time >= std::max(low.time, high.time));
   if (model.are_smooth_balls(a, b)) return collide_smooth_balls(model, low, high, impact);
 
   const bool balls = a.shape == Shape::ball && b.shape == Shape::ball;
   const bool per_axis = balls && model.per_axis_law;
   const bool rough = spins != nullptr && !per_axis;
-  const Give low_give = Give::of(a);
-  const Give high_give = Give::of(b);
+  const InverseMass low_inverse_mass = InverseMass::of(a);
+  const InverseMass high_inverse_mass = InverseMass::of(b);
   History history;
   history.include(model, low, impact.time);
   history.include(model, high, impact.time);
@@ -160,12 +162,12 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
   begin_flight(model, low, key, impact.touch);
   begin_flight(model, high, key, impact.touch);
 
-  const Vec2 apart = separation(model, low.position, high.position, Image::of(impact.touch));
+  const Vec2 apart = model.box.separation(low.position, high.position, Image::of(impact.touch));
   const Hit hit{.touching = touching_at(Outline::of(a), Outline::of(b), -apart, Part::of(impact.touch)),
                 .velocity = low.velocity - high.velocity,
                 .acceleration = model.acceleration_of(low) - model.acceleration_of(high),
                 .rim_speed = rough ? rim_speed_of(a, (*spins)[0]) + rim_speed_of(b, (*spins)[1]) : 0,
-                .give = low_give + high_give,
+                .inverse_mass = low_inverse_mass + high_inverse_mass,
                 .law = {std::min(a.restitution, b.restitution), rough ? std::min(a.friction, b.friction) : 0,
                         model.tangential_restitution},
                 .history = history,
@@ -174,14 +176,14 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
                 .time = impact.time,
                 .repeated = repeated};
   const Response response = respond(model, hit);
-  const Vec2 impulse = per_axis ? hit.velocity * (-(1 + response.restitution) / hit.give.per_axis.x)
+  const Vec2 impulse = per_axis ? hit.velocity * (-(1 + response.restitution) / hit.inverse_mass.per_axis.x)
                                 : response.impulse.vector(hit.touching.normal);
-  low.velocity += scaled(low_give.per_axis, impulse);
-  high.velocity -= scaled(high_give.per_axis, impulse);
+  low.velocity += scaled(low_inverse_mass.per_axis, impulse);
+  high.velocity -= scaled(high_inverse_mass.per_axis, impulse);
   low.tight_hits = high.tight_hits = response.tight_hits;
   if (rough) {
-    add_spin((*spins)[0], a, low_give, response.impulse.drag);
-    add_spin((*spins)[1], b, high_give, response.impulse.drag);
+    add_spin((*spins)[0], a, low_inverse_mass, response.impulse.tangent);
+    add_spin((*spins)[1], b, high_inverse_mass, response.impulse.tangent);
   }
   return {low.position + hit.touching.lever,
           hit.touching.normal,
@@ -192,18 +194,19 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
 }
 
 Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* spin) {
+  CAROM_ASSERT(impact.time >= flight.time);
   History history;
   history.include(model, flight, impact.time);
   const bool repeated = flight.time == impact.time && flight.partner == impact.party && flight.touch == impact.touch;
   begin_flight(model, flight, fixed_key(flight, impact.party, impact.time), impact.touch);
-  if (model.is_crossing(impact.party)) return cross_side(model, flight, side_of(impact.party));
+  if (model.is_crossing(impact.party)) return cross_side(model, flight, BoxSide::of(impact.party));
 
   const Species& species = model.species_of(flight);
   const Hit hit{.touching = touching_fixed(model, flight, impact),
                 .velocity = flight.velocity,
                 .acceleration = model.acceleration_of(flight),
                 .rim_speed = spin != nullptr ? rim_speed_of(species, *spin) : 0,
-                .give = Give::of(species),
+                .inverse_mass = InverseMass::of(species),
                 .law = law_against(model, species, impact.party, spin != nullptr),
                 .history = history,
                 .width = width_of(species),
@@ -214,7 +217,7 @@ Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* 
   const Response response = respond(model, hit);
   flight.velocity = velocity_after_bounce(hit, response, species);
   flight.tight_hits = response.tight_hits;
-  if (spin != nullptr) add_spin(*spin, species, hit.give, response.impulse.drag);
+  if (spin != nullptr) add_spin(*spin, species, hit.inverse_mass, response.impulse.tangent);
   return {.point = flight.position + hit.touching.lever,
           .normal = hit.touching.normal,
           .impulse = response.impulse.vector(hit.touching.normal),

@@ -6,15 +6,14 @@
 namespace carom {
 namespace {
 
-double side_time(const Model& model, const Flight& flight, int side) {
-  const int axis = side / 2;
-  const double inward = side % 2 == 0 ? 1 : -1;
+double side_time(const Model& model, const Flight& flight, BoxSide side) {
+  const int axis = side.axis();
+  const double inward = side.is_low() ? 1 : -1;
   const double rate = inward * along(flight.velocity, axis);
   const double acceleration = inward * along(model.acceleration_of(flight), axis);
   if (rate >= 0 && acceleration >= 0) return kInfinity;
-  const double place = along(flight.position, axis);
-  const double distance = side % 2 == 0 ? place : along(*model.size, axis) - place;
-  if (model.periodic[axis]) return flight.time + closing_delay({distance, rate, acceleration}, 0);
+  const double distance = model.box.distance_to(side, flight.position);
+  if (model.box.periodic[axis]) return flight.time + closing_delay({distance, rate, acceleration}, 0);
   const double gap = distance - along(half_extent(model.species_of(flight)), axis);
   return flight.time + closing_delay({gap, rate, acceleration}, least_approach(taxicab_length(flight.velocity)));
 }
@@ -46,10 +45,9 @@ Impact wall_face_impact(const Path& path, const Outline& body, const Feature& fa
   return first;
 }
 
-FixedImpact feature_impact(const Model& model, const Flight& flight, int index) {
-  const Feature& feature = model.fixtures.feature(index);
+FixedImpact feature_impact(const Model& model, const Flight& flight, const Feature& feature) {
   const Species& species = model.species_of(flight);
-  const bool box_and_wall = species.shape != Shape::ball && feature.origin.kind == Origin::Kind::wall;
+  const bool box_and_wall = species.shape != Shape::ball && feature.of_wall;
   const double slack = rounding_at(feature.centre, feature.half_length + feature.radius + species.radius);
   Path path{.position = flight.position - feature.centre,
             .velocity = flight.velocity,
@@ -73,7 +71,7 @@ FixedImpact feature_impact(const Model& model, const Flight& flight, int index) 
     impact = wall_face_impact(path, Outline::of(species), feature, radius);
   }
   if (impact.time == kInfinity) return {};
-  return {flight.time + impact.time, feature_party(index), impact.touch};
+  return {flight.time + impact.time, feature.party, impact.touch};
 }
 
 /// Follows a flight through the grid in steps that lengthen in empty space and shorten in crowds.
@@ -144,7 +142,7 @@ class FeatureSearch {
       int& slot = tested_[index % tested_.size()];
       if (slot == index || !model_.fixtures.feature(index).may_touch(box)) return;
       slot = index;
-      best_ = std::min(best_, feature_impact(model_, flight_, index));
+      best_ = std::min(best_, feature_impact(model_, flight_, model_.fixtures.feature(index)));
     };
     return grid_.sweep(box, worth_dividing ? size : Vec2{}, test);
   }
@@ -169,17 +167,17 @@ class FeatureSearch {
 }  // namespace
 
 FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed) {
-  if (!is_side(fixed)) return feature_impact(model, flight, feature_of(fixed));
-  const double time = model.size ? side_time(model, flight, side_of(fixed)) : kInfinity;
+  if (!is_side(fixed)) return feature_impact(model, flight, model.fixtures.feature_of(fixed));
+  const double time = model.box.size ? side_time(model, flight, BoxSide::of(fixed)) : kInfinity;
   return time < kInfinity ? FixedImpact{time, fixed} : FixedImpact{};
 }
 
 FixedImpact first_fixed_impact(const Model& model, const Flight& flight, double from, double until) {
   FixedImpact first;
-  if (model.size) {
+  if (model.box.size) {
     // A later side has the lower party, so it wins a tie.
     for (int side = kSideCount - 1; side >= 0; --side) {
-      const double time = side_time(model, flight, side);
+      const double time = side_time(model, flight, {side});
       if (time < first.time) first = {time, side_party(side)};
     }
   }

@@ -71,31 +71,22 @@ void visit_outlines(Placed body, const Outline& second, Vec2 offset, std::span<c
 
 template <class Visit>
 void visit_pair(const Model& model, Placed body, Placed other, double margin, const Visit& visit) {
-  const Vec2 period = model.period();
   const Vec2 reach = half_extent(body.species) + half_extent(other.species) + Vec2{margin, margin};
-  const int columns = period.x > 0 ? 1 : 0;
-  const int rows = period.y > 0 ? 1 : 0;
-  for (int row = -rows; row <= rows; ++row) {
-    for (int column = -columns; column <= columns; ++column) {
-      const Vec2 offset = other.position - body.position + Vec2{column * period.x, row * period.y};
-      if (std::abs(offset.x) > reach.x || std::abs(offset.y) > reach.y) continue;
-      visit_outlines(body, Outline::of(other.species), offset, {}, [&](const Contact& contact) {
-        if (contact.gap < margin) visit(contact);
-      });
-    }
-  }
+  model.box.for_each_image([&](Image image) {
+    const Vec2 offset = other.position - body.position + model.box.shift_of(image);
+    if (std::abs(offset.x) > reach.x || std::abs(offset.y) > reach.y) return;
+    visit_outlines(body, Outline::of(other.species), offset, {}, [&](const Contact& contact) {
+      if (contact.gap < margin) visit(contact);
+    });
+  });
 }
 
 template <class Visit>
 void visit_sides(const Model& model, Placed body, const Visit& visit) {
-  if (!model.size) return;
-  for (int side = 0; side < kSideCount; ++side) {
-    const int axis = side / 2;
-    if (model.periodic[axis]) continue;
-    const double place = along(body.position, axis);
-    const double distance = side % 2 == 0 ? place : along(*model.size, axis) - place;
-    visit(side_party(side),
-          Contact{distance - along(half_extent(body.species), axis), on_axis(axis, side % 2 == 0 ? -1 : 1)});
+  for (const BoxSide side : kBoxSides) {
+    if (!model.box.is_walled(side)) continue;
+    const double gap = model.box.distance_to(side, body.position) - along(half_extent(body.species), side.axis());
+    visit(side.party(), Contact{gap, side.outward_normal()});
   }
 }
 
@@ -114,16 +105,16 @@ template <class Visit>
 void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit& visit) {
   const Feature& feature = fixtures.feature(index);
   if (feature.kind == Feature::Kind::face) {
-    if (const auto contact = face_contact(feature, body)) visit(feature_party(index), *contact);
+    if (const auto contact = face_contact(feature, body)) visit(feature.party, *contact);
     return;
   }
   const std::span<const Vec2> shoulders = fixtures.shoulders(feature);
   if (pierces_frame(feature.centre, shoulders, body)) {
-    visit(feature_party(index), Contact{-width_of(body.species), shoulders.front()});
+    visit(feature.party, Contact{-width_of(body.species), shoulders.front()});
     return;
   }
   visit_outlines(body, Outline::of(feature), feature.centre - body.position, shoulders, [&](const Contact& contact) {
-    if (is_exposed(shoulders, -contact.normal)) visit(feature_party(index), contact);
+    if (is_exposed(shoulders, -contact.normal)) visit(feature.party, contact);
   });
 }
 

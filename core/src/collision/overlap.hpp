@@ -4,16 +4,9 @@
 #include <functional>
 
 #include "collision/nesting.hpp"
-#include "model/model.hpp"
-#include "model/tolerance.hpp"
+#include "model/body_state.hpp"
 
 namespace carom {
-
-/// A body at a place. On a periodic axis the place is within the box.
-struct Placed {
-  const Species& species;
-  Vec2 position;
-};
 
 /// A place where a body touches another party, or nearly does.
 struct Contact {

@@ -7,12 +7,8 @@ namespace {
 /// The least of `impact_in(image)` over the periodic images.
 template <class ImpactIn>
 Impact first_of_images(const Model& model, const ImpactIn& impact_in) {
-  const int columns = model.periodic[0] ? 1 : 0;
-  const int rows = model.periodic[1] ? 1 : 0;
   Impact first;
-  for (int y = -rows; y <= rows; ++y) {
-    for (int x = -columns; x <= columns; ++x) first = std::min(first, impact_in(Image{x, y}));
-  }
+  model.box.for_each_image([&](Image image) { first = std::min(first, impact_in(image)); });
   return first;
 }
 
@@ -37,7 +33,7 @@ Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) 
                       .second = Outline::of(b)};
   const Touch last_part = Part::of(low.touch).touch();
   return first_of_images(model, [&](Image image) {
-    encounter.path.position = separation(model, at_low, at_high, image);
+    encounter.path.position = model.box.separation(at_low, at_high, image);
     encounter.bounced = just_collided(low, high, last_part | image.touch()) ? last_part : 0;
     const Impact impact = outline_impact(encounter);
     return Impact{start + impact.time, static_cast<Touch>(impact.touch | image.touch())};

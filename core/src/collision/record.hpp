@@ -18,15 +18,25 @@ struct Tally {
   ExactSum virial;        ///< Of Outcome::virial. Kept in a fully periodic box only.
   ExactSum side_impulse;  ///< Of the normal impulses on the walled sides of the box.
 
-  static bool keeps_virial(const Model& model) { return model.periodic[0] && model.periodic[1]; }
+  static bool keeps_virial(const Model& model) { return model.box.is_fully_periodic(); }
 
   /// Counts an event between a body and `other`, or takes it back if `times` is -1.
   void count(const Model& model, Party other, const Outcome& outcome, int times = 1) {
-    if (model.is_crossing(other)) return;
-    (other >= 0 ? pair_collisions : wall_collisions) += times;
+    switch (model.kind_of(other)) {
+      case EventKind::pair:
+        pair_collisions += times;
+        if (keeps_virial(model)) virial.add(times * outcome.virial);
+        break;
+      case EventKind::side:
+        side_impulse.add(times * std::abs(along(outcome.impulse, BoxSide::of(other).axis())));
+        [[fallthrough]];
+      case EventKind::fixture:
+        wall_collisions += times;
+        break;
+      case EventKind::crossing:
+        break;
+    }
     if (outcome.guarded) guarded_collisions += times;
-    if (is_side(other)) side_impulse.add(times * std::abs(along(outcome.impulse, side_of(other) / 2)));
-    if (other >= 0 && keeps_virial(model)) virial.add(times * outcome.virial);
   }
 
   Tally& operator+=(const Tally& other) {
@@ -45,6 +55,7 @@ struct EventRecord {
   std::array<Flight, 2> before;  ///< The flights that ended, as they began: evaluate them at after[0].time.
   std::array<Flight, 2> after;
   Outcome outcome;
+  EventKind kind = EventKind::pair;
 };
 
 /// Receives committed events in order, a batch at a time, on the thread that advances the solver.

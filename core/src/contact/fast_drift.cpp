@@ -103,7 +103,7 @@ class Drift {
   [[nodiscard]] Flight flight_of(std::uint32_t place) const {
     if (marks_[place] != 0) return runners_[marks_[place] - 1].flight;
     const Body& body = slice_.state.bodies[place];
-    Flight flight{.position = wrapped(model_, body.position), .id = body.id, .species = body.species};
+    Flight flight{.position = model_.box.wrapped(body.position), .id = body.id, .species = body.species};
     flight.velocity =
         body.velocity - model_.acceleration_of(flight) * (slice_.plan.substep * kick_behind(slice_, place));
     return flight;
@@ -123,7 +123,7 @@ class Drift {
   std::span<const std::uint32_t> idlers_near(const Bounds& box) {
     idlers_.clear();
     const Bounds wide = box.grown((slice_.plan.skin + 4 * kFastTravel) * slice_.plan.scales.width);
-    for_each_image(model_, wide, [&](const Bounds& image) {
+    model_.box.for_each_image(wide, [&](const Bounds& image) {
       slice_.work.tiling.visit_near(kRoot, image, [&](std::uint32_t place) {
         if (marks_[place] == 0) idlers_.push_back(place);
       });
@@ -186,8 +186,9 @@ class Drift {
     if (takes(first_fixed_impact(model_, runner.flight, now_, end_))) return;
     // What the body slides on must not hide what it runs into.
     for (int side = 0; side < kSideCount; ++side) takes(fixed_impact(model_, runner.flight, side_party(side)));
-    model_.fixtures.grid().visit(sweep(runner.flight, now_, std::min(end_, runner.next.impact.time)),
-                                 [&](int index) { takes(fixed_impact(model_, runner.flight, feature_party(index))); });
+    model_.fixtures.grid().visit(sweep(runner.flight, now_, std::min(end_, runner.next.impact.time)), [&](int index) {
+      takes(fixed_impact(model_, runner.flight, model_.fixtures.feature(index).party));
+    });
   }
 
   Outcome collide_parties(Parties& parties, Impact impact) const {
@@ -222,15 +223,15 @@ class Drift {
                       (parties.fixed == kNobody ? model_.acceleration_of(parties.flights[1]) : Vec2{});
     const double hop = std::max(0.0, 0.5 * dot(pull, normal) * slice_.plan.substep);
     if (!is_ring(model_, parties.fixed)) return has_frame(parties) ? hop : 0;
-    const bool within = dot(first.position - model_.fixtures.feature(feature_of(parties.fixed)).centre, normal) > 0;
+    const bool within = dot(first.position - model_.fixtures.feature_of(parties.fixed).centre, normal) > 0;
     return within ? std::max(hop, kLeastRingAngle * length(first.velocity)) : hop;
   }
 
   /// Changes the speed at which the parties part after a hit.
   void set_rebound(Parties& parties, Outcome& outcome, double rebound) const {
-    std::array<Give, 2> gives;
+    std::array<InverseMass, 2> gives;
     for (int index = 0; index < parties.count(); ++index)
-      gives[index] = Give::of(model_.species_of(parties.flights[index]));
+      gives[index] = InverseMass::of(model_.species_of(parties.flights[index]));
     const double excess = dot(relative_velocity(parties, now_), outcome.normal) + rebound;
     const Vec2 impulse = outcome.normal * (-excess / (gives[0] + gives[1]).between(outcome.normal, outcome.normal));
     parties.flights[0].velocity += scaled(gives[0].per_axis, impulse);
@@ -302,6 +303,7 @@ class Drift {
       record.before[index].time = record.after[index].time = clock(now_);
     }
     slice_.report.events.push_back(record);
+    slice_.report.events.back().kind = model_.kind_of(first.partner);
   }
 
   Slice& slice_;

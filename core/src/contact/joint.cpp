@@ -14,7 +14,7 @@ constexpr double kRoundingLoss = 1 - 0x1p-21;
 Contact side_contact(const Model& model, Placed body, int side) {
   const int axis = side / 2;
   const double place = along(body.position, axis);
-  const double distance = side % 2 == 0 ? place : along(*model.size, axis) - place;
+  const double distance = side % 2 == 0 ? place : along(*model.box.size, axis) - place;
   return {distance - along(half_extent(body.species), axis), on_axis(axis, side % 2 == 0 ? -1 : 1)};
 }
 
@@ -31,8 +31,8 @@ std::optional<Contact> outline_contact(Placed body, const Outline& other, Vec2 o
 }
 
 std::optional<Contact> feature_contact(const Fixtures& fixtures, Placed body, const Joint& joint, double width) {
-  const Feature& feature = fixtures.feature(feature_of(joint.other));
-  const bool has_skin = body.species.shape == Shape::frame && feature.origin.kind == Origin::Kind::wall;
+  const Feature& feature = fixtures.feature_of(joint.other);
+  const bool has_skin = body.species.shape == Shape::frame && feature.of_wall;
   const double skin = has_skin ? std::max(0.0, kFrameSkin * width - feature.radius) : 0;
   std::optional<Contact> contact;
   if (feature.kind == Feature::Kind::face) {
@@ -148,7 +148,7 @@ class Meeting {
     const Impulse hit = impulse_of_hit(give_, contact.normal, approach, cross(contact.normal, velocity) + rim_, law);
     if (begins) begin_contact(contact.normal, hit.vector(contact.normal), share);
     if (second != nullptr) book_virial(hit.vector(contact.normal), (start + pull_ * (0.5 * share)) * share);
-    strike(hit.vector(contact.normal), hit.drag, share);
+    strike(hit.vector(contact.normal), hit.tangent, share);
     return true;
   }
 
@@ -164,7 +164,7 @@ class Meeting {
   void strike(Vec2 impulse, double drag, double share) {
     apply_impulse(slice_, joint_, impulse, drag);
     for_each_body([&](std::uint32_t place, double sign) {
-      const Give give = give_of(slice_, place);
+      const InverseMass give = give_of(slice_, place);
       const Vec2 change = scaled(give.per_axis, impulse) * sign;
       Coast& coast = slice_.work.coasts[place];
       coast.vx += static_cast<float>(change.x);
@@ -182,28 +182,28 @@ class Meeting {
   void press(const Contact& contact, double approach, double give, double old_push) {
     const Softness softness = slice_.plan.softness;
     const double allowed = std::max(contact.gap, contact.gap * softness.recovery);
-    Impulse next{.push = std::max(0.0, softness.firmness * (old_push + (approach - allowed) / give))};
+    Impulse next{.normal = std::max(0.0, softness.firmness * (old_push + (approach - allowed) / give))};
     const Vec2 tangent = perpendicular(contact.normal);
     const double slip_give = give_.between(tangent, tangent) + give_.rim;
     if (slip_give > 0) {
       // On a rail, the push changes the slip too.
       const double slip =
-          dot(velocity_, tangent) + rim_ - give_.between(contact.normal, tangent) * (next.push - old_push);
-      const double grip = joint_.friction * next.push;
-      next.drag = std::clamp(joint_.drag - slip / slip_give, -grip, grip);
+          dot(velocity_, tangent) + rim_ - give_.between(contact.normal, tangent) * (next.normal - old_push);
+      const double grip = joint_.friction * next.normal;
+      next.tangent = std::clamp(joint_.drag - slip / slip_give, -grip, grip);
     }
-    if (next.push > 0 && !joint_.touching) begin_contact(contact.normal, next.vector(contact.normal), 0);
+    if (next.normal > 0 && !joint_.touching) begin_contact(contact.normal, next.vector(contact.normal), 0);
     set_impulse(contact.normal, next);
-    patch_.extremes.load = std::max(patch_.extremes.load, static_cast<float>(next.push * give));
+    patch_.extremes.load = std::max(patch_.extremes.load, static_cast<float>(next.normal * give));
   }
 
   void set_impulse(Vec2 normal, Impulse next) {
     const Vec2 impulse = next.vector(normal);
-    apply_impulse(slice_, joint_, impulse - joint_.impulse, next.drag - joint_.drag);
+    apply_impulse(slice_, joint_, impulse - joint_.impulse, next.tangent - joint_.drag);
     joint_.total += impulse - joint_.impulse;
     joint_.impulse = impulse;
-    joint_.drag = next.drag;
-    add_pressure(next.push);
+    joint_.drag = next.tangent;
+    add_pressure(next.normal);
   }
 
   void add_pressure(double push) {
@@ -228,6 +228,7 @@ class Meeting {
     const Outline outline = Outline::of(slice_.model.species_of(record.after[0]));
     const Vec2 lever = normal * (sign * outline.radius) + scaled(normal * sign, outline.half_size);
     record.outcome = {record.after[0].position + lever, normal * sign, impulse * (sign * slice_.plan.impulse_unit())};
+    record.kind = slice_.model.kind_of(record.after[0].partner);
     patch_.events.push_back(record);
   }
 
@@ -245,7 +246,7 @@ class Meeting {
   Slice& slice_;
   Patch& patch_;
   Joint& joint_;
-  Give give_;
+  InverseMass give_;
   Vec2 velocity_;  ///< Of the first party over the second, at the end of the sub-step.
   Vec2 pull_;
   double rim_ = 0;
@@ -281,7 +282,7 @@ std::optional<Contact> contact_of(const Slice& slice, const Joint& joint, Vec2 a
   return contact;
 }
 
-Give give_of(const Slice& slice, std::uint32_t place) {
+InverseMass give_of(const Slice& slice, std::uint32_t place) {
   if (place == kNoPlace) return {};
   const Build& build = slice.work.tiling.build(place);
   if (build.is_ball()) return {{build.inverse_mass, build.inverse_mass}, 2 * build.inverse_mass};
@@ -291,7 +292,7 @@ Give give_of(const Slice& slice, std::uint32_t place) {
 void apply_impulse(Slice& slice, const Joint& joint, Vec2 impulse, double drag) {
   for (const std::uint32_t place : {joint.first, joint.second}) {
     if (place == kNoPlace) return;
-    const Give give = give_of(slice, place);
+    const InverseMass give = give_of(slice, place);
     Mover& mover = slice.work.movers[place];
     mover.vx += static_cast<float>(give.per_axis.x * impulse.x);
     mover.vy += static_cast<float>(give.per_axis.y * impulse.y);
@@ -322,7 +323,7 @@ Joint joint_of(const Slice& slice, const ContactBatch& batch, std::uint32_t lane
   const Vec2 excess =
       Vec2{batch.apart_x[lane], batch.apart_y[lane]} * slice.plan.scales.width - apart_at_start(slice, joint);
   for (int axis = 0; axis < 2; ++axis) {
-    const double period = along(slice.model.period(), axis);
+    const double period = along(slice.model.box.period(), axis);
     if (period > 0) along(joint.shift, axis) = period * std::round(along(excess, axis) / period);
   }
   return joint;

@@ -15,7 +15,7 @@ Vec2 apart_at_start(const Slice& slice, const Joint& joint);
 std::optional<Contact> contact_of(const Slice& slice, const Joint& joint, Vec2 ahead = {});
 
 /// How readily the body at `place` gives way. kNoPlace does not.
-Give give_of(const Slice& slice, std::uint32_t place);
+InverseMass give_of(const Slice& slice, std::uint32_t place);
 
 /// Gives the movers an impulse.
 void apply_impulse(Slice& slice, const Joint& joint, Vec2 impulse, double drag);

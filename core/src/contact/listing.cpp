@@ -128,21 +128,21 @@ class Lister {
 
   void find_across_sides() {
     for (const Vec2 image : {Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}, Vec2{1, -1}}) {
-      if ((image.x != 0 && !model_.periodic[0]) || (image.y != 0 && !model_.periodic[1])) continue;
+      if ((image.x != 0 && !model_.box.periodic[0]) || (image.y != 0 && !model_.box.periodic[1])) continue;
       scratch_.links.clear();
-      find_between(kRoot, kRoot, scaled(image, model_.period()));
-      pack_links(scaled(image, model_.period()));
+      find_between(kRoot, kRoot, scaled(image, model_.box.period()));
+      pack_links(scaled(image, model_.box.period()));
     }
   }
 
   void find_fixed(Run places) {
     const Bounds around = tiling_.bounds(node_).grown(skin_);
-    for (int side = 0; side < kSideCount && model_.size; ++side) {
+    for (int side = 0; side < kSideCount && model_.box.size; ++side) {
       const int axis = side / 2;
       const auto reaches = [&](const Bounds& box) {
-        return side % 2 == 0 ? along(box.low, axis) <= 0 : along(box.high, axis) >= along(*model_.size, axis);
+        return side % 2 == 0 ? along(box.low, axis) <= 0 : along(box.high, axis) >= along(*model_.box.size, axis);
       };
-      if (model_.periodic[axis] || !reaches(around)) continue;
+      if (model_.box.periodic[axis] || !reaches(around)) continue;
       for (std::uint32_t place = places.begin; place < places.end; ++place) {
         if (reaches(tiling_.bounds_of(place).grown(skin_))) add_joint({.first = place, .other = side_party(side)});
       }
@@ -163,7 +163,7 @@ class Lister {
     near.erase(std::unique(near.begin(), near.end()), near.end());
     for (const int index : near) {
       const Feature& feature = model_.fixtures.feature(index);
-      const Joint joint{.first = place, .other = feature_party(index)};
+      const Joint joint{.first = place, .other = feature.party};
       if (feature.kind == Feature::Kind::face) {
         add_joint(joint);
         continue;
@@ -269,7 +269,7 @@ class Lister {
     const auto handle = grips.find({std::min(body.id, other), std::max(body.id, other)},
                                    [part](const Grip& grip) { return grip.part == part; });
     if (handle != PairSet<Grip>::kNone) return &grips[handle];
-    const bool may_have_wrapped = shard != kRoot && (model_.periodic[0] || model_.periodic[1]);
+    const bool may_have_wrapped = shard != kRoot && (model_.box.is_periodic());
     return may_have_wrapped ? find_grip(body, other, kRoot, part) : nullptr;
   }
 

@@ -6,7 +6,6 @@
 #include "colouring/greedy_colours.hpp"
 #include "contact/pace.hpp"
 #include "model/halt.hpp"
-#include "model/periodic.hpp"
 #include "narrowphase/filter.hpp"
 
 namespace carom::contact {
@@ -45,7 +44,7 @@ inline constexpr double kTouchingGap = 1e-3;
 
 inline bool is_ring(const Model& model, Party party) {
   return party < 0 && party != kNobody && !is_side(party) &&
-         model.fixtures.feature(feature_of(party)).kind == Feature::Kind::ring;
+         model.fixtures.feature_of(party).kind == Feature::Kind::ring;
 }
 
 /// A contact that is solved on its own: with fixed geometry, a block or a giant, or a hit taken out of its batch.
@@ -95,7 +94,7 @@ struct Workspace {
   std::vector<Coast> coasts;
   std::vector<std::uint32_t> marks;  ///< By place. Each user leaves them zero.
   std::vector<Patch> patches;        ///< By node.
-  tbb::enumerable_thread_specific<Scratch> scratches;
+  PerThread<Scratch> scratches;
   Statistics statistics;
 };
 
@@ -175,7 +174,7 @@ inline double kick_behind(const Slice& slice, std::uint32_t place) {
 inline std::uint16_t image_part(const Model& model, Vec2 apart) {
   int part = 0;
   for (int axis = 0; axis < 2; ++axis) {
-    if (!model.periodic[axis] || 4 * std::abs(along(apart, axis)) < along(*model.size, axis)) continue;
+    if (!model.box.periodic[axis] || 4 * std::abs(along(apart, axis)) < along(*model.box.size, axis)) continue;
     part |= (along(apart, axis) > 0 ? 4 : 8) << 2 * axis;
   }
   return static_cast<std::uint16_t>(part);

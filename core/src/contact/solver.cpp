@@ -11,13 +11,13 @@ namespace {
 /// Steps can be counted, and told apart in time, up to here.
 constexpr double kMostSteps = 0x1p48;
 
-Report report_for(const EventSink& events, const PathSink& paths) {
-  return {.wants_events = static_cast<bool>(events), .wants_paths = static_cast<bool>(paths)};
+Report report_for(const Sinks& sinks) {
+  return {.wants_events = static_cast<bool>(sinks.events), .wants_paths = static_cast<bool>(sinks.paths)};
 }
 
-void send(const Report& report, const EventSink& events, const PathSink& paths) {
-  if (!report.events.empty()) events(report.events);
-  if (!report.waypoints.empty()) paths(report.waypoints);
+void send(const Report& report, const Sinks& sinks) {
+  if (!report.events.empty()) sinks.events(report.events);
+  if (!report.waypoints.empty()) sinks.paths(report.waypoints);
 }
 
 }  // namespace
@@ -101,7 +101,7 @@ Solver::Solver(const Model& model, Snapshot snapshot) : core_(std::make_unique<C
     core_->include_in_scales(model.species[body.species]);
   }
   for (const auto& [key, grip] : snapshot.grips) kept.grips[kRoot].insert(key, grip);
-  while (time() < snapshot.time) advance_window(model, snapshot.time);
+  while (time() < snapshot.time) advance_window(model, snapshot.time, {});
 }
 
 Solver::Solver(const Solver& other) : core_(std::make_unique<Core>()) {
@@ -109,31 +109,34 @@ Solver::Solver(const Solver& other) : core_(std::make_unique<Core>()) {
   if (core_->kept.within_slice) core_->next = other.core_->next;
 }
 
-Solver& Solver::operator=(const Solver& other) { return *this = Solver(other); }
-Solver::Solver(Solver&& other) noexcept = default;
-Solver& Solver::operator=(Solver&& other) noexcept = default;
 Solver::~Solver() = default;
 
-void Solver::add(const Model& model, std::span<const Flight> flights, std::span<const double> spins) {
-  if (flights.empty()) return;
+void Solver::add(const Model& model, std::span<const BodyState> bodies) {
+  if (bodies.empty()) return;
   core_->end_slice_here(model);
   State& state = core_->kept.whole;
   if (state.bodies.empty() && time_step() > 0) core_->start_clock(time_step());
-  for (std::size_t index = 0; index < flights.size(); ++index) {
-    const Flight& flight = flights[index];
-    state.bodies.push_back({wrapped(model, model.position_at(flight, time())), model.velocity_at(flight, time()),
-                            flight.id, flight.species});
-    if (std::ssize(state.spins) <= flight.id) state.spins.resize(flight.id + std::size_t{1});
-    if (!spins.empty()) state.spins[flight.id] = spins[index];
-    core_->include_in_scales(model.species_of(flight));
+  for (const BodyState& body : bodies) {
+    state.bodies.push_back({model.box.wrapped(body.position), body.velocity, body.id, body.species});
+    if (std::ssize(state.spins) <= body.id) state.spins.resize(body.id + std::size_t{1});
+    state.spins[body.id] = body.spin;
+    core_->include_in_scales(model.species[body.species]);
   }
 }
 
-void Solver::end_slice_here(const Model& model) { core_->end_slice_here(model); }
+BodyState Solver::state_of(const Model& model, const Body& body) const {
+  return state_at(model, {body.position, body.velocity, time(), body.id, body.species}, spins()[body.id], time());
+}
 
-Flight Solver::flight_of(Party id) {
-  const Body& body = core_->present().bodies[core_->place_of(id)];
-  return {body.position, body.velocity, time(), id, body.species};
+BodyState Solver::body(const Model& model, Party id) {
+  return state_of(model, core_->present().bodies[core_->place_of(id)]);
+}
+
+void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) { edit(model, id).velocity = velocity; }
+
+void Solver::renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) {
+  core_->end_slice_here(model);
+  for (Body& body : core_->kept.whole.bodies) body.species = renumbered[body.species];
 }
 
 Body& Solver::edit(const Model& model, Party id) {
@@ -154,7 +157,7 @@ void Solver::remove(const Model& model, std::span<const Party> ids) {
 
 double Solver::slice_start() const { return core_->progress().time(); }
 
-void Solver::release_fixtures(const Model& model) {
+void Solver::before_model_changes(const Model& model) {
   core_->end_slice_here(model);
   core_->kept.halt.reset();
   for (PairSet<Grip>& shard : core_->kept.grips) {
@@ -174,7 +177,7 @@ void Solver::prepare(const Model& model) {
   if (step > 0) core_->start_clock(std::max(step, 256 * time() / kMostSteps));
 }
 
-void Solver::advance_window(const Model& model, double until, const EventSink& events, const PathSink& paths) {
+void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   Core::Kept& kept = core_->kept;
   if (kept.halt) throw Halt(*kept.halt);
   if (!(until > kept.time)) return;
@@ -188,41 +191,36 @@ void Solver::advance_window(const Model& model, double until, const EventSink& e
   }
   if (static_cast<double>(progress.steps) >= kMostSteps) throw Halt(Halt::Cause::precision, kept.time, {});
   const bool within_step = static_cast<double>(progress.steps + 1) * time_step() - until > kRounding * until;
-  Report report = report_for(events, paths);
+  Report report = report_for(sinks);
   const bool whole = core_->take(model, report, {.most = within_step ? core_->into_step(until) : kInfinity});
   kept.time = !whole || reached() ? until : progress.time();
-  if (whole) send(report, events, paths);
+  if (whole) send(report, sinks);
   if (kept.halt) throw Halt(*kept.halt);
 }
 
-void Solver::report_unfinished(const Model& model, const EventSink& events, const PathSink& paths) const {
-  if (!core_->kept.within_slice || (!events && !paths)) return;
-  Report report = report_for(events, paths);
+void Solver::report_unfinished(const Model& model, const Sinks& sinks) const {
+  if (!core_->kept.within_slice || (!sinks.events && !sinks.paths)) return;
+  Report report = report_for(sinks);
   Solver(*this).core_->take(model, report, {.most = core_->into_step(time())});
-  send(report, events, paths);
+  send(report, sinks);
 }
 
-void Solver::visit_flights(const std::function<void(std::span<const Flight>)>& visit) const {
+void Solver::visit_bodies(const Model& model, const BodyVisitor& visit) const {
   const std::span<const Body> bodies = core_->present().bodies;
   for_each_run(bodies.size(), [&](Run run) {
-    std::vector<Flight> flights;
-    flights.reserve(run.end - run.begin);
-    for (const Body& body : bodies.subspan(run.begin, run.end - run.begin)) {
-      flights.push_back({body.position, body.velocity, core_->kept.time, body.id, body.species});
-    }
-    visit(flights);
+    visit_in_runs(
+        run.end - run.begin, [&](std::size_t index) { return state_of(model, bodies[run.begin + index]); }, visit);
   });
 }
 
-std::vector<Flight> Solver::flights_near(const Model& model, const Bounds& bounds) const {
-  std::vector<Flight> near;
+std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bounds) const {
+  std::vector<BodyState> near;
   std::mutex mutex;
-  visit_flights([&](std::span<const Flight> flights) {
-    for (const Flight& flight : flights) {
-      const Bounds own = Bounds{flight.position, flight.position}.grown(half_extent(model.species_of(flight)));
-      if (!touches_in_any_image(model, own, bounds)) continue;
+  visit_bodies(model, [&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      if (!model.box.touches_in_any_image(bounds_of(model, body), bounds)) continue;
       const std::lock_guard lock(mutex);
-      near.push_back(flight);
+      near.push_back(body);
     }
   });
   return near;

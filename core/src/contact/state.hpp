@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-#include "collision/record.hpp"
+#include "collision/solver.hpp"
 #include "pairs/pair_set.hpp"
 
 namespace carom::contact {
@@ -36,17 +36,16 @@ struct Grip {
 /// The impulse that fixed geometry has taken since time 0.
 struct WallImpulses {
   std::array<Vec2, kSideCount> sides;
-  std::array<std::vector<Vec2>, 3> fixtures;  ///< By Origin. Those past the end have had none.
+  std::vector<Vec2> fixtures;  ///< By FixtureId. Those past the end have had none.
 
   void add(const Model& model, Party fixed, Vec2 impulse) {
     if (is_side(fixed)) {
       sides[side_of(fixed)] += impulse;
       return;
     }
-    const Origin origin = model.fixtures.feature(feature_of(fixed)).origin;
-    std::vector<Vec2>& of_kind = fixtures[static_cast<std::size_t>(origin.kind)];
-    if (of_kind.size() <= origin.index) of_kind.resize(origin.index + 1);
-    of_kind[origin.index] += impulse;
+    const auto id = static_cast<std::size_t>(model.fixtures.feature_of(fixed).fixture);
+    if (fixtures.size() <= id) fixtures.resize(id + 1);
+    fixtures[id] += impulse;
   }
 };
 
@@ -69,16 +68,6 @@ struct Progress {
     if (is_side(fixed)) tally.side_impulse.add(std::abs(along(impulse, side_of(fixed) / 2)));
   }
 };
-
-/// A point on the path of a body. Between two of them it strays from the chord by a small share of its size.
-struct Waypoint {
-  Party id;
-  double time;
-  Vec2 position;
-};
-
-/// Receives each body's waypoints in order of time. A periodic wrap is two waypoints of one time.
-using PathSink = std::function<void(std::span<const Waypoint>)>;
 
 /// The work done, for a profile. Parts of slices count too.
 struct Statistics {

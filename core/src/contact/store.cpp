@@ -131,7 +131,7 @@ void drift(Slice& slice, Run places, double share) {
 
 void wrap(Slice& slice, Run places) {
   for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    slice.state.bodies[place].position = wrapped(slice.model, slice.state.bodies[place].position);
+    slice.state.bodies[place].position = slice.model.box.wrapped(slice.state.bodies[place].position);
   }
 }
 
@@ -171,7 +171,7 @@ void store_grips(Slice& slice, Node node) {
 
 void finish_drift(Slice& slice, double share) {
   const Tiling& tiling = slice.work.tiling;
-  const bool periodic = slice.model.periodic[0] || slice.model.periodic[1];
+  const bool periodic = slice.model.box.is_periodic();
   const auto position_of = [&](std::uint32_t place) { return slice.state.bodies[place].position; };
   tiling.downwards([&](Node node) {
     if (tiling.is_tile(node)) drift(slice, tiling.tile(node).places, share);

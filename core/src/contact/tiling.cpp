@@ -146,7 +146,7 @@ void Tiling::deal_to_tiles() {
 }
 
 /// Sets the tile's frame of reference and the coordinates in `scratch`, and returns the extent for its grid.
-Box Tiling::lay_out_grid(Tile& tile, Scratch& scratch) const {
+FloatBox Tiling::lay_out_grid(Tile& tile, Scratch& scratch) const {
   const auto places = std::span(dealt_).subspan(tile.places.begin, tile.places.end - tile.places.begin);
   const float large = large_radius(scratch.builds, scratch.ranked);
   Bounds extent;
@@ -190,7 +190,7 @@ void Tiling::sort_tile(Node node, const Scales& scales, Scratch& scratch, std::s
   }
   bounds_[node] = bounds;
 
-  const Box extent = lay_out_grid(tile, scratch);
+  const FloatBox extent = lay_out_grid(tile, scratch);
   const float row_height = std::max({Grid::spacing(extent, std::max(count, 1U)), 2 * tile.largest_radius, 1.0F});
   tile.grid.sort(scratch.x, scratch.y, extent, row_height, scratch.place);
   for (std::uint32_t index = 0; index < count; ++index) scratch.source[scratch.place[index]] = index;

@@ -1,11 +1,10 @@
 // The broadphase of the contact solver: a balanced tree of tiles, each with a uniform grid.
 #pragma once
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include "broadphase/grid.hpp"
 #include "contact/state.hpp"
 #include "model/tolerance.hpp"
+#include "parallel/per_thread.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::contact {
@@ -109,7 +108,7 @@ class Tiling {
   void choose_splits(std::span<Vec2> sample, Node node);
   void deal_to_tiles();
   void sort_tile(Node node, const Scales& scales, Scratch& scratch, std::span<Body> sorted);
-  Box lay_out_grid(Tile& tile, Scratch& scratch) const;
+  FloatBox lay_out_grid(Tile& tile, Scratch& scratch) const;
 
   const Model* model_ = nullptr;
   std::span<const Body> bodies_;
@@ -120,7 +119,7 @@ class Tiling {
   std::vector<Build> builds_;
   std::vector<Node> tile_of_;
   std::vector<std::uint32_t> dealt_;  ///< The old places of the bodies of each tile.
-  tbb::enumerable_thread_specific<Scratch> scratches_;
+  PerThread<Scratch> scratches_;
 };
 
 /// Calls `task` with runs that cover 0 to `count` - 1, from several threads at once.

@@ -1,6 +1,7 @@
 #include "exact/few_bodies.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::exact {
 
@@ -67,18 +68,29 @@ class Forecast {
 
 }  // namespace
 
-StrictEnd solve_few(const Window& window, std::span<Flight> flights, std::span<double> spins, std::int64_t most_events,
-                    Totals& totals, std::vector<EventRecord>* records) {
-  std::ranges::sort(flights, {}, &Flight::id);
+StrictEnd solve_few(const Window& window, Tile& tile, std::int64_t most_events, Totals& totals,
+                    std::vector<EventRecord>* records) {
+  const std::span<Flight> flights = tile.flights;
+  CAROM_ASSERT(flights.size() <= kFewBodies);
+  if (!std::ranges::is_sorted(flights, {}, &Flight::id)) {
+    stamp_places(flights);
+    std::ranges::sort(flights, {}, &Flight::id);
+    tile.gather_spins(std::exchange(tile.spins, {}));
+  }
+  const auto spin_at = [&](std::size_t place) { return tile.spins.empty() ? nullptr : &tile.spins[place]; };
   Forecast forecast(window, flights);
   for (std::int64_t events = 0;; ++events) {
     const Forecast::Next next = forecast.earliest();
     if (!(next.key.time < window.end)) return {window.end};
     if (events == most_events) return {next.key.time};
     const auto [first, second] = next.places;
-    const SingleEvent event(window.model, next.key, next.touch, flights[first], flights[second], spins);
+    const SingleEvent event(window.model, next.key, next.touch, flights[first], flights[second], spin_at(first),
+                            spin_at(second));
     if (event.halts()) return {next.key.time, event.halt(next.key.time)};
-    if (records != nullptr) records->push_back({{flights[first], flights[second]}, event.flights, event.outcome});
+    if (records != nullptr) {
+      records->push_back(
+          {{flights[first], flights[second]}, event.flights, event.outcome, window.model.kind_of(event.other)});
+    }
     totals.tally.count(window.model, event.other, event.outcome);
     ++totals.statistics.applied_events;
     for (int which = 0; which < event.body_count(); ++which) {
@@ -86,7 +98,7 @@ StrictEnd solve_few(const Window& window, std::span<Flight> flights, std::span<d
       if (event.rattles(window.model, which, flights[place]))
         totals.note_rattle({0, static_cast<std::uint32_t>(place)});
       flights[place] = event.flights[which];
-      if (!spins.empty()) spins[flights[place].id] = event.spins[which];
+      if (double* spin = spin_at(place)) *spin = event.spins[which];
     }
     forecast.renew(next);
   }

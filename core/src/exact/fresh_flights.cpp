@@ -46,7 +46,7 @@ void FreshFlights::sweep_boxes(Tile& tile) {
   unusual_.clear();
   unclear_.clear();
   const float widest = tile.widest_margin();
-  const Box clear = tile.to_box(tile.clear);
+  const FloatBox clear = tile.to_box(tile.clear);
   Floats margin = all(0.0F);
   for (std::size_t first = 0; first < batch_.size; first += lanes::kCount) {
     const Floats step_x = load(&batch_.step_x[first]);

@@ -39,10 +39,13 @@ void report_events(const Model& model, const Tiling& tiling, const EventSink& si
   std::vector<EventRecord> records;
   for (auto birth = births.begin(); birth != births.end(); ++birth) {
     const Birth& first = *birth;
-    const Birth& second = first.flight->partner >= 0 ? *++birth : first;
+    const EventKind kind = model.kind_of(first.flight->partner);
+    const Birth& second = kind == EventKind::pair ? *++birth : first;
+    CAROM_ASSERT(second.key == first.key);
     records.push_back({{*first.body.tile->previous(*first.flight), *second.body.tile->previous(*second.flight)},
                        {*first.flight, *second.flight},
-                       replay(model, {first.body, second.body}, {first.flight, second.flight})});
+                       replay(model, {first.body, second.body}, {first.flight, second.flight}),
+                       kind});
     if (records.size() == kBatch || birth + 1 == births.end()) {
       sink(records);
       records.clear();

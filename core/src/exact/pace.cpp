@@ -28,7 +28,7 @@ double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) 
 
 Vec2 common_drift(const Model& model, const Tiling& tiling, double time) {
   Vec2 drift;
-  if (model.size) return drift;
+  if (model.box.size) return drift;
   for (const int axis : {0, 1}) {
     const auto velocity = [&](const Flight& flight, const Tile&) {
       return along(model.velocity_at(flight, time), axis);
@@ -73,7 +73,8 @@ double longest_window(const Model& model) {
   // The falling frame must not carry a body through many periodic images.
   double longest = kInfinity;
   for (const int axis : {0, 1}) {
-    if (model.periodic[axis]) longest = std::min(longest, std::sqrt(along(*model.size, axis) / length(model.gravity)));
+    if (model.box.periodic[axis])
+      longest = std::min(longest, std::sqrt(along(*model.box.size, axis) / length(model.gravity)));
   }
   return longest;
 }

@@ -46,9 +46,9 @@ bool is_stale(const Hit& hit, const EventKey& key) {
 
 }  // namespace
 
-void Pass::open(Attempt& attempt, Node& domain, bool strict) {
+void Pass::open(Attempt& attempt, Node& domain, Order order) {
   attempt_ = &attempt;
-  calendar_.open(attempt.window, strict, domain.tile ? domain.tile->size() : 0);
+  calendar_.open(attempt.window, order == Order::strict, domain.tile ? domain.tile->size() : 0);
   predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
 }
@@ -70,7 +70,7 @@ void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   if (attempt.failed()) return leaf.tile->forget_log();
   const InStage stage(Stage::broadphase, "tile");
   sort_tile(attempt.window, *leaf.tile);
-  open(attempt, leaf, false);
+  open(attempt, leaf, Order::speculative);
   predictor_.predict_tile(*leaf.tile);
   totals_.statistics.note_pair_set(calendar_.pair_set().size(), calendar_.pair_set().load());
   speculate();
@@ -82,7 +82,7 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
   if (attempt.failed()) return;
   const InStage stage(Stage::seams, "join", InStage::Marks::ignored);
   gather_reach(node);
-  open(attempt, node, false);
+  open(attempt, node, Order::speculative);
   const std::int64_t hits_before = predictor_.hits_between_tiles();
   predictor_.predict_seams(*node.halves[0], *node.halves[1]);
   totals_.statistics.handed_over_hits += predictor_.hits_between_tiles() - hits_before;
@@ -110,7 +110,7 @@ void Pass::speculate() {
 StrictEnd Pass::solve_strictly(Attempt& attempt) {
   const InStage stage(Stage::small_rounds, "strict order", InStage::Marks::ignored);
   Node& root = attempt.tiling.root();
-  open(attempt, root, true);
+  open(attempt, root, Order::strict);
   for_each_fork_upwards(root, gather_reach);
   for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
   for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
@@ -187,7 +187,7 @@ void Pass::undo_last_event(Body body) {
   while (!undo_stack_.empty()) {
     std::array<Body, 2> bodies{undo_stack_.back(), undo_stack_.back()};
     const Flight after = bodies[0].flight();
-    if (after.partner >= 0) {
+    if (is_body(after.partner)) {
       bodies[1] = attempt_->tiling.body_at(bodies[0].tile->log_partners[after.stamp]);
       if (birth_key(bodies[1].flight()) != birth_key(after)) {
         undo_stack_.push_back(bodies[1]);
@@ -196,8 +196,8 @@ void Pass::undo_last_event(Body body) {
     }
     undo_stack_.pop_back();
     totals_.tally.count(model, after.partner, replay(model, bodies, {&bodies[0].flight(), &bodies[1].flight()}), -1);
-    for (const Body one : std::span(bodies).first(after.partner >= 0 ? 2 : 1)) {
-      one.tile->reopen_flight(one.place, attempt_->spins);
+    for (const Body one : std::span(bodies).first(is_body(after.partner) ? 2 : 1)) {
+      one.tile->reopen_flight(one.place);
       reopened_.push_back({{one, after.time}, one.flight().stamp});
     }
     ++totals_.statistics.undone_events;
@@ -241,7 +241,7 @@ void Pass::apply_first_colour() {
   for (const std::uint32_t index : colour) {
     const Hit& hit = calendar_[round_[index]];
     const EventKey key = calendar_.key(round_[index]);
-    if (key.low >= 0 &&
+    if (is_body(key.low) &&
         model.are_smooth_balls(model.species_of(hit.body(0).flight()), model.species_of(hit.body(1).flight()))) {
       apply_pair(hit);
     } else {
@@ -258,8 +258,8 @@ void Pass::apply_first_colour() {
 [[gnu::always_inline]] inline void Pass::apply_pair(const Hit& hit) {
   const Body low = hit.body(0);
   const Body high = hit.body(1);
-  batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address(), attempt_->spins),
-             high.tile->end_flight(high.place, low.address(), attempt_->spins), {hit.time, hit.touch}, totals_.tally);
+  batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address()),
+             high.tile->end_flight(high.place, low.address()), {hit.time, hit.touch}, totals_.tally);
   if (hit.depth > SingleEvent::kDepthOfARattle) [[unlikely]]
     totals_.note_rattle(low.address());
   const bool side_by_side = low.tile == high.tile && hit.touch == 0;
@@ -270,8 +270,8 @@ void Pass::apply_first_colour() {
 // Any event but a hit between two smooth balls.
 void Pass::apply_singly(const Hit& hit, const EventKey& key) {
   const Model& model = attempt_->window.model;
-  const std::span<double> spins = attempt_->spins;
-  const SingleEvent event(model, key, hit.touch, hit.body(0).flight(), hit.body(1).flight(), spins);
+  const SingleEvent event(model, key, hit.touch, hit.body(0).flight(), hit.body(1).flight(), hit.body(0).spin(),
+                          hit.body(1).spin());
   if (event.halts()) {
     if (!halt_) halt_ = event.halt(hit.time);
     return;
@@ -280,11 +280,11 @@ void Pass::apply_singly(const Hit& hit, const EventKey& key) {
   for (int which = 0; which < event.body_count(); ++which) {
     const Body body = hit.body(which);
     if (event.rattles(model, which, body.flight())) totals_.note_rattle(body.address());
-    Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address(), spins);
+    Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address());
     const std::int32_t stamp = flight.stamp;
     flight = event.flights[which];
     flight.stamp = stamp;
-    if (!spins.empty()) spins[flight.id] = event.spins[which];
+    if (double* spin = body.spin()) *spin = event.spins[which];
     if (model.species_of(flight).shape == Shape::ball) {
       predictor_.add_fresh_ball(body, hit.time);
     } else {

@@ -16,7 +16,6 @@ namespace carom::exact {
 struct Attempt {
   const Window& window;
   Tiling& tiling;
-  std::span<double> spins;
   std::span<FirstColour::Mark> marks;  ///< The colouring's, by Body::index().
   std::atomic<std::int64_t> budget;    ///< Work left. Below zero, the attempt has failed.
 
@@ -41,12 +40,14 @@ class Pass {
   Totals take_totals();
 
  private:
+  enum class Order : std::uint8_t { speculative, strict };
+
   struct Reopened {
     Untested flight;
     std::int32_t stamp;
   };
 
-  void open(Attempt& attempt, Node& domain, bool strict);
+  void open(Attempt& attempt, Node& domain, Order order);
   void speculate();
   void serve_round();
   void start_charging();

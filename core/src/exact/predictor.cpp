@@ -149,7 +149,7 @@ double Predictor::predict_fixed(Body body, double from, bool blurred) {
 
 void Predictor::predict_first_fixed(Tile& tile) {
   if (tile.clear.contains(tile.cell_bounds)) return;
-  const Box clear = tile.to_box(tile.clear);
+  const FloatBox clear = tile.to_box(tile.clear);
   for (const std::uint32_t place : filter_.find_outside(tile.proxies, tile.grid.size(), clear, 0, 1)) {
     predict_fixed({&tile, place}, window_->start, tile.blurred);
   }
@@ -226,7 +226,7 @@ void Predictor::search_fresh(Tile& tile) {
   const QueryBatch& batch = fresh_flights_.batch();
   filter_.add_batch(tile.grid, tile.proxies, tile.margin, batch);
   if (!tile.loose_bounds.empty()) {
-    const Box loose = tile.to_box(tile.loose_bounds);
+    const FloatBox loose = tile.to_box(tile.loose_bounds);
     for (std::size_t index = 0; index < batch.size; ++index) {
       if (batch.skips(index) || !batch.box(index).overlaps(loose)) continue;
       filter_.add_query(query_of(batch, index));
@@ -241,7 +241,7 @@ void Predictor::search_fresh(Tile& tile) {
   const Bounds bounds = tile.bounds();
   const Bounds secluded{bounds.high - window_->period, bounds.low + window_->period};
   if (secluded.contains(bounds)) return;
-  const Box inside = tile.to_box(secluded);
+  const FloatBox inside = tile.to_box(secluded);
   for (std::size_t index = 0; index < batch.size; ++index) {
     if (batch.skips(index) || inside.contains(batch.box(index))) continue;
     searches_.push_back({fresh_[index].body, &fresh_[index].body.flight(), fresh_[index].from, window_->end});

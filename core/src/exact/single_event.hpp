@@ -23,22 +23,22 @@ inline FixedImpact next_fixed_impact(const Window& window, const Flight& flight,
 /// Takes an event between `flights[0]` and `other`, which is `flights[1]` if it is a body.
 inline Outcome take_event(const Model& model, std::array<Flight, 2>& flights, Party other, Impact impact,
                           std::array<double, 2>* spins) {
-  if (other >= 0) return collide(model, flights[0], flights[1], impact, spins);
+  if (is_body(other)) return collide(model, flights[0], flights[1], impact, spins);
   return collide(model, flights[0], {impact.time, other, impact.touch}, spins != nullptr ? spins->data() : nullptr);
 }
 
 /// An event worked out on copies, so that one with no continuation changes nothing.
 struct SingleEvent {
-  /// `second` is `first` again unless the key names two bodies. `all_spins` is by id, or empty.
+  /// `second` is `first` again unless the key names two bodies. The spins are both given, or neither.
   SingleEvent(const Model& model, const EventKey& key, Touch touch, const Flight& first, const Flight& second,
-              std::span<const double> all_spins)
-      : flights{first, second}, other(key.low >= 0 ? key.high : key.low) {
+              const double* first_spin, const double* second_spin)
+      : flights{first, second}, other(is_body(key.low) ? key.high : key.low) {
     if (other == kNobody) return;
-    if (!all_spins.empty()) spins = {all_spins[first.id], all_spins[second.id]};
-    outcome = take_event(model, flights, other, {key.time, touch}, all_spins.empty() ? nullptr : &spins);
+    if (first_spin != nullptr) spins = {*first_spin, *second_spin};
+    outcome = take_event(model, flights, other, {key.time, touch}, first_spin == nullptr ? nullptr : &spins);
   }
 
-  [[nodiscard]] int body_count() const { return other >= 0 ? 2 : 1; }
+  [[nodiscard]] int body_count() const { return is_body(other) ? 2 : 1; }
   [[nodiscard]] bool halts() const { return other == kNobody || outcome.fault != Fault::none; }
   [[nodiscard]] Halt halt(double time) const {
     if (other == kNobody) return {Halt::Cause::precision, time, {flights[0].id}};
@@ -51,7 +51,7 @@ struct SingleEvent {
   [[nodiscard]] bool rattles(const Model& model, int which, const Flight& before) const {
     const double travel = taxicab_length(before.velocity) * (flights[which].time - before.time);
     if (!(travel < kJamPlay * 2 * model.species_of(before).radius)) return false;
-    if (other < 0) return !model.is_crossing(other);
+    if (!is_body(other)) return !model.is_crossing(other);
     const Species& met = model.species_of(flights[1 - which]);
     return met.mobility != Vec2{1, 1} || met.shape == Shape::frame || flights[which].depth > kDepthOfARattle;
   }

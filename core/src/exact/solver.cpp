@@ -1,12 +1,11 @@
 #include "exact/solver.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include "exact/few_bodies.hpp"
 #include "exact/history.hpp"
 #include "exact/pace.hpp"
 #include "exact/pass.hpp"
 #include "jam/jam.hpp"
+#include "parallel/per_thread.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::exact {
@@ -17,6 +16,10 @@ constexpr int kTriesBeforeStrict = 2;
 /// One or two hits with no play are common. This many in a window are worth a look for a jam.
 constexpr std::size_t kRattlesOfAJam = 16;
 
+BodyState state_of(const Model& model, Body body, double time) {
+  return state_at(model, body.flight(), body.tile->spin(body.place), time);
+}
+
 }  // namespace
 
 struct Solver::State {
@@ -26,13 +29,13 @@ struct Solver::State {
     Tuning tuning;
     Tally tally;
     Statistics statistics;
-    std::vector<double> spins;
+    bool model_is_new = true;  ///< It may have gained friction since the last window.
   } progress;
 
   Tiling tiling;
   double window_length = 0;  ///< For the next try; 0 if unknown.
   std::vector<FirstColour::Mark> marks;
-  tbb::enumerable_thread_specific<Pass> passes;
+  PerThread<Pass> passes;
 
   [[nodiscard]] bool has_few_bodies() const {
     return tiling.body_count() <= kFewBodies && tiling.tiles().size() == 1 && progress.tuning.tile_bodies == 0;
@@ -68,11 +71,11 @@ struct Solver::State {
   /// Returns whether the window was finished within its budget. If not, it leaves no trace.
   bool speculate(const Window& window, const EventSink& sink) {
     const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
-    Attempt attempt{window, tiling, progress.spins, marks, budget};
+    Attempt attempt{window, tiling, marks, budget};
     solve(attempt, tiling.root());
     const Totals totals = collect_totals();
     if (attempt.failed()) {
-      tiling.for_each_tile([&](Tile& tile) { tile.roll_back(progress.spins); });
+      tiling.for_each_tile([&](Tile& tile) { tile.roll_back(); });
       ++progress.statistics.abandoned_windows;
       return false;
     }
@@ -91,8 +94,7 @@ struct Solver::State {
     const InStage stage(Stage::small_rounds);
     Totals totals;
     std::vector<EventRecord> records;
-    const StrictEnd end = solve_few(window, tiling.tiles()[0]->flights, progress.spins, strict_budget(), totals,
-                                    sink ? &records : nullptr);
+    const StrictEnd end = solve_few(window, *tiling.tiles()[0], strict_budget(), totals, sink ? &records : nullptr);
     progress.statistics += totals.statistics;
     ++progress.statistics.strict_windows;
     commit(window, end, totals, [&] {
@@ -107,7 +109,7 @@ struct Solver::State {
 
   void go_strictly(const Window& window, const EventSink& sink) {
     tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(window, tile); });
-    Attempt attempt{window, tiling, progress.spins, marks, strict_budget()};
+    Attempt attempt{window, tiling, marks, strict_budget()};
     const StrictEnd end = passes.local().solve_strictly(attempt);
     ++progress.statistics.strict_windows;
     window_length = std::max(2 * (end.time - window.start), window.length / 16);
@@ -116,6 +118,7 @@ struct Solver::State {
 
   // Whatever is thrown here, the window stands.
   void commit(const Window& window, const StrictEnd& end, const Totals& totals, const std::function<void()>& report) {
+    CAROM_ASSERT(end.time >= window.start && end.time <= window.end);
     progress.time = end.time;
     progress.tally += totals.tally;
     ++progress.statistics.windows;
@@ -134,7 +137,11 @@ struct Solver::State {
     std::ranges::sort(suspects, {}, &Flight::id);
     const auto same_body = [](const Flight& a, const Flight& b) { return a.id == b.id; };
     suspects.erase(std::unique(suspects.begin(), suspects.end(), same_body), suspects.end());
-    const auto nearby = [&](const Bounds& bounds) { return tiling.flights_near(model, progress.time, bounds); };
+    const auto nearby = [&](const Bounds& bounds) {
+      std::vector<Flight> flights;
+      for (const Body body : tiling.bodies_near(model, progress.time, bounds)) flights.push_back(body.flight());
+      return flights;
+    };
     std::vector<Party> jam = find_jam(model, progress.time, suspects, nearby);
     if (!jam.empty()) throw Halt(Halt::Cause::jam, progress.time, std::move(jam));
   }
@@ -150,24 +157,52 @@ Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
   state_->tiling.copy_bodies(other.state_->tiling);
 }
 
-Solver& Solver::operator=(const Solver& other) { return *this = Solver(other); }
-Solver::Solver(Solver&& other) noexcept = default;
-Solver& Solver::operator=(Solver&& other) noexcept = default;
 Solver::~Solver() = default;
 
-void Solver::add(const Model& model, std::span<const Flight> flights) { state_->tiling.add(model, time(), flights); }
+void Solver::add_flights(const Model& model, std::span<const Flight> flights, std::span<const double> spins) {
+  state_->tiling.add(model, time(), flights, spins);
+  state_->progress.model_is_new = true;
+}
 
-Flight& Solver::flight_of(Party id) { return state_->tiling.find(id).flight(); }
-void Solver::remove(std::span<const Party> ids) { state_->tiling.remove(ids); }
+void Solver::add(const Model& model, std::span<const BodyState> bodies) {
+  std::vector<Flight> flights;
+  std::vector<double> spins;
+  flights.reserve(bodies.size());
+  spins.reserve(bodies.size());
+  for (const BodyState& body : bodies) {
+    flights.push_back({body.position, body.velocity, time(), body.id, body.species});
+    spins.push_back(body.spin);
+  }
+  add_flights(model, flights, spins);
+}
+
+BodyState Solver::body(const Model& model, Party id) { return state_of(model, state_->tiling.find(id), time()); }
+
+void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
+  Flight& flight = state_->tiling.find(id).flight();
+  flight = {model.box.wrapped(model.position_at(flight, time())), velocity, time(), id, flight.species};
+}
+
+void Solver::remove(const Model& /*model*/, std::span<const Party> ids) { state_->tiling.remove(ids); }
+
+void Solver::renumber_species(const Model& /*model*/, std::span<const std::uint32_t> renumbered) {
+  state_->tiling.for_each_tile([&](Tile& tile) {
+    for (Flight& flight : tile.flights) flight.species = renumbered[flight.species];
+  });
+}
+
+void Solver::before_model_changes(const Model& /*model*/) { state_->progress.model_is_new = true; }
 
 void Solver::prepare(const Model& model) {
   const InStage stage(Stage::tiling);
+  if (std::exchange(state_->progress.model_is_new, false) && model.has_friction()) state_->tiling.keep_spins();
   state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);
   state_->marks.resize(state_->tiling.body_count());
 }
 
-void Solver::advance_window(const Model& model, double until, const EventSink& sink) {
+void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   State& state = *state_;
+  const EventSink& sink = sinks.events;
   if (!(until > time())) return;
   if (state.bodies() == 0) {
     state.progress.time = until;
@@ -190,16 +225,28 @@ void Solver::advance_window(const Model& model, double until, const EventSink& s
   state.go_strictly(state.window_of(model, length, until), sink);
 }
 
-void Solver::visit_flights(const std::function<void(std::span<const Flight>)>& visit) const {
-  state_->tiling.for_each_tile([&](const Tile& tile) { visit(tile.flights); });
+void Solver::visit_flights(const std::function<void(std::span<const Flight>, std::span<const double>)>& visit) const {
+  state_->tiling.for_each_tile([&](const Tile& tile) { visit(tile.flights, tile.spins); });
 }
 
-std::vector<Flight> Solver::flights_near(const Model& model, const Bounds& bounds) const {
-  return state_->tiling.flights_near(model, time(), bounds);
+void Solver::visit_bodies(const Model& model, const BodyVisitor& visit) const {
+  state_->tiling.for_each_tile([&, now = time()](Tile& tile) {
+    visit_in_runs(
+        tile.size(),
+        [&](std::uint32_t place) {
+          return state_of(model, {&tile, place}, now);
+        },
+        visit);
+  });
 }
 
-std::vector<double>& Solver::spins() { return state_->progress.spins; }
-const std::vector<double>& Solver::spins() const { return state_->progress.spins; }
+std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bounds) const {
+  std::vector<BodyState> near;
+  for (const Body body : state_->tiling.bodies_near(model, time(), bounds))
+    near.push_back(state_of(model, body, time()));
+  return near;
+}
+
 double Solver::time() const { return state_->progress.time; }
 const Tally& Solver::tally() const { return state_->progress.tally; }
 const Statistics& Solver::statistics() const { return state_->progress.statistics; }

@@ -48,7 +48,7 @@ bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
   proxies.swerve[place] = static_cast<float>(swerve * (1 + kFloatPadding));
   proxies.born[place] = static_cast<float>(window.fraction(flights[place].time));
 
-  const Box box = to_box(sweep.bounds());
+  const FloatBox box = to_box(sweep.bounds());
   const float stray = std::max(std::max(anchors[place].x - box.left, box.right - anchors[place].x),
                                std::max(anchors[place].y - box.bottom, box.top - anchors[place].y));
   if (place < grid.size() && stray <= widest_margin_) {
@@ -88,10 +88,27 @@ void Tile::grow_log() {
   log_partners.resize(size);
 }
 
-void Tile::roll_back(std::span<double> spins) {
+void Tile::roll_back() {
   for (std::uint32_t place = 0; place < size(); ++place) {
-    while (flights[place].stamp >= 0) reopen_flight(place, spins);
+    while (flights[place].stamp >= 0) reopen_flight(place);
   }
+}
+
+void Tile::erase(std::uint32_t place) {
+  flights[place] = flights.back();
+  flights.pop_back();
+  if (spins.empty()) return;
+  spins[place] = spins.back();
+  spins.pop_back();
+}
+
+void stamp_places(std::span<Flight> flights) {
+  for (std::int32_t place = 0; Flight & flight : flights) flight.stamp = place++;
+}
+
+void Tile::gather_spins(std::span<const double> by_stamp) {
+  spins.resize(by_stamp.empty() ? 0 : flights.size());
+  for (std::size_t place = 0; place < spins.size(); ++place) spins[place] = by_stamp[flights[place].stamp];
 }
 
 void Tile::hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep) {

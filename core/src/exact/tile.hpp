@@ -16,6 +16,7 @@ struct SortScratch {
   std::vector<float> x, y, step_x, step_y, radius, stride, anchor_x, anchor_y;
   std::vector<std::uint32_t> place, order;
   std::vector<Flight> flights;
+  std::vector<double> spins;
 
   void reset(std::size_t count) {
     if (x.size() >= count) return;
@@ -125,21 +126,22 @@ class Tile {
   }
 
   /// Copies a body's flight to the log, as an event with the body at `partner` is about to end it.
-  [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, Address partner, std::span<const double> spins) {
+  [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, Address partner) {
     if (logged == log.size()) [[unlikely]]
       grow_log();
     Flight& flight = flights[place];
     const std::size_t entry = logged++;
     log[entry] = flight;
     log_partners[entry] = partner;
-    if (!spins.empty()) log_spins.push_back(spins[flight.id]);
+    if (!spins.empty()) log_spins.push_back(spins[place]);
     flight.stamp = static_cast<std::int32_t>(entry);
     return flight;
   }
   /// Takes back a body's last event, for that body alone.
-  void reopen_flight(std::uint32_t place, std::span<double> spins) {
+  void reopen_flight(std::uint32_t place) {
     Flight& flight = flights[place];
-    if (!spins.empty()) spins[flight.id] = log_spins[flight.stamp];
+    CAROM_ASSERT(flight.stamp >= 0);
+    if (!spins.empty()) spins[place] = log_spins[flight.stamp];
     flight = log[flight.stamp];
   }
   /// The flight that came before, if that ended in this window.
@@ -156,7 +158,13 @@ class Tile {
     }
   }
   /// Returns every body to the flight that it began the window on.
-  void roll_back(std::span<double> spins);
+  void roll_back();
+
+  /// Removes a body, and gives its place to the last.
+  void erase(std::uint32_t place);
+  /// Fills `spins` after the flights have been moved about, from the spins as they were at stamp_places().
+  void gather_spins(std::span<const double> by_stamp);
+  [[nodiscard]] double spin(std::uint32_t place) const { return spins.empty() ? 0 : spins[place]; }
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(flights.size()); }
   [[nodiscard]] Bounds bounds() const {
@@ -165,7 +173,7 @@ class Tile {
     return both;
   }
   /// Into the tile's float coordinates, rounding to nearest.
-  [[nodiscard]] Box to_box(const Bounds& bounds) const {
+  [[nodiscard]] FloatBox to_box(const Bounds& bounds) const {
     const Vec2 low = (bounds.low - origin_) * scale_;
     const Vec2 high = (bounds.high - origin_) * scale_;
     return {static_cast<float>(low.x), static_cast<float>(low.y), static_cast<float>(high.x),
@@ -175,7 +183,8 @@ class Tile {
   /// Current flights. A flight's stamp is the place in `log` of the one before it, or -1. The log only grows in a
   /// window, even through an undo, so no two flights of a body have the same stamp.
   std::vector<Flight> flights;
-  std::size_t logged = 0;  ///< How much of the log is in use.
+  std::vector<double> spins;  ///< By place. Empty in a world without spin or friction, where every hit is smooth.
+  std::size_t logged = 0;     ///< How much of the log is in use.
   std::vector<Flight> log;
   std::vector<Address> log_partners;
   std::vector<double> log_spins;  ///< Empty in a world without spins.
@@ -205,8 +214,8 @@ class Tile {
   void clear_log();
   template <class Motion>
   double make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const;
-  float choose_rows(const Window& window, const Box& extent, SortScratch& scratch);
-  void pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch);
+  float choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch);
+  void pad_radii(const Window& window, const FloatBox& extent, double oldest, SortScratch& scratch);
   void choose_anchors(SortScratch& scratch) const;
   void move_into_places(SortScratch& scratch);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
@@ -223,12 +232,16 @@ class Tile {
   Bounds anchor_bounds_;
 };
 
+/// Between windows, lets each flight's stamp carry its present place, for Tile::gather_spins().
+void stamp_places(std::span<Flight> flights);
+
 /// One body, for the length of one window.
 struct Body {
   Tile* tile;
   std::uint32_t place;
 
   [[nodiscard]] Flight& flight() const { return tile->flights[place]; }
+  [[nodiscard]] double* spin() const { return tile->spins.empty() ? nullptr : &tile->spins[place]; }
   [[nodiscard]] Address address() const { return {tile->number, place}; }
   /// A number below the count of bodies.
   [[nodiscard]] std::uint32_t index() const { return tile->first_body + place; }

@@ -37,6 +37,7 @@ auto column(std::vector<float>& values, std::size_t count) {
 }  // namespace
 
 void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
+  CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
   clear_log();
   strays.clear();
   cell_bounds = loose_bounds = {};
@@ -54,7 +55,7 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
       with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, home, scratch); });
   const auto x = column(scratch.x, size());
   const auto y = column(scratch.y, size());
-  const Box extent{x.minCoeff(), y.minCoeff(), x.maxCoeff(), y.maxCoeff()};
+  const FloatBox extent{x.minCoeff(), y.minCoeff(), x.maxCoeff(), y.maxCoeff()};
   const float row_height = choose_rows(window, extent, scratch);
   pad_radii(window, extent, oldest, scratch);
   choose_anchors(scratch);
@@ -90,7 +91,7 @@ double Tile::make_lines(const Window& window, const Motion& motion, Vec2 home, S
 }
 
 // Returns the row height.
-float Tile::choose_rows(const Window& window, const Box& extent, SortScratch& scratch) {
+float Tile::choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch) {
   auto stride = column(scratch.stride, size());
   stride = column(scratch.step_x, size()).abs().max(column(scratch.step_y, size()).abs());
   const float spacing = Grid::spacing(extent, size());
@@ -106,7 +107,7 @@ float Tile::choose_rows(const Window& window, const Box& extent, SortScratch& sc
 
 // One padding serves every flight that stays within the widest margin and the padded swerve. Such a flight's step is
 // at most its first step and that swerve.
-void Tile::pad_radii(const Window& window, const Box& extent, double oldest, SortScratch& scratch) {
+void Tile::pad_radii(const Window& window, const FloatBox& extent, double oldest, SortScratch& scratch) {
   const float longest_stride = std::min(column(scratch.stride, size()).maxCoeff(), 2 * widest_margin_);
   padded_swerve_ = kPaddedStrides * longest_stride;
   const float longest_step = 2 * longest_stride + padded_swerve_;
@@ -151,6 +152,8 @@ void Tile::move_into_places(SortScratch& scratch) {
     proxies.step_y[place] = scratch.step_y[index];
     proxies.radius[place] = scratch.radius[index];
   }
+  scratch.spins = spins;
+  for (std::size_t place = 0; place < spins.size(); ++place) spins[place] = scratch.spins[scratch.order[place]];
   // Trading buffers saves a copy, but a small tile must not walk off with a large one.
   if (scratch.flights.capacity() < count + count / 6) {
     flights.swap(scratch.flights);

@@ -1,11 +1,10 @@
 #include "exact/tiling.hpp"
 
-#include <tbb/task_arena.h>
-
 #include <bit>
 
 #include "exact/sample.hpp"
 #include "model/tolerance.hpp"
+#include "parallel/arena.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::exact {
@@ -23,19 +22,9 @@ std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
   const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;
   const std::size_t for_cache = std::bit_ceil((bodies + largest - 1) / largest);
   // With a power of two, each thread can have one tile. Any other number needs several each to share them evenly.
-  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  const auto threads = static_cast<std::size_t>(thread_count());
   const std::size_t for_threads = std::has_single_bit(threads) ? threads : 4 * std::bit_ceil(threads);
   return std::max(for_cache, std::min(for_threads, std::bit_floor(bodies / kSmallestSharedTile)));
-}
-
-Bounds clipped_region(const Model& model, const Node& node) {
-  Bounds region = node.region;
-  for (const int axis : {0, 1}) {
-    if (!model.periodic[axis]) continue;
-    along(region.low, axis) = std::max(along(region.low, axis), 0.0);
-    along(region.high, axis) = std::min(along(region.high, axis), along(*model.size, axis));
-  }
-  return region;
 }
 
 Bounds body_bounds(const Model& model, const Flight& flight, double time) {
@@ -47,20 +36,26 @@ class Builder {
  public:
   Builder(const Model& model, double time) : model_(model), time_(time) {}
 
-  /// Makes `node` a subtree of at least `leaves` tiles, a power of two, as far as the bodies go.
-  void build(Node& node, std::span<Flight> flights, std::size_t leaves) const {
+  /// Makes `node` a subtree of at least `leaves` tiles, a power of two, as far as the bodies of `all` go.
+  void build(Node& node, Tile& all, std::size_t leaves) const {
+    if (!all.spins.empty()) stamp_places(all.flights);
+    build(node, all.flights, all.spins, leaves);
+  }
+
+  void build(Node& node, std::span<Flight> flights, std::span<const double> spins, std::size_t leaves) const {
     const std::size_t below = divide(node, flights, leaves);
     if (below == 0 || below == flights.size()) {
       node.tile = std::make_unique<Tile>();
       node.tile->node = &node;
       reserve_snugly(node.tile->flights, flights.size());
       node.tile->flights.assign(flights.begin(), flights.end());
+      node.tile->gather_spins(spins);
       return;
     }
     for (auto& half : node.halves) half = std::make_unique<Node>(Node{.parent = &node, .region = node.region});
     along(node.halves[0]->region.high, node.axis) = along(node.halves[1]->region.low, node.axis) = node.cut;
-    fork_join([&] { build(*node.halves[0], flights.first(below), leaves / 2); },
-              [&] { build(*node.halves[1], flights.subspan(below), leaves / 2); });
+    fork_join([&] { build(*node.halves[0], flights.first(below), spins, leaves / 2); },
+              [&] { build(*node.halves[1], flights.subspan(below), spins, leaves / 2); });
   }
 
   /// Whether a typical body would share a cell of the grid with many more than it would in an even spread.
@@ -78,7 +73,7 @@ class Builder {
       x.push_back(static_cast<float>(position.x));
       y.push_back(static_cast<float>(position.y));
     }
-    const Box box{0, 0, static_cast<float>(bounds.size().x / unit), static_cast<float>(bounds.size().y / unit)};
+    const FloatBox box{0, 0, static_cast<float>(bounds.size().x / unit), static_cast<float>(bounds.size().y / unit)};
     std::vector<std::uint32_t> place(flights.size());
     Grid grid;
     grid.sort(x, y, box, kCoarseRowSpacings * Grid::spacing(box, flights.size()), place);
@@ -121,6 +116,11 @@ class Builder {
   double time_;
 };
 
+void append_bodies(Tile& all, const Tile& tile) {
+  all.flights.insert(all.flights.end(), tile.flights.begin(), tile.flights.end());
+  all.spins.insert(all.spins.end(), tile.spins.begin(), tile.spins.end());
+}
+
 void list_tiles(const Node& node, std::vector<Tile*>& tiles) {
   if (node.tile) return tiles.push_back(node.tile.get());
   for (const auto& half : node.halves) list_tiles(*half, tiles);
@@ -136,15 +136,15 @@ void move_cuts(Node& node, Vec2 offset) {
 }  // namespace
 
 Vec2 home_of(const Model& model, const Node& leaf) {
-  const Vec2 centre = clipped_region(model, leaf).centre();
-  return {model.periodic[0] ? centre.x : 0, model.periodic[1] ? centre.y : 0};
+  const Vec2 centre = model.box.clipped(leaf.region).centre();
+  return {model.box.periodic[0] ? centre.x : 0, model.box.periodic[1] ? centre.y : 0};
 }
 
 void note_leaving(const Window& window, double time, Tile& tile, Filter& filter) {
   if (tile.node->parent == nullptr) return;
   // In open space the cuts go along with the frame, and so stand still in it.
-  const Vec2 offset = window.model.size ? window.frame_offset(time) : Vec2{};
-  const Box region = tile.to_box(clipped_region(window.model, *tile.node).shifted(-offset));
+  const Vec2 offset = window.model.box.size ? window.frame_offset(time) : Vec2{};
+  const FloatBox region = tile.to_box(window.model.box.clipped(tile.node->region).shifted(-offset));
   const float radius = tile.flights.empty() ? 0 : tile.proxies.radius[tile.size() / 2];
   const auto now = static_cast<float>(window.fraction(time));
   const std::span places = filter.find_outside(tile.proxies, tile.size(), region.grown(radius), now, now);
@@ -156,15 +156,24 @@ Tiling::Tiling() : root_(std::make_unique<Node>(Node{.region = kPlane, .tile = s
   number_tiles();
 }
 
-void Tiling::add(const Model& model, double time, std::span<const Flight> flights) {
-  for (const Flight& flight : flights) {
+void Tiling::add(const Model& model, double time, std::span<const Flight> flights, std::span<const double> spins) {
+  CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
+  if (std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    const Flight& flight = flights[index];
     Tile& tile = tile_at(model.position_at(flight, time));
     tile.flights.push_back(flight);
+    if (keeps_spins_) tile.spins.push_back(spins.empty() ? 0 : spins[index]);
     tile.crowded = true;
     if (!addresses_.empty()) note_address(tile, tile.size() - 1);
     if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
   }
   number_tiles();
+}
+
+void Tiling::keep_spins() {
+  keeps_spins_ = true;
+  for (Tile* tile : tiles_) tile->spins.resize(tile->size());
 }
 
 void Tiling::note_address(const Tile& tile, std::uint32_t place) {
@@ -183,29 +192,30 @@ Body Tiling::find(Party id) {
       for (std::uint32_t place = 0; place < tile->size(); ++place) note_address(*tile, place);
     }
   }
+  CAROM_ASSERT(id < std::ssize(addresses_) && is_there(addresses_[id]));
   return body_at(addresses_[id]);
 }
 
 void Tiling::remove(std::span<const Party> ids) {
   for (const Party id : ids) {
     const Body body = find(id);
-    body.flight() = body.tile->flights.back();
-    note_address(*body.tile, body.place);
-    body.tile->flights.pop_back();
+    body.tile->erase(body.place);
+    if (body.place < body.tile->size()) note_address(*body.tile, body.place);
     body.tile->leaving.clear();
   }
   number_tiles();
 }
 
 void Tiling::copy_bodies(const Tiling& other) {
-  std::vector<Flight>& flights = root_->tile->flights;
-  flights.reserve(other.body_count_);
-  for (const Tile* tile : other.tiles_) flights.insert(flights.end(), tile->flights.begin(), tile->flights.end());
+  CAROM_ASSERT(body_count_ == 0);
+  root_->tile->flights.reserve(other.body_count_);
+  for (const Tile* tile : other.tiles_) append_bodies(*root_->tile, *tile);
+  keeps_spins_ = other.keeps_spins_;
   number_tiles();
 }
 
-std::vector<Flight> Tiling::flights_near(const Model& model, double time, const Bounds& bounds) {
-  const Vec2 period = model.period();
+std::vector<Body> Tiling::bodies_near(const Model& model, double time, const Bounds& bounds) {
+  const Vec2 period = model.box.period();
   const auto touches = [&](const Bounds& other) {
     const auto touches_on = [&](int axis) {
       const double size = along(period, axis);
@@ -215,15 +225,15 @@ std::vector<Flight> Tiling::flights_near(const Model& model, double time, const 
     };
     return touches_on(0) && touches_on(1);
   };
-  std::vector<Flight> near;
+  std::vector<Body> near;
   for (Tile* tile : tiles_) {
     if (!tile->resting_bounds) {
       Bounds& all = tile->resting_bounds.emplace();
       for (const Flight& flight : tile->flights) all.include(body_bounds(model, flight, time));
     }
     if (!touches(*tile->resting_bounds)) continue;
-    for (const Flight& flight : tile->flights) {
-      if (touches(body_bounds(model, flight, time))) near.push_back(flight);
+    for (std::uint32_t place = 0; place < tile->size(); ++place) {
+      if (touches(body_bounds(model, tile->flights[place], time))) near.push_back({tile, place});
     }
   }
   return near;
@@ -247,20 +257,20 @@ void Tiling::rebalance(const Model& model, double time, int tile_bodies) {
     if (!large && !(std::exchange(tile->crowded, false) && builder.uneven(tile->flights))) continue;
     Node& node = *tile->node;
     const std::unique_ptr<Tile> old = std::move(node.tile);
-    builder.build(node, old->flights, large ? std::bit_ceil(old->size() / most_bodies + 1) : 1);
+    builder.build(node, *old, large ? std::bit_ceil(old->size() / most_bodies + 1) : 1);
   }
   number_tiles();
 }
 
 void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
-  std::vector<Flight> flights = std::move(tiles_[0]->flights);
-  flights.reserve(body_count_);
+  Tile all = std::move(*tiles_[0]);
+  all.flights.reserve(body_count_);
   for (Tile* tile : std::span(tiles_).subspan(1)) {
-    flights.insert(flights.end(), tile->flights.begin(), tile->flights.end());
+    append_bodies(all, *tile);
     *tile = {};
   }
   root_ = std::make_unique<Node>(Node{.region = kPlane});
-  Builder(model, time).build(*root_, flights, leaves);
+  Builder(model, time).build(*root_, all, leaves);
   number_tiles();
   planned_leaves_ = leaves;
   built_leaves_ = tiles_.size();
@@ -286,7 +296,7 @@ void Tiling::migrate(const Window& window, double time) {
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
 
   // In open space the cuts go along with the frame, and so with a cloud that drifts or falls.
-  if (!window.model.size) move_cuts(*root_, window.frame_offset(time));
+  if (!window.model.box.size) move_cuts(*root_, window.frame_offset(time));
   migrants_.resize(tiles_.size());
   for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
   // Each tile's migrants lie in runs by destination. Only those runs are dealt out by one thread.
@@ -304,6 +314,7 @@ void Tiling::migrate(const Window& window, double time) {
       reserve_snugly(tile.flights, tile.flights.size() + run.size());
       for (const Migrant& migrant : run) {
         tile.flights.push_back(migrant.flight);
+        if (keeps_spins_) tile.spins.push_back(migrant.spin);
         reached.include(window.model.position_at(migrant.flight, time) - window.frame_offset(time));
       }
     }
@@ -320,9 +331,8 @@ void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::v
     const std::uint32_t place = tile.leaving.back();
     Tile& destination = tile_at(window.model.position_at(tile.flights[place], time));
     if (&destination == &tile) continue;
-    migrants.push_back({tile.flights[place], destination.number});
-    tile.flights[place] = tile.flights.back();
-    tile.flights.pop_back();
+    migrants.push_back({tile.flights[place], tile.spin(place), destination.number});
+    tile.erase(place);
   }
   std::ranges::sort(migrants, {}, &Migrant::destination);
 }

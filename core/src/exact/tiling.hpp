@@ -33,8 +33,11 @@ class Tiling {
  public:
   Tiling();
 
-  void add(const Model& model, double time, std::span<const Flight> flights);
-  /// A body that is there.
+  /// `spins` has one for each flight, or none.
+  void add(const Model& model, double time, std::span<const Flight> flights, std::span<const double> spins);
+  /// Gives every tile its column of spins, for good.
+  void keep_spins();
+  /// The first look-up after a window reads all bodies.
   [[nodiscard]] Body find(Party id);
   void remove(std::span<const Party> ids);
   /// Makes an empty tiling hold the bodies of another.
@@ -47,8 +50,8 @@ class Tiling {
   /// Ends a window at `time`: moves the bodies that have left their tile's region to the tile that they are now in.
   void migrate(const Window& window, double time);
 
-  /// See Solver::flights_near().
-  [[nodiscard]] std::vector<Flight> flights_near(const Model& model, double time, const Bounds& bounds);
+  /// See Solver::bodies_near(). Reads the tiles that reach there; the first call after a window reads all of them.
+  [[nodiscard]] std::vector<Body> bodies_near(const Model& model, double time, const Bounds& bounds);
 
   /// Calls `visit` for all tiles, in parallel.
   void for_each_tile(const std::function<void(Tile&)>& visit) const;
@@ -61,6 +64,7 @@ class Tiling {
  private:
   struct Migrant {
     Flight flight;
+    double spin;
     std::uint32_t destination;
   };
 
@@ -75,6 +79,7 @@ class Tiling {
   std::vector<std::vector<Migrant>> migrants_;                   ///< By the tile that they leave.
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
+  bool keeps_spins_ = false;
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.

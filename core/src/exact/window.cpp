@@ -22,8 +22,8 @@ Bounds largest_part_beside(const Bounds& whole, const Bounds& taken) {
 }
 
 Vec2 period_of(const Model& model) {
-  const Vec2 size = model.size.value_or(Vec2{});
-  return {model.periodic[0] ? size.x : kInfinity, model.periodic[1] ? size.y : kInfinity};
+  const Vec2 size = model.box.size.value_or(Vec2{});
+  return {model.box.periodic[0] ? size.x : kInfinity, model.box.periodic[1] ? size.y : kInfinity};
 }
 
 }  // namespace
@@ -33,19 +33,19 @@ Window::Window(const Model& world, double from, double until, Vec2 drift)
       start(from),
       end(until),
       length(until - from),
-      periodic(world.periodic[0] || world.periodic[1]),
+      periodic(world.box.is_periodic()),
       period(period_of(world)),
       // The reciprocal of a subnormal length would be infinite.
       per_length_(std::min(1 / length, std::numeric_limits<double>::max())),
       pull_(taxicab_length(world.gravity)),
       // In a box, the frame is thrown so as to come back: it then moves g t^2 / 8 at most.
-      frame_velocity_(world.size ? world.gravity * (-0.5 * length) : drift),
-      frame_slack_(kDoublePadding * (taxicab_length(world.size.value_or(Vec2{})) +
+      frame_velocity_(world.box.size ? world.gravity * (-0.5 * length) : drift),
+      frame_slack_(kDoublePadding * (taxicab_length(world.box.size.value_or(Vec2{})) +
                                      (taxicab_length(frame_velocity_) + pull_ * length) * end)) {}
 
 Bounds Window::clear_box(const Bounds& wanted) const {
-  const double frame_travel = model.size ? pull_ * length * length / 8 : world_speed(0) * length;
-  Bounds clear = model.size ? Bounds{{0, 0}, *model.size}.grown(-frame_travel) : kPlane;
+  const double frame_travel = model.box.size ? pull_ * length * length / 8 : world_speed(0) * length;
+  Bounds clear = model.box.size ? Bounds{{0, 0}, *model.box.size}.grown(-frame_travel) : kPlane;
   if (model.fixtures.empty()) return clear;
   clear = intersection(clear, wanted);
   model.fixtures.grid().visit(clear.grown(frame_travel), [&](int index) {

@@ -38,7 +38,7 @@ class Relaxation {
  public:
   Relaxation(const Model& model, std::span<LooseBall> balls, std::span<const Bounds> rooms,
              const Surroundings& surroundings)
-      : model_{.size = model.size, .periodic = model.periodic},
+      : model_{.box = model.box},
         balls_(balls),
         rooms_(rooms),
         surroundings_(surroundings),
@@ -89,7 +89,7 @@ class Relaxation {
       std::vector<Party>& list = lists_[index / kIndicesPerRun];
       const auto first = std::ssize(list);
       tree.near(model_, bounds_of(own, position), [&](const BodyState& other) {
-        const Vec2 offset = shortest_offset(model_.period(), other.position - position);
+        const Vec2 offset = model_.box.shortest_offset(other.position - position);
         const double reach = own.radius + model_.species[other.species].radius;
         if (other.id != index && dot(offset, offset) < reach * reach) list.push_back(other.id);
       });
@@ -107,9 +107,8 @@ class Relaxation {
   void visit_contacts_of(std::int64_t index, const Press& press) const {
     const LooseBall& ball = balls_[index];
     const Motion& motion = motions_[index];
-    const Vec2 period = model_.period();
     for (const Party id : std::span(lists_[index / kIndicesPerRun]).subspan(motion.first, motion.count)) {
-      const Vec2 offset = shortest_offset(period, balls_[id].position - ball.position);
+      const Vec2 offset = model_.box.shortest_offset(balls_[id].position - ball.position);
       const double radii = ball.radius + balls_[id].radius;
       const double reach = radii * (1 + swelling_);
       if (dot(offset, offset) >= reach * reach) continue;
@@ -164,7 +163,7 @@ class Relaxation {
     for_each_in_runs(std::ssize(balls_), [&](std::int64_t index) {
       Motion& motion = motions_[index];
       motion.velocity = motion.velocity * kept + motion.force * push;
-      balls_[index].position = wrapped(model_, balls_[index].position + motion.velocity * step_);
+      balls_[index].position = model_.box.wrapped(balls_[index].position + motion.velocity * step_);
     });
   }
 

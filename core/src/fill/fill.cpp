@@ -54,14 +54,14 @@ Vec2 box_for(const Fill& fill) {
 }
 
 Bounds fill_region(const Model& model, const Fill& fill) {
-  if (!fill.region && !model.size) {
+  if (!fill.region && !model.box.size) {
     throw DefinitionError("region", "a fill needs a region, or a world with a size");
   }
-  if (!fill.region) return {{}, *model.size};
+  if (!fill.region) return {{}, *model.box.size};
   const Bounds region{fill.region->low, fill.region->high};
-  if (model.size && !Bounds{{}, *model.size}.contains(region)) {
+  if (model.box.size && !Bounds{{}, *model.box.size}.contains(region)) {
     throw DefinitionError("region", fmt::format("region reaches outside the box, which is from (0, 0) to ({}, {})",
-                                                model.size->x, model.size->y));
+                                                model.box.size->x, model.box.size->y));
   }
   return region;
 }
@@ -147,7 +147,7 @@ void FillPlan::set_temperature(const Model& model, std::int64_t count) {
   });
   // A single ball cannot have both a temperature and no momentum. It gets the temperature.
   if (count > 1) raw_drift_ = raw.momentum / raw.mass;
-  const auto freedom = static_cast<double>(is_fully_periodic(model) && count > 1 ? count - 1 : count);
+  const auto freedom = static_cast<double>(model.box.is_fully_periodic() && count > 1 ? count - 1 : count);
   velocity_scale_ = std::sqrt(fill_.temperature * freedom / (raw.energy - dot(raw.momentum, raw_drift_) / 2));
 }
 

@@ -87,7 +87,7 @@ class SiteSearch {
 LatticeRoom room_for(const Model& model, const Fill& fill) {
   LatticeRoom room{.region = fill_region(model, fill), .diameter = 2 * (fill.radius.largest + fill.jitter)};
   for (int axis = 0; axis < 2; ++axis) {
-    room.wraps[axis] = model.periodic[axis] && along(room.region.size(), axis) == along(*model.size, axis);
+    room.wraps[axis] = model.box.periodic[axis] && along(room.region.size(), axis) == along(*model.box.size, axis);
   }
   if (fill.spacing && *fill.spacing < room.diameter * (1 - kLatticeSlack)) {
     throw DefinitionError("spacing",

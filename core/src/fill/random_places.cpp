@@ -94,7 +94,7 @@ class PlacedBalls {
 };
 
 std::array<bool, 2> wraps_of(const Model& model, const Bounds& region) {
-  return {model.period().x == region.size().x, model.period().y == region.size().y};
+  return {model.box.period().x == region.size().x, model.box.period().y == region.size().y};
 }
 
 class RandomLayout {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/overloaded.hpp"
 #include "measure/totals.hpp"
 #include "model/validation.hpp"
 #include "parallel/loops.hpp"
@@ -12,14 +13,16 @@ namespace {
 
 Scenery scenery_of(const Engine& engine, const std::string& title) {
   const Model& model = engine.model();
-  Scenery scenery{.title = title, .size = model.size, .periodic = model.periodic, .gravity = model.gravity};
-  for (const WallShape& wall : engine.fixed_shapes().walls) {
+  Scenery scenery{.title = title, .size = model.box.size, .periodic = model.box.periodic, .gravity = model.gravity};
+  const auto add_wall = [&](const Wall& wall) {
     for (std::size_t end = 1; end < wall.points.size() + (wall.closed ? 1 : 0); ++end) {
       scenery.walls.push_back({wall.points[end - 1], wall.points[end % wall.points.size()], wall.thickness});
     }
-  }
-  for (const CircleShape& peg : engine.fixed_shapes().pegs) scenery.pegs.push_back({peg.centre, peg.radius});
-  for (const CircleShape& ring : engine.fixed_shapes().rings) scenery.rings.push_back({ring.centre, ring.radius});
+  };
+  const auto add_peg = [&](const Peg& peg) { scenery.pegs.push_back({peg.position, peg.radius}); };
+  const auto add_ring = [&](const Ring& ring) { scenery.rings.push_back({ring.position, ring.radius}); };
+  for (const Fixture& fixture : model.fixtures.all())
+    std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape);
   return scenery;
 }
 
@@ -98,9 +101,8 @@ Sums add_up(const Frame& frame) {
 }  // namespace
 
 void Sampler::keep_setting_current(const Engine& engine) {
-  const FixedShapes& shapes = engine.fixed_shapes();
-  const Census census{engine.next_id(), engine.body_count(), std::ssize(shapes.walls), std::ssize(shapes.pegs),
-                      std::ssize(shapes.rings)};
+  const Fixtures& fixtures = engine.model().fixtures;
+  const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all())};
   if (setting_ && census == census_) return;
   census_ = census;
   setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine)});
@@ -151,7 +153,8 @@ double default_frame_interval(const Engine& engine, double until) {
       });
   const double bodies = std::max(static_cast<double>(engine.body_count()), 1.0);
   const Model& model = engine.model();
-  const double speed = std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.size.value_or(Vec2{})));
+  const double speed =
+      std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.box.size.value_or(Vec2{})));
   const double smooth_count = radii > 0 ? 2 * until * speed / (radii / bodies) : 0;  // Half a radius a frame.
   const double count = std::min(std::max(kShortFilm, smooth_count), kMostSamples / bodies);
   const auto* fitting = std::ranges::find_if(kCounts, [count](double candidate) { return candidate <= count; });

@@ -15,7 +15,7 @@ class Sampler {
 
  private:
   /// Ids are never used again, so these counts change whenever the setting does.
-  using Census = std::array<std::int64_t, 5>;
+  using Census = std::array<std::int64_t, 4>;
 
   void keep_setting_current(const Engine& engine);
 

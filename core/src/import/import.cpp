@@ -12,7 +12,7 @@
 #include "import/spelling.hpp"
 #include "model/limits.hpp"
 #include "parallel/tasks.hpp"
-#include "scene/source.hpp"
+#include "system/read_file.hpp"
 
 namespace carom {
 namespace {

@@ -3,17 +3,25 @@
 
 #include <filesystem>
 
-#include <carom/definitions.hpp>
+#include "model/keys.hpp"
 
 namespace carom {
 
 enum class DecimalMark : std::uint8_t { point, comma };
+constexpr Words<2> words_of(DecimalMark /*any*/) { return {"point", "comma"}; }
 
 struct Import {
   std::string file;
   std::vector<std::string> ignore;     ///< Columns to leave out without a word.
   std::optional<DecimalMark> decimal;  ///< Needed only where the numbers do not show it.
   Ball defaults;                       ///< For columns that are missing and cells that are empty.
+};
+
+template <>
+inline constexpr auto kKeys<Import> = std::tuple{
+    Key("file", &Import::file, rule::any, Need::required),
+    Key("ignore", &Import::ignore),
+    Key("decimal", &Import::decimal),
 };
 
 struct ImportedTable {

@@ -79,13 +79,13 @@ class JamFinder {
 
   [[nodiscard]] double rounding_of(const Chain& chain) const {
     double sum = 0;
-    for (const LoadedLink& link : chain) sum += rounding_at(*model_.size, species_at(link.body).radius);
+    for (const LoadedLink& link : chain) sum += rounding_at(*model_.box.size, species_at(link.body).radius);
     return sum;
   }
 
   /// A row around a periodic axis moves on as a whole. Only with no play at all does a pulse circle it in no time.
   [[nodiscard]] bool closes_on_itself(const Chain& chain) const {
-    return model_.period() != Vec2{} && std::ranges::none_of(chain, [&](const LoadedLink& link) {
+    return model_.box.is_periodic() && std::ranges::none_of(chain, [&](const LoadedLink& link) {
              return link.other == ForceNetwork::kImmovable || species_at(link.body).shape == Shape::frame ||
                     species_at(link.other).shape == Shape::frame;
            });

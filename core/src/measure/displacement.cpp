@@ -9,16 +9,8 @@ namespace {
 /// cross.
 std::vector<Vec2> positions_in_lap(const Engine& engine) {
   std::vector<Vec2> positions(engine.next_id());
-  if (engine.contact_solver()) {
-    engine.visit_bodies([&](std::span<const BodyState> bodies) {
-      for (const BodyState& body : bodies) positions[body.id] = body.position;
-    });
-    return positions;
-  }
-  engine.execute([&] {
-    engine.solver().visit_flights([&](std::span<const Flight> flights) {
-      for (const Flight& flight : flights) positions[flight.id] = engine.model().position_at(flight, engine.time());
-    });
+  engine.visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) positions[body.id] = body.position;
   });
   return positions;
 }
@@ -26,25 +18,25 @@ std::vector<Vec2> positions_in_lap(const Engine& engine) {
 }  // namespace
 
 Displacements::Displacements(const Engine& engine, DisplacementState state)
-    : state_(std::move(state)),
-      needs_events_(engine.model().period() != Vec2{} && !engine.contact_solver()),
-      follows_(engine.model().period() != Vec2{} && engine.contact_solver()),
-      last_time_(engine.time()) {
+    : state_(std::move(state)), last_time_(engine.time()) {
   follow(engine);
 }
 
-void Displacements::record(const Model& model, std::span<const EventRecord> events) {
+bool Displacements::needs_events(const Engine& engine) {
+  return engine.model().box.is_periodic() && engine.solver().kind() == SolverKind::exact;
+}
+
+void Displacements::record(std::span<const EventRecord> events) {
   if (state_.tracks.empty()) return;
   for (const EventRecord& event : events) {
-    const Flight& flight = event.after[0];
-    if (!model.is_crossing(flight.partner)) continue;
-    const int side = side_of(flight.partner);
-    state_.tracks[flight.id].laps[side / 2] += side % 2 == 0 ? -1 : 1;
+    if (event.kind != EventKind::crossing) continue;
+    const BoxSide side = BoxSide::of(event.after[0].partner);
+    state_.tracks[event.after[0].id].laps[side.axis()] += side.is_low() ? -1 : 1;
   }
 }
 
 void Displacements::follow(const Engine& engine) {
-  if (!follows_ || state_.tracks.empty()) return;
+  if (!engine.model().box.is_periodic() || needs_events(engine) || state_.tracks.empty()) return;
   const double elapsed = engine.time() - std::exchange(last_time_, engine.time());
   const bool is_first = last_seen_.empty();
   last_seen_.resize(state_.tracks.size());
@@ -55,8 +47,8 @@ void Displacements::follow(const Engine& engine) {
       // In one slice, a body strays from its parabola by far less than half a period.
       const Vec2 missing = last.position + (last.velocity + body.velocity) * (elapsed / 2) - body.position;
       for (int axis = 0; axis < 2 && !is_first; ++axis) {
-        if (!model.periodic[axis]) continue;
-        state_.tracks[body.id].laps[axis] += std::llround(along(missing, axis) / along(model.period(), axis));
+        if (!model.box.periodic[axis]) continue;
+        state_.tracks[body.id].laps[axis] += std::llround(along(missing, axis) / along(model.box.period(), axis));
       }
     }
   });
@@ -68,7 +60,7 @@ Vec2 Displacements::mean_squares(const Engine& engine) {
     for (const Vec2 position : positions) state_.tracks.push_back({position});
   }
   follow(engine);
-  const Vec2 period = engine.model().period();
+  const Vec2 period = engine.model().box.period();
   const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
     if (!is_ball(species)) return;
     const Track& track = state_.tracks[body.id];

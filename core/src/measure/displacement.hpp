@@ -11,8 +11,8 @@ class Displacements {
  public:
   Displacements(const Engine& engine, DisplacementState state);
 
-  [[nodiscard]] bool needs_events() const { return needs_events_; }
-  void record(const Model& model, std::span<const EventRecord> events);
+  [[nodiscard]] static bool needs_events(const Engine& engine);
+  void record(std::span<const EventRecord> events);
   /// Call it after every window.
   void follow(const Engine& engine);
 
@@ -28,8 +28,6 @@ class Displacements {
   };
 
   DisplacementState state_;
-  bool needs_events_;
-  bool follows_;
   double last_time_;
   std::vector<Sighting> last_seen_;  ///< By id.
 };

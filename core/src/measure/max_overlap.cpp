@@ -1,3 +1,4 @@
+#include "collision/overlap.hpp"
 #include "measure/summary.hpp"
 #include "parallel/loops.hpp"
 
@@ -47,13 +48,8 @@ Worst worst_overlap_of(const Model& model, const BodyTree& tree, const BodyState
 }
 
 /// A body that reaches over a seam is in the strips on both sides of it.
-bool is_in_strip(const Model& model, const BodyState& body, Bounds strip) {
-  for (int axis = 0; axis < 2; ++axis) {
-    if (!model.periodic[axis]) continue;
-    along(strip.low, axis) = std::max(along(strip.low, axis), 0.0);
-    along(strip.high, axis) = std::min(along(strip.high, axis), along(*model.size, axis));
-  }
-  return touches_in_any_image(model, bounds_of(model, body), strip);
+bool is_in_strip(const Model& model, const BodyState& body, const Bounds& strip) {
+  return model.box.touches_in_any_image(bounds_of(model, body), model.box.clipped(strip));
 }
 
 }  // namespace

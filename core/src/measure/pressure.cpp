@@ -24,7 +24,7 @@ double free_time(const Engine& engine) {
     if (body.velocity != Vec2{}) sums[kMoving].add(1);
     sums[kRootSpeed].add(std::sqrt(length(body.velocity)));  // The root keeps one bullet from setting the mean.
   });
-  const Vec2 size = *engine.model().size;
+  const Vec2 size = *engine.model().box.size;
   const double side = std::min(size.x, size.y);
   const double open = 1 - sum[kArea] / (size.x * size.y);
   const double path = std::min(side, open * open * size.x * size.y / (2 * std::numbers::sqrt2 * sum[kWidth]));
@@ -57,14 +57,14 @@ double variance_per_block(std::span<const double> integrals) {
 PressureReading read_pressure(const Engine& engine) {
   const Model& model = engine.model();
   const Tally& tally = engine.tally();
-  const Vec2 size = *model.size;
-  if (is_fully_periodic(model)) {
+  const Vec2 size = *model.box.size;
+  if (model.box.is_fully_periodic()) {
     const Totals totals = totals_of(engine);
     const double area = size.x * size.y;
     return {engine.time(), tally.virial.value() / (2 * area),
             static_cast<double>(totals.balls) * totals.temperature / area, tally.pair_collisions};
   }
-  const double walled_length = 2 * ((model.periodic[0] ? 0 : size.y) + (model.periodic[1] ? 0 : size.x));
+  const double walled_length = 2 * ((model.box.periodic[0] ? 0 : size.y) + (model.box.periodic[1] ? 0 : size.x));
   return {engine.time(), tally.side_impulse.value() / walled_length, 0, tally.wall_collisions};
 }
 
@@ -77,7 +77,7 @@ double PressureMeter::next_sample_time() const {
 }
 
 void PressureMeter::sample(const Engine& engine) {
-  if (!engine.model().size) {
+  if (!engine.model().box.size) {
     from_ = kInfinity;
     return;
   }

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "contact/solver.hpp"
+
 namespace carom {
 
 Rates rates_between(const Engine& engine, const RateReading& from, const RateReading& to) {
@@ -23,43 +25,42 @@ RateMeter::RateMeter(const Engine& engine, double from, bool sides, RateState st
     if (is_new) names_.push_back(name);
     return gauge->second;
   };
-  for (int side = 0; side < kSideCount && sides && engine.model().size; ++side) {
-    if (!engine.model().is_crossing(side_party(side))) side_gauges_[side] = gauge_for(engine.name_of(side_party(side)));
+  for (const BoxSide side : kBoxSides) {
+    if (sides && engine.model().box.is_walled(side)) side_gauges_[side.index] = gauge_for(engine.name_of(side.party()));
   }
-  for (std::size_t kind = 0; kind < fixture_gauges_.size(); ++kind) {
-    for (const std::string& name : engine.fixture_names()[kind]) fixture_gauges_[kind].push_back(gauge_for(name));
-  }
+  const Fixtures& fixtures = engine.model().fixtures;
+  fixture_gauges_.resize(fixtures.issued().ids, kNoGauge);
+  for (const Fixture& fixture : fixtures.all())
+    fixture_gauges_[static_cast<std::size_t>(fixture.id)] = gauge_for(fixture.name());
   state_.impulses.resize(names_.size());
-  sums_events_ = !names_.empty() && !engine.contact_solver();
 }
 
 void RateMeter::record(const Engine& engine, std::span<const EventRecord> events) {
-  const auto gauge_of = [&](Party party) {
-    if (party >= 0) return kNoGauge;
-    if (is_side(party)) return side_gauges_[side_of(party)];
-    const Origin origin = engine.model().fixtures.feature(feature_of(party)).origin;
-    return fixture_gauges_[static_cast<std::size_t>(origin.kind)][origin.index];
+  const auto gauge_of = [&](const EventRecord& event) {
+    const Party other = event.after[0].partner;
+    if (event.kind == EventKind::side) return side_gauges_[side_of(other)];
+    if (event.kind != EventKind::fixture) return kNoGauge;
+    const auto id = static_cast<std::size_t>(engine.model().fixtures.feature_of(other).fixture);
+    return id < fixture_gauges_.size() ? fixture_gauges_[id] : kNoGauge;
   };
   // Events come in one order on any number of threads, so plain sums are repeatable.
   for (const EventRecord& event : events) {
-    const int gauge = gauge_of(event.after[0].partner);
+    const int gauge = gauge_of(event);
     if (gauge != kNoGauge) state_.impulses[gauge] -= event.outcome.impulse;
   }
 }
 
 RateReading RateMeter::read(const Engine& engine) const {
   RateReading reading{engine.time(), engine.tally().pair_collisions, state_.impulses};
-  const auto& solver = engine.contact_solver();
-  if (!solver) return reading;
+  const auto* solver = engine.solver_as<contact::Solver>();
+  if (solver == nullptr) return reading;
   const auto add = [&](std::span<const int> gauges, std::span<const Vec2> impulses) {
     for (std::size_t index = 0; index < std::min(gauges.size(), impulses.size()); ++index) {
       if (gauges[index] != kNoGauge) reading.impulses[gauges[index]] += impulses[index];
     }
   };
   add(side_gauges_, solver->wall_impulses().sides);
-  for (std::size_t kind = 0; kind < fixture_gauges_.size(); ++kind) {
-    add(fixture_gauges_[kind], solver->wall_impulses().fixtures[kind]);
-  }
+  add(fixture_gauges_, solver->wall_impulses().fixtures);
   return reading;
 }
 

@@ -20,7 +20,10 @@ class RateMeter : public Observer {
 
   [[nodiscard]] double next_sample_time() const override { return state_.first ? kInfinity : from_; }
   void sample(const Engine& engine) override { state_.first = read(engine); }
-  [[nodiscard]] bool wants_events() const override { return sums_events_; }
+  /// The contact solver keeps its own sums.
+  [[nodiscard]] bool wants_events(const Engine& engine) const override {
+    return !names_.empty() && engine.solver().kind() == SolverKind::exact;
+  }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
   void save(RunState& state) override { state.rates = state_; }
 
@@ -35,8 +38,7 @@ class RateMeter : public Observer {
   double from_;
   std::vector<std::string> names_;
   std::array<int, kSideCount> side_gauges_{kNoGauge, kNoGauge, kNoGauge, kNoGauge};
-  std::array<std::vector<int>, 3> fixture_gauges_;  ///< By Origin.
-  bool sums_events_ = false;                        ///< The contact solver keeps its own sums.
+  std::vector<int> fixture_gauges_;  ///< By FixtureId. Fixtures that are added later have none.
   RateState state_;
 };
 

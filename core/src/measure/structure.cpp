@@ -23,17 +23,18 @@ template <class Count>
 void add_sample(const Engine& engine, Histogram& histogram, const Count& count) {
   const auto bins = static_cast<double>(histogram.bins());
   const double scale = histogram.range > 0 ? bins / histogram.range : 0;
-  tbb::combinable<std::vector<std::int64_t>> parts([&] { return std::vector<std::int64_t>(histogram.counts.size()); });
+  PerThread<std::vector<std::int64_t>> parts;
   engine.visit_bodies([&](std::span<const BodyState> bodies) {
     std::vector<std::int64_t>& counts = parts.local();
+    counts.resize(histogram.counts.size());
     const auto tally = [&](double value) { ++counts[static_cast<std::size_t>(std::min(value * scale, bins))]; };
     for (const BodyState& body : bodies) {
       if (is_ball(engine.model().species[body.species])) count(tally, body);
     }
   });
-  parts.combine_each([&](const std::vector<std::int64_t>& counts) {
+  for (const std::vector<std::int64_t>& counts : parts) {
     std::ranges::transform(counts, histogram.counts, histogram.counts.begin(), std::plus{});
-  });
+  }
   ++histogram.samples;
 }
 
@@ -47,14 +48,14 @@ void double_range(Histogram& histogram) {
 /// The integral, from 0 to r, of the circumference times the area that a box shares with its copy shifted that far in
 /// a random direction. It is in proportion to the pairs of random points that are closer than r.
 double pair_measure(const Model& model, Vec2 size, double r) {
-  const double walls = (model.periodic[0] ? 0 : size.y) + (model.periodic[1] ? 0 : size.x);
-  const double corners = model.periodic[0] || model.periodic[1] ? 0 : 1;
+  const double walls = (model.box.periodic[0] ? 0 : size.y) + (model.box.periodic[1] ? 0 : size.x);
+  const double corners = model.box.is_periodic() ? 0 : 1;
   return r * r * (std::numbers::pi * size.x * size.y - 4 * r * walls / 3 + corners * r * r / 2);
 }
 
 /// The box that the centres of balls of this radius can reach.
 Vec2 reachable_size(const Model& model, double radius) {
-  return *model.size - Vec2{model.periodic[0] ? 0 : 2 * radius, model.periodic[1] ? 0 : 2 * radius};
+  return *model.box.size - Vec2{model.box.periodic[0] ? 0 : 2 * radius, model.box.periodic[1] ? 0 : 2 * radius};
 }
 
 Vec2 complex_product(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }

@@ -10,8 +10,8 @@ namespace {
 
 std::int64_t count_escaped(const Engine& engine) {
   const Model& model = engine.model();
-  if (!model.size) return 0;
-  const Bounds box{{}, *model.size};
+  if (!model.box.size) return 0;
+  const Bounds box{{}, *model.box.size};
   return std::ssize(engine.bodies_where([&](const BodyState& body) {
     return is_ball(model.species[body.species]) && !box.contains({body.position, body.position});
   }));

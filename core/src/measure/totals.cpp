@@ -28,7 +28,7 @@ Totals totals_of(const Engine& engine) {
     sums[kBallMass].add(species.mass);
   });
   const Vec2 ball_momentum{sum[kBallPx], sum[kBallPy]};
-  const bool periodic = is_fully_periodic(engine.model());
+  const bool periodic = engine.model().box.is_fully_periodic();
   const double freedom = periodic ? sum[kBalls] - 1 : sum[kBalls];
   return {.balls = static_cast<std::int64_t>(sum[kBalls]),
           .kinetic_energy = sum[kKinetic],

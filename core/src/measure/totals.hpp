@@ -1,8 +1,7 @@
 // Energy, momentum and temperature.
 #pragma once
 
-#include <tbb/combinable.h>
-
+#include "parallel/per_thread.hpp"
 #include "world/engine.hpp"
 
 namespace carom {
@@ -29,7 +28,7 @@ inline double kinetic_energy_of(const Species& species, const BodyState& body) {
 /// Calls `add(sums, species, body)` for every body. Each of the N sums is exact, so the order does not matter.
 template <std::size_t N, class Add>
 std::array<double, N> sum_over_bodies(const Engine& engine, const Add& add) {
-  tbb::combinable<std::array<ExactSum, N>> parts;
+  PerThread<std::array<ExactSum, N>> parts;
   engine.visit_bodies([&](std::span<const BodyState> bodies) {
     std::array<ExactSum, N>& sums = parts.local();
     for (const BodyState& body : bodies) add(sums, engine.model().species[body.species], body);
@@ -37,7 +36,7 @@ std::array<double, N> sum_over_bodies(const Engine& engine, const Add& add) {
   std::array<double, N> values{};
   for (std::size_t index = 0; index < N; ++index) {
     ExactSum sum;
-    parts.combine_each([&](const std::array<ExactSum, N>& part) { sum += part[index]; });
+    for (const std::array<ExactSum, N>& part : parts) sum += part[index];
     values[index] = sum.value();
   }
   return values;

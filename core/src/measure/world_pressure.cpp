@@ -10,7 +10,7 @@ Pressure measure_pressure(World& world, double duration) {
   WorldState& state = WorldState::of(world);
   validate_time("duration", duration, 0);
   const double until = world.time() + duration;
-  if (!state.engine.model().size) throw InputError("there is no pressure in open space: give the world a size");
+  if (!state.engine.model().box.size) throw InputError("there is no pressure in open space: give the world a size");
   if (until == world.time()) throw InputError("duration must be positive, to average over it");
   PressureMeter meter(world.time());
   state.advance_to(until, &meter);

@@ -5,12 +5,12 @@
 #include <span>
 #include <string_view>
 
-#include "collision/overlap.hpp"
-#include "model/periodic.hpp"
+#include "model/model.hpp"
+#include "model/tolerance.hpp"
 
 namespace carom {
 
-/// A body at the world's present time, whichever solver moves it. Its position is wrapped into a periodic box.
+/// A body at the world's present time, whichever solver moves it. Engine wraps its position into a periodic box.
 struct BodyState {
   Vec2 position;
   Vec2 velocity;
@@ -20,6 +20,17 @@ struct BodyState {
 };
 
 using BodyVisitor = std::function<void(std::span<const BodyState>)>;
+
+/// Visits `count` bodies that `make(index)` gives, in runs that fit the first-level cache.
+template <class Make>
+void visit_in_runs(std::size_t count, const Make& make, const BodyVisitor& visit) {
+  std::array<BodyState, 128> run;
+  for (std::size_t done = 0; done < count; done += run.size()) {
+    const std::size_t size = std::min(run.size(), count - done);
+    for (std::size_t index = 0; index < size; ++index) run[index] = make(done + index);
+    visit(std::span(run).first(size));
+  }
+}
 
 constexpr bool is_ball(const Species& species) { return species.shape == Shape::ball; }
 constexpr bool is_driven(const Species& species) { return species.mass == kInfinity; }
@@ -32,6 +43,21 @@ constexpr Bounds bounds_of(const Species& species, Vec2 position) {
 inline Bounds bounds_of(const Model& model, const BodyState& body) {
   return bounds_of(model.species[body.species], body.position);
 }
+
+inline BodyState state_at(const Model& model, const Flight& flight, double spin, double time) {
+  return {model.position_at(flight, time), model.velocity_at(flight, time), spin, flight.id, flight.species};
+}
+
+inline BodyState wrapped(const Model& model, BodyState body) {
+  body.position = model.box.wrapped(body.position);
+  return body;
+}
+
+/// A body at a place. On a periodic axis the place is within the box.
+struct Placed {
+  const Species& species;
+  Vec2 position;
+};
 
 inline Placed placed(const Model& model, const BodyState& body) { return {model.species[body.species], body.position}; }
 

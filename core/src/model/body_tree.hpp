@@ -19,7 +19,7 @@ class BodyTree {
   /// Calls `visit` with each body whose bounds touch `box` or a periodic image of it.
   template <class Visit>
   void near(const Model& model, const Bounds& box, const Visit& visit) const {
-    for_each_image(model, box, [&](const Bounds& image) {
+    model.box.for_each_image(box, [&](const Bounds& image) {
       descend(1, bodies_, image, [&](std::span<const BodyState> leaf) {
         for (const BodyState& body : leaf) {
           if (bounds_of(model, body).overlaps(image)) visit(body);

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/plane.hpp"
+#include <carom/world.hpp>
+
+#include "model/flight.hpp"
 
 namespace carom {
 
@@ -12,16 +14,6 @@ namespace carom {
 struct Surface {
   std::optional<double> restitution;
   std::optional<double> friction;
-};
-
-/// The wall, peg or ring that a feature is part of, by its place in FixedShapes.
-struct Origin {
-  enum class Kind : std::uint8_t { wall, peg, ring };
-
-  Kind kind = Kind::wall;
-  std::uint32_t index = 0;
-
-  friend bool operator==(Origin, Origin) = default;
 };
 
 struct Feature {
@@ -35,10 +27,13 @@ struct Feature {
   Vec2 direction;          ///< Of a face: unit, along it.
   double half_length = 0;  ///< Of a face.
   double radius = 0;       ///< Of a wall's face or tip: half its thickness.
-  Origin origin;
+  Party party = kNobody;
+  FixtureId fixture{};
+  std::uint32_t owner = 0;           ///< The place of its fixture in Fixtures::all().
   std::uint32_t first_shoulder = 0;  ///< See Fixtures::shoulders().
   std::uint32_t shoulder_count = 0;
   Kind kind = Kind::disk;
+  bool of_wall = false;  ///< A face or a tip.
 
   /// Half the sides of the box around it.
   [[nodiscard]] Vec2 half_extent() const {

@@ -12,13 +12,21 @@ namespace carom {
 using Party = std::int32_t;
 inline constexpr Party kNobody = std::numeric_limits<Party>::min();
 
-/// Sides 0 to 3 are left, right, bottom and top. On a periodic axis, meeting a side is a crossing and no collision.
+constexpr bool is_body(Party party) { return party >= 0; }
+
+/// Sides 0 to 3 are left, right, bottom and top. Parties below theirs are features: see Fixtures.
 inline constexpr int kSideCount = 4;
 constexpr Party side_party(int side) { return -1 - side; }
-constexpr Party feature_party(int feature) { return -1 - kSideCount - feature; }
 constexpr bool is_side(Party party) { return party < 0 && party >= -kSideCount; }
 constexpr int side_of(Party party) { return -1 - party; }
-constexpr int feature_of(Party party) { return -1 - kSideCount - party; }
+
+/// What a body meets in an event.
+enum class EventKind : std::uint8_t {
+  pair,      ///< Another body.
+  side,      ///< A walled side of the box.
+  crossing,  ///< A periodic side, which is no collision.
+  fixture,
+};
 
 /// Tells apart the ways in which the same two parties can touch: the periodic image, the face or the corner.
 using Touch = std::uint16_t;

@@ -1,18 +1,16 @@
 // Everything about a world that events do not change.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
+#include "model/box.hpp"
 #include "model/fixtures.hpp"
-#include "model/flight.hpp"
 
 namespace carom {
 
 struct Model {
-  std::optional<Vec2> size;  ///< A box from (0, 0), or open space.
-  std::array<bool, 2> periodic{};
+  Box box;
   Vec2 gravity;
   std::optional<double> side_restitution;
   bool per_axis_law = false;
@@ -25,12 +23,31 @@ struct Model {
 
   [[nodiscard]] const Species& species_of(const Flight& flight) const { return species[flight.species]; }
   [[nodiscard]] bool has_gravity() const { return gravity != Vec2{}; }
-  [[nodiscard]] bool is_crossing(Party party) const { return is_side(party) && periodic[side_of(party) / 2]; }
-  [[nodiscard]] Surface surface_of(Party fixed) const {
-    return is_side(fixed) ? Surface{side_restitution, {}} : fixtures.surface(fixtures.feature(feature_of(fixed)));
+  [[nodiscard]] bool is_crossing(Party party) const {
+    return is_side(party) && box.periodic[BoxSide::of(party).axis()];
   }
-  /// The box's length on each periodic axis, and 0 on any other.
-  [[nodiscard]] Vec2 period() const { return {periodic[0] ? size->x : 0, periodic[1] ? size->y : 0}; }
+  /// Of an event between a body and `other`.
+  [[nodiscard]] EventKind kind_of(Party other) const {
+    CAROM_ASSERT(other != kNobody);
+    if (is_body(other)) return EventKind::pair;
+    if (!is_side(other)) return EventKind::fixture;
+    return is_crossing(other) ? EventKind::crossing : EventKind::side;
+  }
+  [[nodiscard]] Surface surface_of(Party fixed) const {
+    return is_side(fixed) ? Surface{side_restitution, {}} : fixtures.fixture_of(fixed).surface;
+  }
+  /// Reads every species and fixture.
+  [[nodiscard]] bool has_friction() const {
+    return std::ranges::any_of(species, [](const Species& one) { return one.friction > 0; }) ||
+           std::ranges::any_of(fixtures.all(), [](const Fixture& one) { return one.surface.friction > 0; });
+  }
+  /// Whether any restitution is below 1, or there is friction. Reads them all too.
+  [[nodiscard]] bool has_loss() const {
+    return has_friction() || side_restitution.value_or(1) < 1 ||
+           std::ranges::any_of(species, [](const Species& one) { return one.restitution < 1; }) ||
+           std::ranges::any_of(fixtures.all(),
+                               [](const Fixture& one) { return one.surface.restitution.value_or(1) < 1; });
+  }
   /// Whether collide_smooth_balls() is the whole law for these two.
   [[nodiscard]] bool are_smooth_balls(const Species& a, const Species& b) const {
     return a.shape == Shape::ball && b.shape == Shape::ball && std::min(a.friction, b.friction) == 0 && !per_axis_law &&

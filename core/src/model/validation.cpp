@@ -14,58 +14,7 @@ namespace {
   throw DefinitionError(key, fmt::format("{} {}", key, cause));
 }
 
-void check_finite(std::string_view key, double value) {
-  if (!std::isfinite(value)) refuse(key, fmt::format("must be a finite number, not {}", value));
-  if (std::abs(value) > kMaxMagnitude) refuse(key, fmt::format("{} is past the limit of {}", value, kMaxMagnitude));
-}
-
-void check_finite(std::string_view key, Vec2 value) {
-  check_finite(key, value.x);
-  check_finite(key, value.y);
-}
-
-void check_not_negative(std::string_view key, double value) {
-  check_finite(key, value);
-  if (value < 0) refuse(key, fmt::format("must not be negative, but is {}", value));
-}
-
-void check_positive(std::string_view key, std::optional<double> value) {
-  if (!value) return;
-  check_finite(key, *value);
-  if (*value <= 0) refuse(key, fmt::format("must be positive, not {}", *value));
-  if (*value < kMinMagnitude) refuse(key, fmt::format("{} is below the limit of {}", *value, kMinMagnitude));
-}
-
-void check_size(Vec2 size) {
-  check_positive("size", size.x);
-  check_positive("size", size.y);
-}
-
-void check_restitution(std::optional<double> value, std::string_view key = "restitution") {
-  if (value && !(*value >= 0 && *value <= 1)) refuse(key, fmt::format("must be from 0 to 1, not {}", *value));
-}
-
-/// What bodies and fixed geometry all have.
-template <class Definition>
-void check_common(const Definition& definition) {
-  check_restitution(definition.restitution);
-  check_not_negative("friction", definition.friction.value_or(0));
-  if (std::ssize(definition.name) > kMaxNameBytes) {
-    refuse("name", fmt::format("is longer than the limit of {} bytes", kMaxNameBytes));
-  }
-}
-
-template <class Definition>
-void check_body(const Definition& body) {
-  check_common(body);
-  check_finite("velocity", body.velocity);
-  if (body.color > 0xffffffU) refuse("color", "must be from 0x000000 to 0xffffff");
-}
-
 void check_ball_matter(double radius, std::optional<double> mass, std::optional<double> density) {
-  check_positive("radius", radius);
-  check_positive("mass", mass);
-  check_positive("density", density);
   if (mass && density) refuse("density", "and mass are both given: keep one of them");
   const double result = ball_mass(radius, mass, density);
   if (result < kMinMagnitude || result > kMaxMagnitude) {
@@ -75,8 +24,6 @@ void check_ball_matter(double radius, std::optional<double> mass, std::optional<
 
 void check_amount(const Fill& fill) {
   if (!fill.count && !fill.area_fraction) refuse("count", "or area_fraction must say how many balls to add");
-  if (fill.count && *fill.count < 0) refuse("count", fmt::format("must not be negative, but is {}", *fill.count));
-  check_positive("area_fraction", fill.area_fraction);
   constexpr double kDensestPacking = std::numbers::pi / (2 * std::numbers::sqrt3);
   if (fill.area_fraction > kDensestPacking) {
     refuse("area_fraction",
@@ -84,37 +31,52 @@ void check_amount(const Fill& fill) {
   }
 }
 
-void check_region(const Region& region) {
-  check_finite("region", region.low);
-  check_finite("region", region.high);
-  if (region.low.x >= region.high.x || region.low.y >= region.high.y) {
-    refuse("region", "must give its lower left corner and then its upper right one");
-  }
-}
-
-template <class Circle>
-void check_circle(const Circle& circle) {
-  check_common(circle);
-  check_finite("position", circle.position);
-  check_positive("radius", circle.radius);
-}
-
 }  // namespace
 
+void rule::finite(std::string_view key, double value) {
+  if (!std::isfinite(value)) refuse(key, fmt::format("must be a finite number, not {}", value));
+  if (std::abs(value) > kMaxMagnitude) refuse(key, fmt::format("{} is past the limit of {}", value, kMaxMagnitude));
+}
+
+void rule::not_negative(std::string_view key, double value) {
+  finite(key, value);
+  if (value < 0) refuse(key, fmt::format("must not be negative, but is {}", value));
+}
+
+void rule::positive(std::string_view key, double value) {
+  finite(key, value);
+  if (value <= 0) refuse(key, fmt::format("must be positive, not {}", value));
+  if (value < kMinMagnitude) refuse(key, fmt::format("{} is below the limit of {}", value, kMinMagnitude));
+}
+
+void rule::positive_or_infinite(std::string_view key, double value) {
+  if (value != kInfinity) positive(key, value);
+}
+
+void rule::from_0_to_1(std::string_view key, double value) {
+  if (!(value >= 0 && value <= 1)) refuse(key, fmt::format("must be from 0 to 1, not {}", value));
+}
+
+void rule::from_minus_1_to_1(std::string_view key, double value) {
+  if (!(std::abs(value) <= 1)) refuse(key, fmt::format("must be from -1 to 1, not {}", value));
+}
+
+void rule::time(std::string_view key, double value) { validate_time(key, value, 0); }
+
+void rule::name(std::string_view key, double bytes) {
+  if (bytes > kMaxNameBytes) refuse(key, fmt::format("is longer than the limit of {} bytes", kMaxNameBytes));
+}
+
+void rule::color(std::string_view key, double value) {
+  if (value > 0xffffff) refuse(key, "must be from 0x000000 to 0xffffff");
+}
+
 void validate(const WorldSettings& settings) {
-  if (settings.size) check_size(*settings.size);
   if (!settings.size && (settings.periodic[0] || settings.periodic[1])) refuse("periodic", "needs a world with a size");
   if (!settings.size && settings.wall_restitution) {
     refuse("wall_restitution", "is for the sides of the box, and this world has no size");
   }
-  check_finite("gravity", settings.gravity);
-  check_restitution(settings.restitution);
-  check_restitution(settings.wall_restitution, "wall_restitution");
-  check_not_negative("friction", settings.friction);
-  if (!(std::abs(settings.tangential_restitution) <= 1)) {
-    refuse("tangential_restitution", fmt::format("must be from -1 to 1, not {}", settings.tangential_restitution));
-  }
-  check_not_negative("contact_duration", settings.contact_duration);
+  validate_keys(settings);
   validate_solver(settings);
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
@@ -122,7 +84,7 @@ void validate(const WorldSettings& settings) {
 }
 
 void validate_solver(const WorldSettings& settings) {
-  check_positive("time_step", settings.time_step);
+  validate_keys(settings, Home::run);
   if (settings.solver == SolverKind::contact && settings.law == Law::per_axis) {
     refuse("solver", R"("contact" cannot follow law = "per_axis", which is for the exact solver only)");
   }
@@ -132,63 +94,54 @@ void validate_solver(const WorldSettings& settings) {
 }
 
 void validate(const Ball& ball) {
-  check_body(ball);
-  check_finite("position", ball.position);
-  check_finite("spin", ball.spin);
+  validate_keys(ball);
   check_ball_matter(ball.radius, ball.mass, ball.density);
 }
 
 void validate(const Fill& fill) {
-  check_body(fill);
+  validate_keys(fill);
   check_amount(fill);
-  if (fill.region) check_region(*fill.region);
+  if (fill.region && (fill.region->low.x >= fill.region->high.x || fill.region->low.y >= fill.region->high.y)) {
+    refuse("region", "must give its lower left corner and then its upper right one");
+  }
   check_ball_matter(fill.radius.smallest, fill.mass, fill.density);
   check_ball_matter(fill.radius.largest, fill.mass, fill.density);
   if (fill.radius.smallest > fill.radius.largest) refuse("radius", "must give the smallest and then the largest");
-  check_not_negative("temperature", fill.temperature);
-  check_not_negative("jitter", fill.jitter);
-  check_positive("spacing", fill.spacing);
-  check_finite("spin", fill.spin);
   if (fill.layout == Layout::random && (fill.spacing || fill.jitter != 0)) {
     refuse(fill.spacing ? "spacing" : "jitter", R"(is for lattices, and cannot go with layout = "random")");
   }
 }
 
 void validate(const Block& block) {
-  check_body(block);
-  check_finite("position", block.position);
-  check_size(block.size);
-  if (block.mass != kInfinity) check_positive("mass", block.mass);
+  validate_keys(block);
   if (block.axis && (*block.axis == Axis::x ? block.velocity.y : block.velocity.x) != 0) {
-    refuse("velocity", fmt::format("must lie along the block's axis, {}", *block.axis == Axis::x ? 'x' : 'y'));
+    refuse("velocity", fmt::format("must lie along the block's axis, {}", word_of(*block.axis)));
   }
 }
 
 void validate(const Wall& wall) {
-  check_common(wall);
   if (wall.points.size() < 2) refuse("points", "must list at least two points");
   if (std::ssize(wall.points) > kMaxWallPoints) {
     refuse("points", fmt::format("lists {} points, past the limit of {}", wall.points.size(), kMaxWallPoints));
   }
-  for (const Vec2 point : wall.points) check_finite("points", point);
+  validate_keys(wall);
   if (std::count(wall.points.begin(), wall.points.end(), wall.points.front()) == std::ssize(wall.points)) {
     refuse("points", "are all the same: use a peg for a single point");
   }
-  check_not_negative("thickness", wall.thickness);
 }
 
-void validate(const Peg& peg) { check_circle(peg); }
-void validate(const Ring& ring) { check_circle(ring); }
+void validate(const Peg& peg) { validate_keys(peg); }
+void validate(const Ring& ring) { validate_keys(ring); }
 
 void validate_velocity(const Species& species, Vec2 velocity) {
-  check_finite("velocity", velocity);
+  apply_rule(rule::finite, "velocity", velocity);
   if (!is_driven(species) && scaled(velocity, species.mobility) != velocity) {
     refuse("velocity", "must lie along the block's axis");
   }
 }
 
 void validate_time(std::string_view key, double time, double earliest) {
-  check_finite(key, time);
+  rule::finite(key, time);
   if (time < earliest) refuse(key, fmt::format("must be at least {}, not {}", earliest, time));
 }
 
@@ -196,10 +149,10 @@ void validate_scale(const Model& model, const Species& species, Vec2 position, s
   const Vec2 extent = half_extent(species) * 2;
   for (int axis = 0; axis < 2; ++axis) {
     // Otherwise a pair could touch in two periodic images at once.
-    if (model.periodic[axis] && along(*model.size, axis) <= 2 * along(extent, axis)) {
+    if (model.box.periodic[axis] && along(*model.box.size, axis) <= 2 * along(extent, axis)) {
       refuse(is_ball(species) ? "radius" : "size",
              fmt::format("is too large: a period must exceed twice the width of a body, and {} is not over 2 x {}",
-                         along(*model.size, axis), along(extent, axis)));
+                         along(*model.box.size, axis), along(extent, axis)));
     }
     if (std::abs(along(position, axis)) > kMaxDistance * along(extent, axis) / 2) {
       refuse(position_key, fmt::format("reaches {:g}, too far from the origin for doubles to place a body {:g} wide",

@@ -7,6 +7,7 @@
 
 #include <carom/world.hpp>
 
+#include "model/keys.hpp"
 #include "model/model.hpp"
 
 namespace carom {
@@ -22,7 +23,33 @@ struct DefinitionError : InputError {
   std::optional<BodyId> other;  ///< The body that is in the way.
 };
 
-/// Each throws DefinitionError.
+/// Gives a rule each number of a value.
+template <class Value>
+void apply_rule(Rule rule, std::string_view key, const Value& value) {
+  const auto apply = [&](const auto&... parts) { (apply_rule(rule, key, parts), ...); };
+  if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
+    rule(key, static_cast<double>(value));
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    apply(value.size());
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) apply(*value);
+  } else if constexpr (std::ranges::range<Value>) {
+    for (const auto& part : value) apply(part);
+  } else {
+    const auto& [first, second] = value;
+    apply(first, second);
+  }
+}
+
+/// Checks each value of one table by itself.
+template <HasKeys Definition>
+void validate_keys(const Definition& definition, Home home = Home::own) {
+  for_each_key<Definition>([&](const auto& key) {
+    if (key.home == home) apply_rule(key.rule, key.name, definition.*key.member);
+  });
+}
+
+/// Each checks the single values and then how they go together, and throws DefinitionError.
 void validate(const WorldSettings& settings);
 /// The part of the settings that a scene has under [run].
 void validate_solver(const WorldSettings& settings);

@@ -42,9 +42,9 @@ void Filter::list_near_group(const Grid& grid, const Proxies& proxies, float mar
   const auto greatest = [used = hn::FirstN(kTag, group.end - group.begin)](Floats values) {
     return lanes::greatest(hn::IfThenElse(used, values, all(std::numeric_limits<float>::lowest())));
   };
-  const Box swept{.left = -greatest(own.radius - hn::Min(own.x, own.x + own.step_x)),
-                  .right = greatest(hn::Max(own.x, own.x + own.step_x) + own.radius),
-                  .top = greatest(hn::Max(own.y, own.y + own.step_y) + own.radius)};
+  const FloatBox swept{.left = -greatest(own.radius - hn::Min(own.x, own.x + own.step_x)),
+                       .right = greatest(hn::Max(own.x, own.x + own.step_x) + own.radius),
+                       .top = greatest(hn::Max(own.y, own.y + own.step_y) + own.radius)};
   const CellRange cells = grid.cells(swept.grown(margin));
 
   const Ints first = all(static_cast<std::int32_t>(group.begin));
@@ -86,7 +86,7 @@ void Filter::test_groups(const Proxies& proxies, std::size_t first_mask) {
   }
 }
 
-std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std::uint32_t count, const Box& box,
+std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std::uint32_t count, const FloatBox& box,
                                                     float from, float until) {
   const lanes::Columns columns(proxies);
   const auto between = [&](Floats start, Floats step, Floats radius, float low, float high) {

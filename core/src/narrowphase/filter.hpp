@@ -43,14 +43,14 @@ class Filter {
   std::span<const Candidate> find_pairs(const Grid& grid, const Proxies& proxies, float margin);
 
   /// Those of the first `count` places whose disks are not wholly inside `box` from time `from` until `until`.
-  std::span<const std::uint32_t> find_outside(const Proxies& proxies, std::uint32_t count, const Box& box, float from,
-                                              float until);
+  std::span<const std::uint32_t> find_outside(const Proxies& proxies, std::uint32_t count, const FloatBox& box,
+                                              float from, float until);
 
   /// Begins a query. The runs added next are tested against it.
   void add_query(const Query& query) { queries_.push_back(query); }
   void add_run(Run run) { runs_.end_at(append(runs_.room_for(1), run)); }
   /// Adds the runs of all cells that `box` touches.
-  void add_runs(const Grid& grid, const Box& box);
+  void add_runs(const Grid& grid, const FloatBox& box);
 
   /// Adds a query for each of a batch, numbered by its own place, and the runs of all cells within `margin` of its box.
   void add_batch(const Grid& grid, const Proxies& proxies, float margin, const QueryBatch& batch);
@@ -86,7 +86,7 @@ class Filter {
   std::int64_t vectors_tested_ = 0;
 };
 
-inline void Filter::add_runs(const Grid& grid, const Box& box) {
+inline void Filter::add_runs(const Grid& grid, const FloatBox& box) {
   const CellRange cells = grid.cells(box);
   QueryRun* end = runs_.room_for(kUsualRows + cells.last_row - cells.first_row);
   for (int offset = 0; offset < kUsualRows; ++offset) {

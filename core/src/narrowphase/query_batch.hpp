@@ -15,7 +15,7 @@ struct QueryBatch {
   std::vector<float> step_x, step_y, radius, born;
   std::vector<float> left, bottom, right, top;  ///< The box that each sweeps. Inside out to skip the body.
 
-  [[nodiscard]] Box box(std::size_t index) const { return {left[index], bottom[index], right[index], top[index]}; }
+  [[nodiscard]] FloatBox box(std::size_t index) const { return {left[index], bottom[index], right[index], top[index]}; }
   [[nodiscard]] bool skips(std::size_t index) const { return left[index] > right[index]; }
 
   void reset(std::size_t count) {

@@ -27,17 +27,18 @@ void add_event_row(const Engine& engine, CsvText& csv, const EventRecord& event)
   const Model& model = engine.model();
   const Party a = event.after[0].id;
   const Party b = event.after[0].partner;
-  if (model.is_crossing(b)) return;
+  if (event.kind == EventKind::crossing) return;
+  const bool is_pair = event.kind == EventKind::pair;
   const double time = event.after[0].time;
   csv << time << a;
-  if (b >= 0) {
+  if (is_pair) {
     csv << b;
   } else {
     csv << engine.name_of(b);
   }
-  csv << wrapped(model, event.outcome.point) << event.outcome.normal << event.outcome.impulse;
-  csv << model.velocity_at(event.before[0], time) << (b >= 0 ? model.velocity_at(event.before[1], time) : Vec2{});
-  csv << event.after[0].velocity << (b >= 0 ? event.after[1].velocity : Vec2{});
+  csv << model.box.wrapped(event.outcome.point) << event.outcome.normal << event.outcome.impulse;
+  csv << model.velocity_at(event.before[0], time) << (is_pair ? model.velocity_at(event.before[1], time) : Vec2{});
+  csv << event.after[0].velocity << (is_pair ? event.after[1].velocity : Vec2{});
   csv << engine.name_of(a) << engine.name_of(b);
   csv.end_row();
 }
@@ -82,7 +83,7 @@ void SeriesWriter::sample(const Engine& engine) {
 }
 
 double SeriesWriter::next_pressure(const Engine& engine) {
-  if (!engine.model().size) return kNone;
+  if (!engine.model().box.size) return kNone;
   const PressureReading now = read_pressure(engine);
   const auto last = std::exchange(last_.pressure, now);
   return last ? pressure_integral(*last, now) / (now.time - last->time) : kNone;

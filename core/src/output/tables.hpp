@@ -40,7 +40,7 @@ class SeriesWriter : public Observer {
 class EventWriter : public Observer {
  public:
   EventWriter(const OutputTarget& target, const Engine& engine);
-  [[nodiscard]] bool wants_events() const override { return true; }
+  [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return true; }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
   void save(RunState& /*state*/) override { file_.flush(); }
   void finish(const Engine& /*engine*/) override { file_.close(); }

@@ -9,9 +9,6 @@
 namespace carom {
 namespace {
 
-/// As a share of the smaller width.
-constexpr double kMostContactOverlap = 0.25;
-
 /// Builds the world of a scene, and points each of the world's refusals at the line that caused it.
 class SceneBuilder {
  public:
@@ -20,8 +17,7 @@ class SceneBuilder {
 
   Scene build(const SceneOptions& options) {
     blaming({&scene_.run_table, 1}, [&] {
-      if (scene_.run.until) validate_time("until", *scene_.run.until, 0);
-      validate_time("measure_from", scene_.run.measure_from, 0);
+      validate_keys(scene_.run, Home::run);
       validate_solver(scene_.world);
     });
     std::vector<std::string> warnings = settle_size(options.threads);
@@ -67,22 +63,13 @@ class SceneBuilder {
     return error.what();
   }
 
-  /// Whether the contact solver is sure to be used, whatever else is added.
-  [[nodiscard]] bool will_pile(const Ball& ball) const {
-    const WorldSettings& world = scene_.world;
-    const bool lossy = ball.restitution.value_or(world.restitution) < 1 || ball.friction.value_or(world.friction) > 0 ||
-                       world.wall_restitution.value_or(1) < 1;
-    return world.solver == SolverKind::contact ||
-           (world.solver == SolverKind::automatic && world.law == Law::normal && world.gravity != Vec2{} && lossy);
-  }
-
   void add_import(Engine& engine, const Import& import, const TableReader& keys) {
     blaming({&keys, 1}, [&] { validate(import.defaults); });
     ImportedTable& table = imported_.emplace_back(engine.execute([&] { return read_table(import, folder_); }));
     // The contact solver leaves its bodies pressed into each other, and takes them back so.
-    if (table.is_final_state && will_pile(import.defaults)) slack_ = kMostContactOverlap;
+    if (table.is_final_state) fit_ = Engine::Fit::pressed;
     try {
-      engine.add(table.balls, slack_);
+      engine.add(table.balls, fit_);
     } catch (const DefinitionError& error) {
       throw InputError(fmt::format("{}:{}: {}", table.path, table.lines[error.index], cause_of(error)));
     }
@@ -116,7 +103,7 @@ class SceneBuilder {
         warnings.push_back(
             table.remark("area_fraction", "area_fraction has no effect: the fill has a count, and the world a size"));
       } else {
-        blaming({&table, 1}, [&] { scene_.world.size = arena_for(threads).execute([&] { return box_for(fill); }); });
+        blaming({&table, 1}, [&] { scene_.world.size = Arena(threads).execute([&] { return box_for(fill); }); });
       }
     }
     return warnings;
@@ -134,7 +121,7 @@ class SceneBuilder {
               [&] { fill_ids.push_back(engine.reserve_ids(scene_.fills.items[index])); });
     }
     first_block_ = engine.next_id();
-    blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items, slack_); });
+    blaming(scene_.blocks.tables, [&] { engine.add(scene_.blocks.items, fit_); });
     for (std::size_t first = 0, count = 0; first < fill_ids.size(); first += count) {
       const auto rest = std::span<const Fill>(scene_.fills.items).subspan(first);
       count = fills_placed_together(engine.model(), rest);
@@ -146,7 +133,7 @@ class SceneBuilder {
   std::filesystem::path folder_;
   std::vector<ImportedTable> imported_;
   std::size_t blocks_placed_ = 0;  ///< By rows of tables.
-  double slack_ = 0;
+  Engine::Fit fit_ = Engine::Fit::touching;
   BodyId first_block_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/keys.hpp"
 #include "scene/source.hpp"
 #include "world/engine.hpp"
 
@@ -21,6 +22,13 @@ struct RunSettings {
   std::optional<double> until;
   double measure_from = 0;
   bool side_forces = false;
+};
+
+template <>
+inline constexpr auto kKeys<RunSettings> = std::tuple{
+    Key("until", &RunSettings::until, rule::time, Need::optional, Home::run),
+    Key("measure_from", &RunSettings::measure_from, rule::time, Need::optional, Home::run),
+    Key("side_forces", &RunSettings::side_forces, rule::any, Need::optional, Home::run),
 };
 
 struct Scene {

@@ -24,9 +24,6 @@ struct Example {
   [[nodiscard]] std::string_view title() const { return text.substr(2, text.find('\n') - 2); }
 };
 
-/// Reads just past the limit at most, so that a huge file or an endless pipe costs no more than that.
-std::string read_file(const std::string& path, std::size_t limit);
-
 /// In order of name.
 std::span<const Example> examples();
 

@@ -4,8 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include <carom/definitions.hpp>
-
+#include "model/keys.hpp"
 #include "scene/document.hpp"
 
 namespace carom {
@@ -22,18 +21,14 @@ class TableReader {
     if (const toml::node* node = find(key)) convert(key, *node, field);
   }
 
-  template <class Field>
-  void require(std::string_view key, Field& field) {
-    read(key, field);
-    if (missing_.empty() && !table_->contains(key)) missing_ = key;
-  }
-
-  /// Reads one of a few words.
-  template <class Field, class Value>
-  void choose(std::string_view key, Field& field, std::initializer_list<std::pair<std::string_view, Value>> choices) {
-    std::vector<std::string_view> words;
-    for (const auto& choice : choices) words.push_back(choice.first);
-    if (const toml::node* node = find(key)) field = choices.begin()[index_of_word(key, *node, words)].second;
+  /// Reads the keys of a definition that stand in this table, but for the one named `except`.
+  template <HasKeys Definition>
+  void read_keys(Definition& definition, Home home = Home::own, std::string_view except = {}) {
+    for_each_key<Definition>([&](const auto& key) {
+      if (key.home != home || key.name == except) return;
+      read(key.name, definition.*key.member);
+      if (key.need == Need::required && missing_.empty() && !table_->contains(key.name)) missing_ = key.name;
+    });
   }
 
   /// The table [key], or an empty one.
@@ -71,6 +66,10 @@ class TableReader {
   void convert(std::string_view key, const toml::node& node, RadiusRange& field) const;
   void convert(std::string_view key, const toml::node& node, std::vector<Vec2>& field) const;
   void convert(std::string_view key, const toml::node& node, std::vector<std::string>& field) const;
+  template <HasWords Field>
+  void convert(std::string_view key, const toml::node& node, Field& field) const {
+    field = static_cast<Field>(index_of_word(key, node, words_of(field)));
+  }
   template <class Field>
   void convert(std::string_view key, const toml::node& node, std::optional<Field>& field) const {
     convert(key, node, field.emplace(Field{}));

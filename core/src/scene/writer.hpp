@@ -17,11 +17,6 @@ struct ScenePlan {
   std::vector<Ring> rings;
 };
 
-/// As a scene spells it.
-constexpr std::string_view solver_word(SolverKind solver) {
-  return std::array{"auto", "exact", "contact"}.at(static_cast<std::size_t>(solver));
-}
-
 /// TOML that reads back to the same definitions, bit for bit. Keys that have their default values are left out.
 std::string scene_text(const ScenePlan& plan);
 

@@ -1,5 +1,6 @@
 #include "stress/control.hpp"
 
+#include "collision/overlap.hpp"
 #include "verify/verifier.hpp"
 
 namespace carom::stress {
@@ -25,12 +26,12 @@ class NaiveSimulator {
     for (Body& body : bodies_) move(body);
     // The one shortcut that such simulators take: sort from left to right, and look only as far as a body reaches.
     std::ranges::sort(bodies_, {}, [](const Body& body) { return std::pair(body.bounds.low.x, body.flight.id); });
-    const bool periodic = model_.period() != Vec2{};
+    const bool periodic = model_.box.is_periodic();
     for (auto body = bodies_.begin(); body != bodies_.end(); ++body) {
       visit_fixed_contacts(model_, placed(*body), 0, [&](Party, const Contact& contact) { bounce(*body, contact); });
       for (auto other = body + 1; other != bodies_.end(); ++other) {
         if (!periodic && other->bounds.low.x > body->bounds.high.x) break;
-        if (!touches_in_any_image(model_, body->bounds, other->bounds)) continue;
+        if (!model_.box.touches_in_any_image(body->bounds, other->bounds)) continue;
         visit_contacts(model_, placed(*body), placed(*other), 0,
                        [&](const Contact& contact) { bounce(*body, contact, &*other); });
       }
@@ -54,7 +55,7 @@ class NaiveSimulator {
 
   void move(Body& body) {
     const Vec2 position = model_.position_at(body.flight, time_);
-    body.position = wrapped(model_, position);
+    body.position = model_.box.wrapped(position);
     body.velocity = model_.velocity_at(body.flight, time_);
     body.bounds = bounds_of(model_.species_of(body.flight), body.position);
     if (body.position != position) push(body, {});
@@ -69,9 +70,9 @@ class NaiveSimulator {
   void bounce(Body& body, const Contact& contact, Body* other = nullptr) {
     const Vec2 normal = contact.normal;
     const double approach = dot(normal, other != nullptr ? body.velocity - other->velocity : body.velocity);
-    const double give = dot(normal, yield(body, normal) + (other != nullptr ? yield(*other, normal) : Vec2{}));
-    if (approach <= 0 || give <= 0) return;
-    const double impulse = (1 + model_.species_of(body.flight).restitution) * approach / give;
+    const double inverse_mass = dot(normal, yield(body, normal) + (other != nullptr ? yield(*other, normal) : Vec2{}));
+    if (approach <= 0 || inverse_mass <= 0) return;
+    const double impulse = (1 + model_.species_of(body.flight).restitution) * approach / inverse_mass;
     push(body, yield(body, normal) * -impulse);
     if (other != nullptr) push(*other, yield(*other, normal) * impulse);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "parallel/arena.hpp"
 #include "parallel/tasks.hpp"
 #include "stress/control.hpp"
 #include "stress/draft.hpp"
@@ -84,7 +85,7 @@ Score& Score::operator+=(const Score& other) {
 
 Results run_stress(const Settings& settings, std::int64_t trials, const std::function<bool(std::int64_t)>& carry_on) {
   constexpr std::size_t kMostFailures = 1000;
-  const std::int64_t batch = 1024 * std::int64_t{tbb::this_task_arena::max_concurrency()};
+  const std::int64_t batch = 1024 * std::int64_t{thread_count()};
   Results results;
   for (const Family& family : families()) {
     for (const double speed : kSpeeds) results.rows.push_back({family.name, speed});

@@ -1,5 +1,7 @@
 #include "verify/verifier.hpp"
 
+#include "base/overloaded.hpp"
+
 namespace carom::verify {
 namespace {
 
@@ -10,33 +12,31 @@ Build build_of(const Species& species, Vec2 gravity) {
   return {outline, scaled(gravity, species.mobility)};
 }
 
-std::vector<Obstacle> obstacles_of(const FixedShapes& shapes) {
-  std::vector<Obstacle> obstacles;
-  for (std::int32_t index = 0; const WallShape& wall : shapes.walls) {
-    const Who who{Who::Kind::wall, index++};
+void add_obstacles(std::vector<Obstacle>& obstacles, const Fixture& fixture) {
+  const auto add_wall = [&](const Wall& wall) {
     const std::size_t count = wall.points.size();
     for (std::size_t point = wall.closed ? 0 : 1; point < count; ++point) {
       const Vec2 last = wall.points[(point + count - 1) % count];
-      obstacles.push_back(Obstacle::between(last, wall.points[point], wall.thickness, who));
+      obstacles.push_back(
+          Obstacle::between(last, wall.points[point], wall.thickness, {Who::Kind::wall, fixture.number}));
     }
-  }
-  for (std::int32_t index = 0; const CircleShape& peg : shapes.pegs) {
-    obstacles.push_back({{.radius = peg.radius}, widen(peg.centre), {Who::Kind::peg, index++}});
-  }
-  for (std::int32_t index = 0; const CircleShape& ring : shapes.rings) {
-    obstacles.push_back({{.radius = ring.radius, .hollow = true}, widen(ring.centre), {Who::Kind::ring, index++}});
-  }
-  return obstacles;
+  };
+  const auto add_peg = [&](const Peg& peg) {
+    obstacles.push_back({{.radius = peg.radius}, widen(peg.position), {Who::Kind::peg, fixture.number}});
+  };
+  const auto add_ring = [&](const Ring& ring) {
+    obstacles.push_back(
+        {{.radius = ring.radius, .hollow = true}, widen(ring.position), {Who::Kind::ring, fixture.number}});
+  };
+  std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape);
 }
 
 /// Whether no body and no surface has a value of this property other than `ideal`.
 bool is_everywhere(const Engine& engine, double Species::*of_body, std::optional<double> Surface::*of_surface,
                    double ideal) {
-  const auto has_it = [&](const auto& shape) { return (shape.surface.*of_surface).value_or(ideal) == ideal; };
-  const FixedShapes& shapes = engine.fixed_shapes();
+  const auto has_it = [&](const Fixture& fixture) { return (fixture.surface.*of_surface).value_or(ideal) == ideal; };
   return std::ranges::all_of(engine.model().species, [&](const Species& one) { return one.*of_body == ideal; }) &&
-         std::ranges::all_of(shapes.walls, has_it) && std::ranges::all_of(shapes.pegs, has_it) &&
-         std::ranges::all_of(shapes.rings, has_it);
+         std::ranges::all_of(engine.model().fixtures.all(), has_it);
 }
 
 Real energy_of(const Species& species, Wide velocity, Real spin = 0) {
@@ -59,11 +59,11 @@ Court court_for_solver(const Engine& engine) {
 
 Court court_of(const Engine& engine, double allowed_overlap) {
   const Model& model = engine.model();
-  Court court{.size = model.size,
-              .period = model.period(),
+  Court court{.size = model.box.size,
+              .period = model.box.period(),
               .gravity = model.gravity,
-              .obstacles = obstacles_of(engine.fixed_shapes()),
               .allowed_overlap = allowed_overlap};
+  for (const Fixture& fixture : model.fixtures.all()) add_obstacles(court.obstacles, fixture);
   court.builds.reserve(model.species.size());
   for (const Species& species : model.species) court.builds.push_back(build_of(species, model.gravity));
   return court;
@@ -87,8 +87,8 @@ Verifier::Verifier(const Engine& engine)
   ledger_.allowed_gain = kContactGain;
 }
 
-void Verifier::trace(const Engine& /*engine*/, std::span<const contact::Waypoint> waypoints) {
-  for (const contact::Waypoint& waypoint : waypoints) tracer_->pass(waypoint.id, waypoint.time, waypoint.position);
+void Verifier::trace(const Engine& /*engine*/, std::span<const Waypoint> waypoints) {
+  for (const Waypoint& waypoint : waypoints) tracer_->pass(waypoint.id, waypoint.time, waypoint.position);
   traced_until_ = waypoints.back().time;
   if (!judge_.is_due()) return;
   tracer_->flush();
@@ -114,13 +114,14 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
   const double time = event.after[0].time;
   const Party first = event.after[0].id;
   const Party other = event.after[0].partner;
-  if (other >= 0) {
+  const bool is_pair = event.kind == EventKind::pair;
+  if (is_pair) {
     judge_.expect_touching(first, other, time);
-  } else if (!model.is_crossing(other)) {
+  } else if (event.kind != EventKind::crossing) {
     judge_.expect_touching_fixed(first, time);
   }
   Ledger hit;
-  for (const Flight& flight : std::span(event.after).first(other >= 0 ? 2 : 1)) {
+  for (const Flight& flight : std::span(event.after).first(is_pair ? 2 : 1)) {
     const Species& species = model.species_of(flight);
     hit.turnover += energy_of(species, widen(judge_.leg_of(flight.id).velocity));
     hit.before += close_leg(model, flight.id, time);
@@ -137,7 +138,7 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
   // Events do not tell of spin, so rough hits are audited only in the run's total.
   if (smooth_) {
     hit.peak = hit.turnover;
-    const Who second = other >= 0 ? Who{Who::Kind::body, other} : Who{};
+    const Who second = is_pair ? Who{Who::Kind::body, other} : Who{};
     hit.audit(lossless_, {.from = time, .until = time, .first = {Who::Kind::body, first}, .second = second},
               energy_verdict_);
   }

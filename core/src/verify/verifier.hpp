@@ -25,10 +25,10 @@ class Verifier : public Observer {
  public:
   explicit Verifier(const Engine& engine);
 
-  [[nodiscard]] bool wants_events() const override { return !tracer_; }
+  [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return !tracer_; }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
-  [[nodiscard]] bool wants_paths() const override { return tracer_.has_value(); }
-  void trace(const Engine& engine, std::span<const contact::Waypoint> waypoints) override;
+  [[nodiscard]] bool wants_paths(const Engine& /*engine*/) const override { return tracer_.has_value(); }
+  void trace(const Engine& engine, std::span<const Waypoint> waypoints) override;
   void finish(const Engine& engine) override;
 
   /// Whole once the run has finished.

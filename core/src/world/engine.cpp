@@ -5,14 +5,15 @@
 
 #include <mutex>
 
+#include "exact/solver.hpp"
 #include "model/halt.hpp"
 #include "model/validation.hpp"
+#include "world/solver_choice.hpp"
 
 namespace carom {
 namespace {
 
 constexpr std::array<std::string_view, kSideCount> kSideNames{"left", "right", "bottom", "top"};
-constexpr std::array<std::string_view, 3> kFixtureKinds{"wall", "peg", "ring"};
 
 const WorldSettings& validated(const WorldSettings& settings) {
   validate(settings);
@@ -59,77 +60,58 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
 }  // namespace
 
 Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
-    : arena_(arena_for(validated(settings).threads)),
-      model_{.size = settings.size,
-             .periodic = settings.periodic,
+    : arena_(validated(settings).threads),
+      settings_(settings),
+      model_{.box = {settings.size, settings.periodic},
              .gravity = settings.gravity,
              .side_restitution = settings.wall_restitution,
              .per_axis_law = settings.law == Law::per_axis,
              .tangential_restitution = settings.tangential_restitution,
              .contact_duration = settings.contact_duration},
-      settings_(settings),
-      solver_(0, tuning) {}
+      solver_(std::make_unique<exact::Solver>(0, tuning)) {}
 
-void Engine::prepare() {
-  execute([&] {
-    hand_over();
-    contact_ ? contact_->prepare(model_) : solver_.prepare(model_);
-  });
+SolverKind Engine::solver_kind() const {
+  const bool changes = choice_due_ && solver_->kind() == SolverKind::exact && needs_contact_solver(*this);
+  return changes ? SolverKind::contact : solver_->kind();
 }
 
-void Engine::advance_window(double until, const EventSink& sink, const contact::PathSink& paths) {
+void Engine::prepare() {
+  hand_over();
+  execute([&] { solver_->prepare(model_); });
+}
+
+void Engine::advance_window(double until, const Sinks& sinks) {
+  hand_over();
   try {
-    execute([&] {
-      hand_over();
-      contact_ ? contact_->advance_window(model_, until, sink, paths) : solver_.advance_window(model_, until, sink);
-    });
+    execute([&] { solver_->advance_window(model_, until, sinks); });
   } catch (const Halt& halt) {
     throw MotionError(word_halt(*this, halt));
   }
 }
 
-void Engine::report_unfinished(const EventSink& sink, const contact::PathSink& paths) const {
-  if (contact_) execute([&] { contact_->report_unfinished(model_, sink, paths); });
-}
-
-void Engine::advance_to(double until, const EventSink& sink) {
-  validate_time("time", until, time());
-  while (time() < until) advance_window(until, sink);
-}
-
-BodyState Engine::state_of(const Flight& flight, double now) const {
-  const std::vector<double>& spins = contact_ ? contact_->spins() : solver_.spins();
-  return {.position = wrapped(model_, model_.position_at(flight, now)),
-          .velocity = model_.velocity_at(flight, now),
-          .spin = spins.empty() ? 0 : spins[flight.id],
-          .id = flight.id,
-          .species = flight.species};
+void Engine::visit_unwrapped_bodies(const BodyVisitor& visit) const {
+  execute([&] { solver_->visit_bodies(model_, visit); });
+  for (const BodyTree& tree : bodies_.arrivals.trees()) visit(tree.bodies());
 }
 
 void Engine::visit_bodies(const BodyVisitor& visit) const {
-  const double now = time();
-  const auto visit_run = [&](std::span<const Flight> flights) {
-    std::array<BodyState, 128> bodies;
-    for (std::size_t done = 0; done < flights.size(); done += bodies.size()) {
-      const auto run = flights.subspan(done, std::min(bodies.size(), flights.size() - done));
-      std::ranges::transform(run, bodies.begin(), [&](const Flight& flight) { return state_of(flight, now); });
-      visit(std::span(bodies).first(run.size()));
-    }
-  };
-  execute([&] { contact_ ? contact_->visit_flights(visit_run) : solver_.visit_flights(visit_run); });
-  for (const BodyTree& tree : arrivals_.trees()) visit(tree.bodies());
+  if (!model_.box.is_periodic()) return visit_unwrapped_bodies(visit);
+  visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
+    visit_in_runs(
+        bodies.size(), [&](std::size_t index) { return wrapped(model_, bodies[index]); }, visit);
+  });
 }
 
 void Engine::visit_in_id_order(const BodyVisitor& visit) const {
   constexpr std::int64_t kMostPasses = 24;
-  const std::int64_t rows = row_of(next_id_);
+  const std::int64_t rows = bodies_.row_of(bodies_.next_id);
   const std::int64_t stride = std::max<std::int64_t>(1 << 18, rows / kMostPasses + 1);
   std::vector<BodyState> run;
   for (std::int64_t first = 0; first < rows; first += stride) {
     run.assign(std::min(stride, rows - first), {});
     visit_bodies([&](std::span<const BodyState> bodies) {
       for (const BodyState& body : bodies) {
-        if (const BodyId row = row_of(body.id); row >= first && row < first + stride) run[row - first] = body;
+        if (const BodyId row = bodies_.row_of(body.id); row >= first && row < first + stride) run[row - first] = body;
       }
     });
     std::erase_if(run, [](const BodyState& body) { return body.id == kNobody; });
@@ -150,11 +132,9 @@ std::vector<BodyState> Engine::bodies_where(const std::function<bool(const BodyS
   return found;
 }
 
-std::vector<BodyState> Engine::solver_bodies_near(const Bounds& box) const {
-  std::vector<BodyState> found;
-  const auto flights = contact_ ? contact_->flights_near(model_, box) : solver_.flights_near(model_, box);
-  found.reserve(flights.size());
-  for (const Flight& flight : flights) found.push_back(state_of(flight, time()));
+std::vector<BodyState> Engine::launched_bodies_near(const Bounds& bounds) const {
+  std::vector<BodyState> found = solver_->bodies_near(model_, bounds);
+  for (BodyState& body : found) body = wrapped(model_, body);
   return found;
 }
 
@@ -163,19 +143,16 @@ std::string Engine::describe(Party party, Shape shape) const {
   const auto titled = [](std::string_view kind, std::int64_t number, const std::string& name) {
     return name.empty() ? fmt::format("{} {}", kind, number) : fmt::format("{} {} {:?}", kind, number, name);
   };
-  if (party >= 0) return titled(kind_name(shape), party, labels_.of(party).name);
-  const Origin origin = model_.fixtures.feature(feature_of(party)).origin;
-  const auto kind = static_cast<std::size_t>(origin.kind);
-  return titled(kFixtureKinds[kind], origin.index, fixture_names_[kind][origin.index]);
+  if (is_body(party)) return titled(kind_name(shape), party, labels().of(party).name);
+  const Fixture& fixture = model_.fixtures.fixture_of(party);
+  return titled(fixture.kind(), fixture.number, fixture.name());
 }
 
 std::string Engine::name_of(Party party) const {
-  if (party >= 0) return labels_.of(party).name;
+  if (is_body(party)) return labels().of(party).name;
   if (is_side(party)) return std::string(kSideNames[side_of(party)]);
-  const Origin origin = model_.fixtures.feature(feature_of(party)).origin;
-  const auto kind = static_cast<std::size_t>(origin.kind);
-  const std::string& name = fixture_names_[kind][origin.index];
-  return name.empty() ? fmt::format("{}.{}", kFixtureKinds[kind], origin.index) : name;
+  const Fixture& fixture = model_.fixtures.fixture_of(party);
+  return fixture.name().empty() ? fmt::format("{}.{}", fixture.kind(), fixture.number) : fixture.name();
 }
 
 }  // namespace carom

@@ -1,15 +1,10 @@
 // What a World is made of, open to the rest of the project: scenes, measurements, writers, tests and benchmarks.
 #pragma once
 
-#include <tbb/task_arena.h>
-
-#include <carom/world.hpp>
-
-#include "base/id_set.hpp"
-#include "contact/solver.hpp"
-#include "exact/solver.hpp"
-#include "model/body_tree.hpp"
-#include "world/labels.hpp"
+#include "collision/solver.hpp"
+#include "exact/tuning.hpp"
+#include "parallel/arena.hpp"
+#include "world/bodies.hpp"
 
 namespace carom {
 
@@ -19,28 +14,27 @@ namespace checkpoint {
 class WorldSections;
 }
 
-/// 0 threads stands for every core that the process may use.
-inline tbb::task_arena arena_for(int threads) { return {threads == 0 ? tbb::task_arena::automatic : threads}; }
-
+/// The bodies, the model with its fixtures, and a solver.
 class Engine {
  public:
   /// Building the grid of fixed geometry costs as much as there is of it, so many single additions put that off.
   enum class Rebuild : std::uint8_t { now, when_needed };
+  /// How far new bodies may overlap: by a touch or, if the world is bound for the contact solver, as that leaves them.
+  enum class Fit : std::uint8_t { touching, pressed };
 
   explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {});
   static const Engine& of(const World& world);
 
   // Each of these adds all or, throwing DefinitionError, nothing.
-  // `slack` is an overlap to allow beyond a touch, as a share of the smaller width.
-  BodyRange add(std::span<const Ball> balls, double slack = 0);
-  BodyRange add(std::span<const Block> blocks, double slack = 0);
+  BodyRange add(std::span<const Ball> balls, Fit fit = Fit::touching);
+  BodyRange add(std::span<const Block> blocks, Fit fit = Fit::touching);
   BodyRange add(const Fill& fill);
   /// Each returns the id of the first.
   FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Peg> pegs, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Ring> rings, Rebuild rebuild = Rebuild::now);
   /// Brings model().fixtures up to date. Adding bodies and advancing do so themselves.
-  void rebuild_fixtures();
+  void rebuild_fixtures() { model_.fixtures.rebuild(); }
 
   /// Sets ids aside for a fill that is to be added later.
   BodyRange reserve_ids(const Fill& fill);
@@ -53,24 +47,25 @@ class Engine {
   void remove(std::span<const BodyId> ids);
   void remove(FixtureId id);
 
-  [[nodiscard]] bool contains(BodyId id) const { return id >= 0 && id < next_id_ && !removed_.contains(id); }
-  /// How many bodies have a lower id.
-  [[nodiscard]] BodyId row_of(BodyId id) const { return id - removed_.count_below(id); }
-  [[nodiscard]] FixtureId fixture_of(Party feature) const;
   /// In rising order, the bodies that touch a region, which may be endless, or a periodic image of it.
   [[nodiscard]] std::vector<BodyId> bodies_in(Bounds region) const;
+  /// Solver::bodies_near(), which leaves out Bodies::arrivals.
+  [[nodiscard]] std::vector<BodyState> launched_bodies_near(const Bounds& bounds) const;
 
+  /// Gives the solver what has been added since the last window, and chooses it anew. Advancing does so itself.
+  void hand_over();
   /// Does the set-up that the first window would otherwise have to do.
   void prepare();
 
   /// Takes the events of one window, all before `until`. Throws MotionError.
-  void advance_window(double until, const EventSink& sink = {}, const contact::PathSink& paths = {});
-  /// Reports what the contact solver has done since its last whole slice. Call it where a run ends.
-  void report_unfinished(const EventSink& sink, const contact::PathSink& paths = {}) const;
+  void advance_window(double until, const Sinks& sinks = {});
+  /// run_until(), with nothing but a sink attached.
   void advance_to(double until, const EventSink& sink = {});
 
   /// Visits all bodies, in runs of no set order, from several threads at once.
   void visit_bodies(const BodyVisitor& visit) const;
+  /// The same, but a body that the solver has yet to take across a periodic side is still beyond it.
+  void visit_unwrapped_bodies(const BodyVisitor& visit) const;
   /// Visits all bodies in order of id, a run at a time, on the calling thread. Takes a few bytes a body.
   void visit_in_id_order(const BodyVisitor& visit) const;
   /// The bodies for which `wanted` holds, in no set order. It is called from several threads at once.
@@ -87,66 +82,56 @@ class Engine {
   /// What tables call a party: its own name or else, for fixed geometry, `left` or `wall.0`.
   [[nodiscard]] std::string name_of(Party party) const;
 
-  [[nodiscard]] double time() const { return contact_ ? contact_->time() : solver_.time(); }
-  [[nodiscard]] std::int64_t body_count() const { return body_count_; }
-  [[nodiscard]] BodyId next_id() const { return next_id_; }
-  [[nodiscard]] int threads() const { return arena_.max_concurrency(); }
+  [[nodiscard]] double time() const { return solver_->time(); }
+  [[nodiscard]] const Tally& tally() const { return solver_->tally(); }
+  [[nodiscard]] int threads() const { return arena_.threads(); }
+  [[nodiscard]] const WorldSettings& settings() const { return settings_; }
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const FixedShapes& fixed_shapes() const { return shapes_; }
-  /// By Origin. Empty for what was given none.
-  [[nodiscard]] const std::array<std::vector<std::string>, 3>& fixture_names() const { return fixture_names_; }
-  [[nodiscard]] const Labels& labels() const { return labels_; }
-  [[nodiscard]] const Tally& tally() const { return contact_ ? contact_->tally() : solver_.tally(); }
-  [[nodiscard]] const exact::Statistics& statistics() const { return solver_.statistics(); }
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] std::int64_t body_count() const { return bodies_.count; }
+  [[nodiscard]] BodyId next_id() const { return bodies_.next_id; }
+  [[nodiscard]] const Labels& labels() const { return bodies_.labels; }
+
   /// The solver that the next window will use.
   [[nodiscard]] SolverKind solver_kind() const;
-  /// Set once that is the contact solver, which then has the bodies in place of solver().
-  [[nodiscard]] const std::optional<contact::Solver>& contact_solver() const { return contact_; }
-  /// Holds every body after prepare() or a window. Until then, listed bodies wait outside it.
-  [[nodiscard]] const exact::Solver& solver() const { return solver_; }
+  /// Holds every body after hand_over(). Until then, listed bodies wait outside it.
+  [[nodiscard]] const Solver& solver() const { return *solver_; }
+  /// Null if the solver is of another kind.
+  template <class Kind>
+  [[nodiscard]] const Kind* solver_as() const {
+    return dynamic_cast<const Kind*>(&solver());
+  }
 
  private:
   friend class checkpoint::WorldSections;
-  class Obstacles;
+
+  /// Copies by cloning.
+  struct OwnSolver {
+    explicit OwnSolver(std::unique_ptr<Solver> solver) : pointer(std::move(solver)) {}
+    OwnSolver(const OwnSolver& other) : pointer(other->clone()) {}
+    OwnSolver(OwnSolver&& other) noexcept = default;
+    Solver* operator->() const { return pointer.get(); }
+    Solver& operator*() const { return *pointer; }
+
+    std::unique_ptr<Solver> pointer;
+  };
 
   template <class Definition>
-  BodyRange add_bodies(std::span<const Definition> definitions, double slack);
+  BodyRange add_bodies(std::span<const Definition> definitions, Fit fit);
   template <class Definition>
-  FixtureId add_fixtures(std::span<const Definition> definitions, Origin::Kind kind, Rebuild rebuild);
-  void check_clear_of_bodies(const Model& trial) const;
-  std::uint32_t share_species(const Species& species, bool own_restitution);
-  void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
-  /// Gives the solver what has been added since the last window.
-  void hand_over();
-  void launch_arrivals();
-  void check_present(BodyId id) const;
-  void drop_unused_species();
+  FixtureId add_fixtures(std::span<const Definition> definitions, Rebuild rebuild);
   template <class MakeBody>
   void launch(std::int64_t count, const MakeBody& make_body);
-  void add_to_solver(std::span<const Flight> flights, std::span<const double> spins);
-  void choose_solver();
-  [[nodiscard]] bool has_pressed_body() const;
-  [[nodiscard]] BodyState state_of(const Flight& flight, double now) const;
-  [[nodiscard]] std::vector<BodyState> solver_bodies_near(const Bounds& box) const;
+  void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
+  void launch_arrivals();
+  void drop_unused_species();
 
-  mutable tbb::task_arena arena_;
-  Model model_;
+  Arena arena_;
   WorldSettings settings_;
-  std::vector<std::uint8_t> has_own_restitution_;  ///< By species. The others follow a change of the world's.
-  exact::Solver solver_;
-  std::optional<contact::Solver> contact_;
-  bool choice_due_ = true;  ///< Something has been added since the solver was chosen.
-  BodyForest arrivals_;     ///< Listed since the last window. Kept here so that the next can be checked against them.
-  Labels labels_;
-  IdSet removed_;
-  BodyId next_id_ = 0;
-  std::int64_t body_count_ = 0;
-  FixedShapes shapes_;
-  std::array<std::vector<std::string>, 3> fixture_names_;  ///< By Origin.
-  std::array<std::vector<FixtureId>, 3> fixture_ids_;      ///< By Origin.
-  std::int32_t next_fixture_id_ = 0;
-  std::int64_t feature_count_ = 0;
-  bool fixtures_stale_ = false;
+  Model model_;
+  Bodies bodies_;
+  OwnSolver solver_;
+  bool choice_due_ = true;  ///< Something has been added or changed since the solver was chosen.
 };
 
 }  // namespace carom

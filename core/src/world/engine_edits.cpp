@@ -10,8 +10,8 @@ namespace {
 /// Brings the middle of a region into the box on each periodic axis, so that images one period away are enough.
 Bounds brought_home(const Model& model, Bounds region) {
   for (int axis = 0; axis < 2; ++axis) {
-    if (!model.periodic[axis]) continue;
-    const double period = along(*model.size, axis);
+    if (!model.box.periodic[axis]) continue;
+    const double period = along(*model.box.size, axis);
     double& low = along(region.low, axis);
     double& high = along(region.high, axis);
     const bool whole = !(high - low < period);
@@ -37,16 +37,10 @@ bool touches(const Model& model, const BodyState& body, const Bounds& region) {
 
 }  // namespace
 
-void Engine::check_present(BodyId id) const {
-  if (contains(id)) return;
-  throw InputError(
-      fmt::format("body {} {}", id, id >= 0 && id < next_id_ ? "has been removed" : "has never been added"));
-}
-
 BodyState Engine::body(BodyId id) {
-  check_present(id);
-  if (!arrivals_.trees().empty()) execute([&] { launch_arrivals(); });
-  return state_of(contact_ ? contact_->flight_of(id) : solver_.flight_of(id), time());
+  bodies_.check_present(id);
+  if (!bodies_.arrivals.trees().empty()) execute([&] { launch_arrivals(); });
+  return wrapped(model_, solver_->body(model_, id));
 }
 
 void Engine::set_velocity(BodyId id, Vec2 velocity) {
@@ -54,59 +48,55 @@ void Engine::set_velocity(BodyId id, Vec2 velocity) {
   validate_velocity(model_.species[now.species], velocity);
   if (velocity == now.velocity) return;
   choice_due_ = true;
-  if (contact_) {
-    execute([&] { contact_->edit(model_, id).velocity = velocity; });
-  } else {
-    solver_.flight_of(id) = {now.position, velocity, time(), id, now.species};
-  }
+  execute([&] { solver_->set_velocity(model_, id, velocity); });
 }
 
 void Engine::remove(std::span<const BodyId> ids) {
   if (ids.empty()) return;
   std::vector<BodyId> sorted(ids.begin(), ids.end());
   std::ranges::sort(sorted);
-  for (const BodyId id : sorted) check_present(id);
+  for (const BodyId id : sorted) bodies_.check_present(id);
   if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
     throw InputError(fmt::format("body {} is listed twice", *twice));
   }
   execute([&] {
     launch_arrivals();
-    contact_ ? contact_->remove(model_, sorted) : solver_.remove(sorted);
+    solver_->remove(model_, sorted);
   });
-  removed_.insert(sorted);
-  body_count_ -= std::ssize(sorted);
-  for (const BodyId id : sorted) labels_.forget(id);
+  bodies_.strike_off(sorted);
   constexpr std::int64_t kSpareSpecies = 256;
-  if (std::ssize(model_.species) > 2 * body_count_ + kSpareSpecies) drop_unused_species();
+  if (std::ssize(model_.species) > 2 * body_count() + kSpareSpecies) drop_unused_species();
 }
 
 /// Else a fountain of balls that all differ would grow, and slow down, for ever.
 void Engine::drop_unused_species() {
   std::vector<Species> kept;
   std::vector<std::uint8_t> kept_own;
-  std::map<std::uint32_t, std::uint32_t> renumbered;
-  for (const BodyState& body : bodies_where([](const BodyState&) { return true; })) {
-    const auto [entry, is_new] = renumbered.try_emplace(body.species, kept.size());
-    if (is_new) {
+  constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> renumbered(model_.species.size(), kUnused);
+  visit_in_id_order([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      if (renumbered[body.species] != kUnused) continue;
+      renumbered[body.species] = kept.size();
       kept.push_back(model_.species[body.species]);
-      kept_own.push_back(has_own_restitution_[body.species]);
+      kept_own.push_back(bodies_.has_own_restitution[body.species]);
     }
-    (contact_ ? contact_->edit(model_, body.id).species : solver_.flight_of(body.id).species) = entry->second;
-  }
+  });
+  execute([&] { solver_->renumber_species(model_, renumbered); });
   model_.species = std::move(kept);
-  has_own_restitution_ = std::move(kept_own);
+  bodies_.has_own_restitution = std::move(kept_own);
 }
 
 std::vector<BodyId> Engine::bodies_in(Bounds region) const {
   region = brought_home(model_, region);
   std::vector<BodyId> ids;
   const auto test = [&](const BodyState& body) {
-    for_each_image(model_, region, [&](const Bounds& image) {
+    model_.box.for_each_image(region, [&](const Bounds& image) {
       if (touches(model_, body, image)) ids.push_back(body.id);
     });
   };
-  for (const BodyState& body : solver_bodies_near(region)) test(body);
-  for (const BodyTree& tree : arrivals_.trees()) tree.near(model_, region, test);
+  for (const BodyState& body : launched_bodies_near(region)) test(body);
+  for (const BodyTree& tree : bodies_.arrivals.trees()) tree.near(model_, region, test);
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   return ids;

@@ -6,9 +6,48 @@
 namespace carom {
 namespace {
 
-/// Takes the samples that are due, and returns the time of the next.
-double take_samples(const Engine& engine, std::span<Observer* const> observers) {
+/// Passes events and paths on to the observers that want them.
+class Reporter {
+ public:
+  Reporter(const Engine& engine, std::span<Observer* const> observers) : engine_(engine), observers_(observers) {}
+
+  /// For what they want now.
+  Sinks sinks() {
+    return {sink_for<EventRecord, &Observer::wants_events, &Observer::record>(),
+            sink_for<Waypoint, &Observer::wants_paths, &Observer::trace>()};
+  }
+  /// That the observers have taken.
+  [[nodiscard]] double seconds() const { return seconds_; }
+
+ private:
+  template <class Item, auto kWants, auto kTake>
+  std::function<void(std::span<const Item>)> sink_for() {
+    const auto wants = [this](const Observer* observer) { return (observer->*kWants)(engine_); };
+    if (std::ranges::none_of(observers_, wants)) return {};
+    return [this, wants](std::span<const Item> items) {
+      const Stopwatch watch;
+      for (Observer* observer : observers_) {
+        if (wants(observer)) (observer->*kTake)(engine_, items);
+      }
+      seconds_ += watch.seconds();
+    };
+  }
+
+  const Engine& engine_;
+  std::span<Observer* const> observers_;
+  double seconds_ = 0;
+};
+
+/// Takes the actions and then the samples that are due, and returns the time of the next of either.
+double take_due(Engine& engine, std::span<Action* const> actions, std::span<Observer* const> observers) {
   double next = kInfinity;
+  for (Action* action : actions) {
+    while (action->next_time() <= engine.time()) {
+      action->act(engine);
+      engine.hand_over();
+    }
+    next = std::min(next, action->next_time());
+  }
   for (Observer* observer : observers) {
     while (observer->next_sample_time() <= engine.time()) observer->sample(engine);
     next = std::min(next, observer->next_sample_time());
@@ -16,20 +55,15 @@ double take_samples(const Engine& engine, std::span<Observer* const> observers) 
   return next;
 }
 
-/// Passes events or paths on to the observers that want them, and takes the time that they need off `stepping`.
-template <class Item>
-std::function<void(std::span<const Item>)> sink_for(const Engine& engine, std::span<Observer* const> observers,
-                                                    double& stepping, bool (Observer::*wants)() const,
-                                                    void (Observer::*take)(const Engine&, std::span<const Item>)) {
-  if (std::ranges::none_of(observers, wants)) return {};
-  return [&engine, observers, &stepping, wants, take](std::span<const Item> items) {
-    const Stopwatch watch;
-    for (Observer* observer : observers) {
-      if ((observer->*wants)()) (observer->*take)(engine, items);
-    }
-    stepping -= watch.seconds();
-  };
-}
+class SinkObserver : public Observer {
+ public:
+  explicit SinkObserver(const EventSink& sink) : sink_(sink) {}
+  [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return static_cast<bool>(sink_); }
+  void record(const Engine& /*engine*/, std::span<const EventRecord> events) override { sink_(events); }
+
+ private:
+  const EventSink& sink_;
+};
 
 }  // namespace
 
@@ -61,30 +95,36 @@ std::int64_t SampleClock::remaining() const {
 }
 
 double run_until(Engine& engine, double until, std::span<Observer* const> observers,
-                 const std::function<bool()>& should_stop) {
+                 const std::function<bool()>& should_stop, std::span<Action* const> actions) {
   validate_time("until", until, engine.time());
-  double stepping = 0;
-  const EventSink sink = sink_for(engine, observers, stepping, &Observer::wants_events, &Observer::record);
-  const contact::PathSink paths = sink_for(engine, observers, stepping, &Observer::wants_paths, &Observer::trace);
+  Reporter reporter(engine, observers);
   const auto finish = [&] {
     for (Observer* observer : observers) observer->finish(engine);
   };
+  double seconds = 0;
   try {
-    double next_sample = take_samples(engine, observers);
+    double next_due = take_due(engine, actions, observers);
     while (engine.time() < until && !(should_stop && should_stop())) {
       const Stopwatch watch;
-      engine.advance_window(std::min(until, next_sample), sink, paths);
-      stepping += watch.seconds();
-      next_sample = take_samples(engine, observers);
+      engine.hand_over();
+      engine.advance_window(std::min(until, next_due), reporter.sinks());
+      seconds += watch.seconds();
+      next_due = take_due(engine, actions, observers);
       for (Observer* observer : observers) observer->after_window(engine);
     }
   } catch (const MotionError&) {
     finish();
     throw;
   }
-  engine.report_unfinished(sink, paths);
+  seconds -= reporter.seconds();
+  engine.execute([&] { engine.solver().report_unfinished(engine.model(), reporter.sinks()); });
   finish();
-  return stepping;
+  return seconds;
+}
+
+void Engine::advance_to(double until, const EventSink& sink) {
+  SinkObserver observer(sink);
+  run_until(*this, until, std::array<Observer*, 1>{&observer});
 }
 
 }  // namespace carom

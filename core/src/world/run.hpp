@@ -1,4 +1,4 @@
-// A run: advancing a world while writers, meters and displays look on. None of them can change its result.
+// A run: advancing a world while scheduled actions change it, and writers, meters and displays look on.
 #pragma once
 
 #include "world/engine.hpp"
@@ -7,7 +7,7 @@ namespace carom {
 
 struct RunState;
 
-/// Something attached to a run. Every call comes from the thread that runs it.
+/// Looks on, and cannot change the result. Every call comes from the thread that runs it.
 class Observer {
  public:
   Observer() = default;
@@ -19,13 +19,14 @@ class Observer {
   [[nodiscard]] virtual double next_sample_time() const { return kInfinity; }
   virtual void sample(const Engine& /*engine*/) {}
 
-  /// Events cost time to put in order, so record() is called only where this says so.
-  [[nodiscard]] virtual bool wants_events() const { return false; }
+  /// Events cost time to put in order, so record() is called only where this says so. It is asked before
+  /// every window, because the solver may change.
+  [[nodiscard]] virtual bool wants_events(const Engine& /*engine*/) const { return false; }
   virtual void record(const Engine& /*engine*/, std::span<const EventRecord> /*events*/) {}
 
   /// Likewise for the paths that bodies take in the contact solver. Each call ends with all bodies at one time.
-  [[nodiscard]] virtual bool wants_paths() const { return false; }
-  virtual void trace(const Engine& /*engine*/, std::span<const contact::Waypoint> /*waypoints*/) {}
+  [[nodiscard]] virtual bool wants_paths(const Engine& /*engine*/) const { return false; }
+  virtual void trace(const Engine& /*engine*/, std::span<const Waypoint> /*waypoints*/) {}
 
   /// For what goes by real time. Windows fall differently on different machines.
   virtual void after_window(const Engine& /*engine*/) {}
@@ -35,6 +36,17 @@ class Observer {
 
   /// The run is over: at its end, on a request to stop, or where the motion has no continuation.
   virtual void finish(const Engine& /*engine*/) {}
+};
+
+/// Changes the world at times of its own, where windows then end. At one time, actions come in the order of their list,
+/// and before any sample.
+class Action {
+ public:
+  virtual ~Action() = default;
+
+  /// The time at which act() is next due. Each call of act() must move it on.
+  [[nodiscard]] virtual double next_time() const = 0;
+  virtual void act(Engine& engine) = 0;
 };
 
 /// An origin, and after it the multiples of an interval, or the interval times the powers of a root of ten.
@@ -69,6 +81,6 @@ class SampleClock {
 /// Advances to `until`, or less far if `should_stop` says so after a window, and then finishes the observers, also
 /// before it throws MotionError. Returns the seconds spent in stepping.
 double run_until(Engine& engine, double until, std::span<Observer* const> observers = {},
-                 const std::function<bool()>& should_stop = {});
+                 const std::function<bool()>& should_stop = {}, std::span<Action* const> actions = {});
 
 }  // namespace carom

@@ -21,7 +21,7 @@ std::span<const Value> view(const Engine& engine, std::vector<Value>& values, co
   if (!values.empty()) return values;
   values.resize(engine.body_count());
   engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) values[engine.row_of(body.id)] = std::invoke(field, body);
+    for (const BodyState& body : bodies) values[engine.bodies().row_of(body.id)] = std::invoke(field, body);
   });
   return values;
 }
@@ -67,7 +67,7 @@ void World::remove(std::span<const BodyId> ids) {
 
 void World::set_velocity(BodyId id, Vec2 velocity) {
   state_->engine.set_velocity(id, velocity);
-  if (!state_->views.velocities.empty()) state_->views.velocities[state_->engine.row_of(id)] = velocity;
+  if (!state_->views.velocities.empty()) state_->views.velocities[state_->engine.bodies().row_of(id)] = velocity;
 }
 
 void World::set_velocities(std::span<const Vec2> velocities) {
@@ -98,7 +98,7 @@ void World::advance_to(double time) { state_->advance_to(time); }
 
 double World::time() const { return state_->engine.time(); }
 std::int64_t World::body_count() const { return state_->engine.body_count(); }
-bool World::contains(BodyId id) const { return state_->engine.contains(id); }
+bool World::contains(BodyId id) const { return state_->engine.bodies().contains(id); }
 
 BodyInfo World::body(BodyId id) const {
   const BodyState now = state_->engine.body(id);

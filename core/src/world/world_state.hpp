@@ -20,8 +20,8 @@ class WorldState {
   void advance_to(double until, Observer* meter = nullptr);
 
   Engine engine;
-  /// Called after each window. What it throws leaves the world whole at the time reached.
-  std::function<void()> poll;
+  /// Looks on at every advance. What it throws after a window leaves the world whole at the time reached.
+  std::unique_ptr<Observer> poll;
 
   bool records = false;
   std::vector<Collision> collisions;
@@ -41,10 +41,6 @@ class WorldState {
     double slice_start = 0;
     std::multiset<std::pair<Party, Party>> pairs;
   } reported;
-
- private:
-  void take_window(double until);
-  void record(std::span<const EventRecord> events, double slice_start, bool unfinished);
 };
 
 }  // namespace carom

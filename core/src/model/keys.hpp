@@ -1,0 +1,158 @@
+// The keys of each definition. These lists drive the reading and the writing of scenes, the checks of single values,
+// and checkpoints. Rules that join several keys are in validation.cpp.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <tuple>
+
+#include <carom/definitions.hpp>
+
+namespace carom {
+
+/// Throws DefinitionError for a bad number. It is given each number of a value, or the length of a text.
+using Rule = void (*)(std::string_view key, double value);
+
+namespace rule {
+inline void any(std::string_view /*key*/, double /*value*/) {}
+void finite(std::string_view key, double value);
+void not_negative(std::string_view key, double value);
+void positive(std::string_view key, double value);
+void positive_or_infinite(std::string_view key, double value);
+void from_0_to_1(std::string_view key, double value);
+void from_minus_1_to_1(std::string_view key, double value);
+void time(std::string_view key, double value);
+void name(std::string_view key, double bytes);
+void color(std::string_view key, double value);
+}  // namespace rule
+
+enum class Need : std::uint8_t { optional, required };
+/// The table of a scene that a key stands in: that of its definition, or [run].
+enum class Home : std::uint8_t { own, run };
+
+template <class Definition, class Value>
+struct Key {
+  constexpr Key(std::string_view word, Value Definition::*field, Rule check = rule::any, Need presence = Need::optional,
+                Home table = Home::own)
+      : name(word), member(field), rule(check), need(presence), home(table) {}
+
+  std::string_view name;
+  Value Definition::*member;
+  Rule rule;
+  Need need;
+  Home home;
+};
+
+/// A tuple of Key, in the order in which messages list them. Checkpoints go by name, so a new key may stand anywhere.
+template <class Definition>
+inline constexpr std::nullptr_t kKeys = nullptr;
+
+template <class Definition>
+concept HasKeys = !std::is_null_pointer_v<decltype(kKeys<Definition>)>;
+
+template <HasKeys Definition>
+inline const Definition kDefaults{};
+
+template <HasKeys Definition, class Visit>
+void for_each_key(const Visit& visit) {
+  std::apply([&](const auto&... key) { (visit(key), ...); }, kKeys<Definition>);
+}
+
+template <>
+inline constexpr auto kKeys<WorldSettings> = std::tuple{
+    Key("size", &WorldSettings::size, rule::positive),
+    Key("periodic", &WorldSettings::periodic),
+    Key("gravity", &WorldSettings::gravity, rule::finite),
+    Key("restitution", &WorldSettings::restitution, rule::from_0_to_1),
+    Key("wall_restitution", &WorldSettings::wall_restitution, rule::from_0_to_1),
+    Key("friction", &WorldSettings::friction, rule::not_negative),
+    Key("tangential_restitution", &WorldSettings::tangential_restitution, rule::from_minus_1_to_1),
+    Key("contact_duration", &WorldSettings::contact_duration, rule::not_negative),
+    Key("law", &WorldSettings::law),
+    Key("solver", &WorldSettings::solver, rule::any, Need::optional, Home::run),
+    Key("time_step", &WorldSettings::time_step, rule::positive, Need::optional, Home::run),
+};
+
+/// Its own keys, and then those that all bodies and fixtures have.
+template <class Definition>
+constexpr auto with_surface_keys(const auto&... own) {
+  return std::tuple{
+      own...,
+      Key("restitution", &Definition::restitution, rule::from_0_to_1),
+      Key("friction", &Definition::friction, rule::not_negative),
+      Key("name", &Definition::name, rule::name),
+  };
+}
+
+template <class Definition>
+constexpr auto with_body_keys(Rule mass_rule, const auto&... own) {
+  return std::tuple_cat(with_surface_keys<Definition>(own..., Key("velocity", &Definition::velocity, rule::finite),
+                                                      Key("mass", &Definition::mass, mass_rule)),
+                        std::tuple{Key("color", &Definition::color, rule::color)});
+}
+
+// clang-format off
+template <>
+inline constexpr auto kKeys<Ball> = with_body_keys<Ball>(
+    rule::positive,
+    Key("position", &Ball::position, rule::finite, Need::required),
+    Key("spin", &Ball::spin, rule::finite),
+    Key("radius", &Ball::radius, rule::positive),
+    Key("density", &Ball::density, rule::positive));
+
+template <>
+inline constexpr auto kKeys<Fill> = with_body_keys<Fill>(
+    rule::positive,
+    Key("count", &Fill::count, rule::not_negative),
+    Key("area_fraction", &Fill::area_fraction, rule::positive),
+    Key("region", &Fill::region, rule::finite),
+    Key("layout", &Fill::layout),
+    Key("spacing", &Fill::spacing, rule::positive),
+    Key("jitter", &Fill::jitter, rule::not_negative),
+    Key("temperature", &Fill::temperature, rule::not_negative),
+    Key("seed", &Fill::seed),
+    Key("spin", &Fill::spin, rule::finite),
+    Key("radius", &Fill::radius, rule::positive),
+    Key("density", &Fill::density, rule::positive));
+
+template <>
+inline constexpr auto kKeys<Block> = with_body_keys<Block>(
+    rule::positive_or_infinite,
+    Key("position", &Block::position, rule::finite, Need::required),
+    Key("size", &Block::size, rule::positive, Need::required),
+    Key("hollow", &Block::hollow),
+    Key("axis", &Block::axis));
+
+template <>
+inline constexpr auto kKeys<Wall> = with_surface_keys<Wall>(
+    Key("points", &Wall::points, rule::finite, Need::required),
+    Key("thickness", &Wall::thickness, rule::not_negative),
+    Key("closed", &Wall::closed));
+
+template <>
+inline constexpr auto kKeys<Peg> = with_surface_keys<Peg>(
+    Key("position", &Peg::position, rule::finite, Need::required),
+    Key("radius", &Peg::radius, rule::positive));
+
+template <>
+inline constexpr auto kKeys<Ring> = with_surface_keys<Ring>(
+    Key("position", &Ring::position, rule::finite, Need::required),
+    Key("radius", &Ring::radius, rule::positive, Need::required));
+// clang-format on
+
+/// How a scene spells the values of an enumeration, in their order.
+template <std::size_t N>
+using Words = std::array<std::string_view, N>;
+constexpr Words<2> words_of(Law /*any*/) { return {"normal", "per_axis"}; }
+constexpr Words<3> words_of(SolverKind /*any*/) { return {"auto", "exact", "contact"}; }
+constexpr Words<4> words_of(Layout /*any*/) { return {"lattice", "square", "hexagonal", "random"}; }
+constexpr Words<2> words_of(Axis /*any*/) { return {"x", "y"}; }
+
+template <class Value>
+concept HasWords = std::is_enum_v<Value> && requires(Value value) {
+  words_of(value);
+};
+
+constexpr std::string_view word_of(HasWords auto value) { return words_of(value).at(static_cast<std::size_t>(value)); }
+
+}  // namespace carom
