@@ -57,9 +57,9 @@ void Filter::list_near_group(const Grid& grid, const Proxies& proxies, float mar
       const lanes::Mask to_the_right = hn::Min(x, x + step_x) - radius > all(swept.right);
       const lanes::Mask above = hn::Min(y, y + step_y) - radius > all(swept.top);
       const lanes::Mask apart = hn::Or(hn::Or(to_the_left, to_the_right), above);
-      const auto near = hn::RebindMask(lanes::kIntTag, hn::AndNot(apart, hn::FirstN(kTag, others.end - at)));
-      const Ints places = hn::Compress(hn::Iota(lanes::kIntTag, static_cast<std::int32_t>(at)), near);
-      const Masks::Rows masks = masks_.append(hn::CountTrue(lanes::kIntTag, near));
+      const lanes::Packer near(hn::AndNot(apart, hn::FirstN(kTag, others.end - at)));
+      const Ints places = near(hn::Iota(lanes::kIntTag, static_cast<std::int32_t>(at)));
+      const Masks::Rows masks = masks_.append(near.count());
       lanes::store(places, masks.one);
       lanes::store(first, masks.first);
       // Each pair is tested once, from its higher place.

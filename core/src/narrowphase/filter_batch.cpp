@@ -73,10 +73,11 @@ void Filter::list_vectors(const Grid& grid, float margin, const QueryBatch& batc
     do {
       const Ints in_run = (all(1) << hn::Min(hn::IfThenElseZero(has_vector, end - begin), lane_count)) - all(1);
       const Ints bits = hn::AndNot(bit_at(place - begin) | bit_at(partner_place - begin), in_run);
-      const Masks::Rows masks = masks_.append(hn::CountTrue(kIntTag, has_vector));
-      lanes::store(hn::Compress(index, has_vector), masks.one);
-      lanes::store(hn::Compress(begin, has_vector), masks.first);
-      lanes::store(hn::Compress(bits, has_vector), masks.bits);
+      const lanes::Packer pack(has_vector);
+      const Masks::Rows masks = masks_.append(pack.count());
+      lanes::store(pack(index), masks.one);
+      lanes::store(pack(begin), masks.first);
+      lanes::store(pack(bits), masks.bits);
       begin += lane_count;
       has_vector = begin < end;
     } while (!hn::AllFalse(kIntTag, has_vector));

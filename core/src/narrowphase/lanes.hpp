@@ -39,13 +39,41 @@ constexpr std::uint32_t first_bits(std::uint32_t count) { return (1U << count) -
 
 /// A bit for each lane that is set.
 inline std::uint32_t bits_of(Mask mask) {
-  std::array<std::uint8_t, 8> bytes{};  // Highway may write this many.
+  std::array<std::uint8_t, 8> bytes;  // Highway may write this many. Zeroing them first would stall every loop.
   hn::StoreMaskBits(kTag, mask, bytes.data());
-  static_assert(std::endian::native == std::endian::little);
-  std::uint16_t bits = 0;
-  std::memcpy(&bits, bytes.data(), sizeof bits);
-  return bits;
+  return kCount > 8 ? bytes[0] | bytes[1] << 8U : bytes[0];
 }
+
+/// Moves the lanes that a mask selects to the front of a vector, in order.
+class Packer {
+ public:
+  template <class AnyMask>
+  explicit Packer(AnyMask selected) : selected_(hn::RebindMask(kIntTag, selected)), bits_(bits_of(hn::RebindMask(kTag, selected))) {}
+
+  [[nodiscard]] std::uint32_t count() const { return std::popcount(bits_); }
+  [[nodiscard]] Ints operator()(Ints values) const {
+    if constexpr (kCount > kTableLanes) return hn::Compress(values, selected_);
+    const hn::Rebind<std::uint8_t, decltype(hn::CappedTag<std::int32_t, 16>())> bytes;
+    const Ints order = hn::PromoteTo(kIntTag, hn::LoadU(bytes, kOrders[bits_].data()));
+    return hn::TableLookupLanes(values, hn::IndicesFromVec(kIntTag, order));
+  }
+
+ private:
+  // Short of AVX-512, Highway 1.0.3 has a table too, but copies all of it to the stack at every call.
+  static constexpr std::uint32_t kTableLanes = 8;
+  static constexpr auto kOrders = [] {
+    std::array<std::array<std::uint8_t, kTableLanes>, 1U << kTableLanes> orders{};
+    for (std::uint32_t bits = 0; bits < orders.size(); ++bits) {
+      for (std::uint32_t lane = 0, count = 0; lane < kTableLanes; ++lane) {
+        if ((bits >> lane & 1U) != 0) orders[bits][count++] = static_cast<std::uint8_t>(lane);
+      }
+    }
+    return orders;
+  }();
+
+  decltype(hn::FirstN(kIntTag, 0)) selected_;
+  std::uint32_t bits_;
+};
 
 /// Calls `visit` with the number of each bit that is set.
 template <class Visit>

@@ -14,9 +14,9 @@ void Masks::drop_empty() {
   const std::array columns{one_.data(), first_.data(), bits_.data()};
   std::size_t kept = kept_;
   for (std::size_t row = kept, size = size_; row < size; row += lanes::kCount) {
-    const auto keep = hn::And(lanes::load(columns[2] + row) != lanes::all(0), hn::FirstN(lanes::kIntTag, size - row));
-    for (std::uint32_t* column : columns) lanes::store(hn::Compress(lanes::load(column + row), keep), column + kept);
-    kept += hn::CountTrue(lanes::kIntTag, keep);
+    const lanes::Packer keep(hn::And(lanes::load(columns[2] + row) != lanes::all(0), hn::FirstN(lanes::kIntTag, size - row)));
+    for (std::uint32_t* column : columns) lanes::store(keep(lanes::load(column + row)), column + kept);
+    kept += keep.count();
   }
   size_ = kept_ = kept;
 }
