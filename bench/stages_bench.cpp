@@ -66,16 +66,17 @@ void narrowphase_first_pairs(benchmark::State& state) {
 void narrowphase_new_flights(benchmark::State& state) {
   GasTile gas;
   exact::Tile& tile = gas.tile;
-  std::vector<exact::Untested> flights;
-  // An odd stride visits places all over the tile, as hits do.
-  for (std::uint32_t n = 0; n < tile.grid.size(); ++n) flights.push_back({{&tile, n * 997 % tile.grid.size()}, 0});
   for (Flight& flight : tile.flights) begin_flight(gas.model, flight, {gas.window.start, 0, kNobody, flight.id}, 0);
   exact::FreshFlights fresh;
-  const std::size_t rounds = flights.size() / (2 * kRound);
+  QueryBatch batch;
+  batch.make_room(2 * kRound);
+  const std::size_t rounds = tile.grid.size() / (2 * kRound);
   while (state.KeepRunning()) {
-    for (std::size_t round = 0; round < rounds; ++round) {
-      fresh.publish(gas.window, tile, std::span(flights).subspan(round * 2 * kRound, 2 * kRound));
-      gas.filter.add_batch(tile.grid, tile.proxies, tile.margin, fresh.batch());
+    for (std::uint32_t round = 0, n = 0; round < rounds; ++round) {
+      // An odd stride visits places all over the tile, as hits do.
+      for (batch.size = 0; batch.size < 2 * kRound; ++n) batch.add(n * 997 % tile.grid.size(), Query::kNoPlace);
+      fresh.publish(gas.window, tile, batch);
+      gas.filter.add_batch(tile.grid, tile.proxies, tile.margin, batch);
       benchmark::DoNotOptimize(gas.filter.answer_queries(tile.proxies));
     }
   }
@@ -97,12 +98,13 @@ PairKey key_of(Candidate pair) { return {static_cast<Party>(pair.first), static_
 // Each hit is looked up, entered, read through the calendar and erased.
 void pair_set(benchmark::State& state) {
   const GasTile gas;
-  PairSet<exact::Hit> hits;
-  std::vector<PairSet<exact::Hit>::Handle> calendar;
+  PairSet<exact::Calendar::State> hits;
+  std::vector<PairSet<exact::Calendar::State>::Handle> calendar;
   while (state.KeepRunning()) {
     calendar.clear();
     for (const Candidate pair : gas.pairs) {
-      if (hits.find(key_of(pair), [](const exact::Hit&) { return true; }) == PairSet<exact::Hit>::kNone) {
+      if (hits.find(key_of(pair), [](const exact::Calendar::State&) { return true; }) ==
+          PairSet<exact::Calendar::State>::kNone) {
         calendar.push_back(hits.insert(key_of(pair), {}));
       }
     }
@@ -120,7 +122,7 @@ void pair_set_as_robin_map(benchmark::State& state) {
   struct Hash {
     std::size_t operator()(std::uint64_t key) const { return key * 0x9e3779b97f4a7c15 >> 32; }
   };
-  tsl::robin_map<std::uint64_t, exact::Hit, Hash> hits;
+  tsl::robin_map<std::uint64_t, exact::Calendar::State, Hash> hits;
   std::vector<std::uint64_t> calendar;
   while (state.KeepRunning()) {
     calendar.clear();

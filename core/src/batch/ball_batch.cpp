@@ -8,10 +8,11 @@ template <class Motion>
 [[gnu::flatten]] void BallBatch::gather(const Model& model, const Motion& motion, Tally& tally) {
   int guarded = 0;
   for (int index = 0, size = size_; index < size; ++index) {
-    const auto [low, high, impact] = hits_[index];
+    Flight* const low = hits_[index].low;
+    Flight* const high = hits_[index].high;
     low_mass_[index] = model.species_of(*low).mass;
     high_mass_[index] = model.species_of(*high).mass;
-    const BallMeeting meeting = meet(model, motion, *low, *high, impact);
+    const BallMeeting meeting = meet(model, motion, *low, *high, {hits_[index].time, hits_[index].touch});
     guarded += static_cast<int>(meeting.guarded);
     apart_x_[index] = meeting.apart.x;
     apart_y_[index] = meeting.apart.y;

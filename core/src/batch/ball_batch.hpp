@@ -16,7 +16,8 @@ class BallBatch {
     Pending& hit = hits_[size_];
     hit.low = &low;
     hit.high = &high;
-    hit.impact = impact;
+    hit.time = impact.time;
+    hit.touch = impact.touch;
     if (++size_ == kCapacity) flush(model, tally);
   }
 
@@ -29,7 +30,8 @@ class BallBatch {
   struct Pending {
     Flight* low;
     Flight* high;
-    Impact impact;
+    double time;
+    Touch touch;
   };
 
   template <class Motion>

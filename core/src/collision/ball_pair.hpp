@@ -46,6 +46,10 @@ struct Approach {
   Vec2 apart, closing;
   double reach, speeds_squared;
 
+  /// For balls whose velocities are `u` and `v`.
+  static Approach of(double start, Vec2 apart, Vec2 u, Vec2 v, double reach) {
+    return {start, apart, u - v, reach, dot(u, u) + dot(v, v)};
+  }
   /// When they next touch, "just collided" aside.
   [[nodiscard]] double touch_time() const { return start + disk_delay(apart, closing, reach, speeds_squared); }
 };
@@ -56,9 +60,8 @@ template <class Motion>
 Approach approach_of(const Model& model, const Motion& motion, const Flight& low, const Flight& high, Image image) {
   const double start = std::max(low.time, high.time);
   const Vec2 apart = model.box.separation(motion.position_at(low, start), motion.position_at(high, start), image);
-  const Vec2 u = motion.velocity_at(low, start);
-  const Vec2 v = motion.velocity_at(high, start);
-  return {start, apart, u - v, model.species_of(low).radius + model.species_of(high).radius, dot(u, u) + dot(v, v)};
+  return Approach::of(start, apart, motion.velocity_at(low, start), motion.velocity_at(high, start),
+                      model.species_of(low).radius + model.species_of(high).radius);
 }
 
 /// The impact of two balls in one periodic image.

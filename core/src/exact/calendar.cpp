@@ -2,7 +2,19 @@
 
 namespace carom::exact {
 
-void Calendar::open(const Window& window, bool strict, std::size_t bodies) {
+namespace {
+
+/// A body's flight of this stamp, unless that has been undone or has ended before `time`.
+const Flight* flight_of_stamp(Body body, std::int32_t stamp, double time) {
+  const Flight* flight = &body.flight();
+  // Stamps and times both fall along a log.
+  while (flight->stamp > stamp && flight->time >= time) flight = body.tile->previous(*flight);
+  return flight->stamp == stamp ? flight : nullptr;
+}
+
+}  // namespace
+
+void Calendar::open(const Window& window, const Tiling& tiling, bool strict, std::size_t bodies) {
   for (std::vector<Handle>& bucket : buckets_) {
     for (const Handle handle : bucket) hits_.erase(handle);
     bucket.clear();
@@ -11,33 +23,55 @@ void Calendar::open(const Window& window, bool strict, std::size_t bodies) {
   heap_.clear();
   // Erasing leaves the free entries in no order. Many new hits are entered faster side by side.
   if (2 * bodies > hits_.capacity()) hits_.clear();
+  tiling_ = &tiling;
   start_ = window.start;
   // A little under, so that rounding never names a bucket past the last.
   buckets_per_time_ = (kBuckets - 0.01) / std::max(window.length, 1e-300);
-  now_ = rounds_ = 0;
-  ordered_ = false;
   strict_ = strict;
+  move_to(0);
 }
 
 void Calendar::add(Body body, FixedImpact impact) {
   const Flight& flight = body.flight();
-  const PairKey pair{impact.party, flight.id, static_cast<std::uint32_t>(flight.stamp)};
-  if (hits_.find(pair, [](const Hit&) { return true; }) != PairSet<Hit>::kNone) return;
-  schedule(hits_.insert(pair, {impact.time,
-                               depth_after(flight, impact.time),
-                               impact.touch,
-                               {body.tile, body.tile},
-                               {body.place, body.place},
-                               {flight.stamp, flight.stamp}}));
+  const PairKey key = key_of(impact.party, body.index(), {flight.stamp, flight.stamp});
+  if (hits_.find(key, [](const State&) { return true; }) != PairSet<State>::kNone) return;
+  insert(key, flight.stamp, {impact.time, impact.touch});
+}
+
+std::optional<EventKey> Calendar::key(const Hit& hit) const {
+  const double time = hit.impact.time;
+  const Flight* low = flight_of_stamp(tiling_->body_at(hit.bodies.first), hit.stamps[0], time);
+  if (low == nullptr) return std::nullopt;
+  if (!hit.is_pair()) return fixed_key(*low, hit.fixed, time);
+  const Flight* high = flight_of_stamp(tiling_->body_at(hit.bodies.second), hit.stamps[1], time);
+  if (high == nullptr) return std::nullopt;
+  return pair_key(*low, *high, time);
+}
+
+[[gnu::noinline]] void Calendar::schedule_overdue(Handle handle) {
+  if (ordered_) return push_ordered(handle);
+  lagging_ = true;
+  buckets_[now_].push_back(handle);
+}
+
+void Calendar::move_to(int bucket) {
+  now_ = bucket;
+  first_plain_bucket_ = bucket + 1 - kLongestLag;
+  rounds_ = 0;
+  lagging_ = ordered_ = false;
 }
 
 bool Calendar::take(std::vector<Handle>& round) {
   round.clear();
+  // What a round adds to its own bucket is too little for a batch, and can wait for the next.
+  if (!std::exchange(lagging_, false) && rounds_ > 0 && !ordered_ && now_ + 1 < kBuckets) {
+    std::vector<Handle>& next = buckets_[now_ + 1];
+    next.insert(next.end(), buckets_[now_].begin(), buckets_[now_].end());
+    buckets_[now_].clear();
+  }
   while (heap_.empty() && buckets_[now_].empty()) {
     if (now_ + 1 == kBuckets) return false;
-    ++now_;
-    rounds_ = 0;
-    ordered_ = false;
+    move_to(now_ + 1);
   }
   if (!ordered_ && !strict_ && ++rounds_ <= kRoundsBeforeOrder) {
     round.swap(buckets_[now_]);
@@ -45,11 +79,18 @@ bool Calendar::take(std::vector<Handle>& round) {
   }
   if (!ordered_) {
     ordered_ = true;
+    first_plain_bucket_ = now_ + 1;
     for (const Handle handle : buckets_[now_]) push_ordered(handle);
     buckets_[now_].clear();
   }
   take_earliest(round);
   return true;
+}
+
+void Calendar::push_ordered(Handle handle) {
+  const Hit hit = (*this)[handle];
+  heap_.push_back({hit.impact.time, key(hit).value_or(EventKey{}).depth, handle});
+  std::push_heap(heap_.begin(), heap_.end(), Later{});
 }
 
 void Calendar::take_earliest(std::vector<Handle>& round) {

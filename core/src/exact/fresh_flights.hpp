@@ -8,13 +8,10 @@ namespace carom::exact {
 /// Working memory for one thread.
 class FreshFlights {
  public:
-  /// Makes the proxies of `flights`, and widens the tile's margin to hold them, as Tile::publish() would.
-  void publish(const Window& window, Tile& tile, std::span<const Untested> flights);
+  /// Makes the proxies and the boxes of a batch of places, and widens the tile's margin to hold them, as
+  /// Tile::publish() would.
+  void publish(const Window& window, Tile& tile, QueryBatch& batch);
 
-  /// Lets the filter pass each flight's partner after all.
-  void forget_partners() { std::ranges::fill(batch_.partner_place, -1); }
-
-  [[nodiscard]] const QueryBatch& batch() const { return batch_; }
   /// Those that are too fast for this, or need a periodic shift, by index. They are skipped in the batch, and still
   /// need Tile::publish().
   [[nodiscard]] std::span<const std::uint32_t> unusual() const { return unusual_; }
@@ -22,12 +19,15 @@ class FreshFlights {
   [[nodiscard]] std::span<const std::uint32_t> unclear() const { return unclear_; }
 
  private:
-  template <class Motion>
-  void write_proxies(const Window& window, const Motion& motion, Tile& tile, std::span<const Untested> flights);
-  void sweep_boxes(Tile& tile);
+  static constexpr std::size_t kCapacity = 64;
+  using Column = std::array<float, kCapacity>;
 
-  QueryBatch batch_;
-  std::vector<float> anchor_x_, anchor_y_, swerve_;
+  template <class Motion>
+  void write_proxies(const Window& window, const Motion& motion, Tile& tile, std::span<const std::uint32_t> places);
+  void sweep_boxes(Tile& tile, QueryBatch& batch, std::size_t begin, std::size_t count);
+
+  alignas(64) std::array<Line, kCapacity> lines_{};
+  alignas(64) Column radius_{}, born_{}, swerve_{}, anchor_x_{}, anchor_y_{};
   std::vector<std::uint32_t> unusual_, unclear_;
 };
 

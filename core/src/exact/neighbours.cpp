@@ -6,25 +6,29 @@
 namespace carom::exact {
 
 template <class Motion>
-[[gnu::flatten]] void Neighbours::gather(const Model& model, const Motion& motion, const Flight* flights,
-                                         std::span<const Candidate> candidates) {
-  static constexpr std::array kNanIfUnusual{0.0, std::numeric_limits<double>::quiet_NaN()};
+[[gnu::flatten, gnu::noinline]] void Neighbours::gather(const Model& model, const Motion& motion, const Flight* flights,
+                                                        std::span<const Candidate> candidates, Pair* pairs) {
+  const Species* const species = model.species.data();
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     const Flight& flight = flights[candidates[index].first];
     const Flight& other = flights[candidates[index].second];
+    const double start = std::max(flight.time, other.time);
     const bool in_the_log = (other.stamp >= 0) & (other.time >= flight.time);
+    const bool blocks = (species[flight.species].shape != Shape::ball) | (species[other.species].shape != Shape::ball);
     const bool partners = ((flight.partner ^ other.id) | (other.partner ^ flight.id)) == 0;
-    const Shape shape = model.species_of(flight).shape;
-    const Shape other_shape = model.species_of(other).shape;
-    const bool blocks = (shape != Shape::ball) | (other_shape != Shape::ball);
-    const Approach approach = approach_of(model, motion, flight, other, {});
-    start_[index] = approach.start + kNanIfUnusual[in_the_log | partners | blocks];
-    apart_x_[index] = approach.apart.x;
-    apart_y_[index] = approach.apart.y;
-    closing_x_[index] = approach.closing.x;
-    closing_y_[index] = approach.closing.y;
-    reach_[index] = approach.reach;
-    speeds_squared_[index] = approach.speeds_squared;
+    const double reach = species[flight.species].radius + species[other.species].radius;
+    const Vec2 apart = motion.position_at(flight, start) - motion.position_at(other, start);
+    const Vec2 velocity = motion.velocity_at(flight, start);
+    const Vec2 other_velocity = motion.velocity_at(other, start);
+    const auto own = static_cast<std::size_t>(flight.id > other.id);
+    pairs[index][own] = {candidates[index].first, flight.stamp};
+    pairs[index][1 - own] = {candidates[index].second, other.stamp};
+    unusual_[index] = in_the_log | partners | blocks;
+    start_[index] = start;
+    reach_[index] = reach;
+    apart_[index] = apart;
+    velocity_[index] = velocity;
+    other_velocity_[index] = other_velocity;
   }
 }
 
@@ -32,18 +36,20 @@ template <class Motion>
 [[gnu::flatten, gnu::noinline]] void Neighbours::solve(std::size_t count, double* __restrict times) const {
   constexpr std::size_t kLanes = 8;
   for (std::size_t at = 0; at < (count + kLanes - 1) / kLanes * kLanes; ++at) {
-    const Approach approach{
-        start_[at], {apart_x_[at], apart_y_[at]}, {closing_x_[at], closing_y_[at]}, reach_[at], speeds_squared_[at]};
-    times[at] = approach.touch_time();
+    const double time = Approach::of(start_[at], {apart_[at].x, apart_[at].y}, {velocity_[at].x, velocity_[at].y},
+                                     {other_velocity_[at].x, other_velocity_[at].y}, reach_[at])
+                            .touch_time();
+    times[at] = unusual_[at] != 0 ? std::numeric_limits<double>::quiet_NaN() : time;
   }
 }
 
 void Neighbours::time(const Model& model, std::span<const Flight> flights, std::span<const Candidate> candidates,
                       double end) {
   double* const times = times_.room_for(candidates.size() + kCapacity);
+  Pair* const pairs = pairs_.room_for(candidates.size());
   for (std::size_t first = 0; first < candidates.size(); first += kCapacity) {
     const std::span<const Candidate> some = candidates.subspan(first, std::min(kCapacity, candidates.size() - first));
-    with_motion(model, [&](const auto& motion) { gather(model, motion, flights.data(), some); });
+    with_motion(model, [&](const auto& motion) { gather(model, motion, flights.data(), some, pairs + first); });
     solve(some.size(), times + first);
   }
 

@@ -34,21 +34,18 @@ bool is_over(Body body, std::int32_t stamp, const EventKey& key) {
 }
 
 /// A hit that is not stale, on a flight that has ended, is late: it should have come before that end.
-bool is_stale(const Hit& hit, const EventKey& key) {
-  const auto replaced_earlier = [&](int which) {
-    const Flight& flight = hit.body(which).flight();
-    return (flight.stamp != hit.stamps[which]) & (flight.time < hit.time);
-  };
-  // The first test settles nearly all, with one branch.
-  return (replaced_earlier(0) | replaced_earlier(1)) || is_over(hit.body(0), hit.stamps[0], key) ||
-         is_over(hit.body(1), hit.stamps[1], key);
+bool is_stale(const Calendar& calendar, const Tiling& tiling, const Hit& hit) {
+  const std::optional<EventKey> key = calendar.key(hit);
+  return !key || is_over(tiling.body_at(hit.bodies.first), hit.stamps[0], *key) ||
+         is_over(tiling.body_at(hit.bodies.second), hit.stamps[1], *key);
 }
 
 }  // namespace
 
 void Pass::open(Attempt& attempt, Node& domain, Order order) {
   attempt_ = &attempt;
-  calendar_.open(attempt.window, order == Order::strict, domain.tile ? domain.tile->size() : 0);
+  tile_ = domain.tile.get();
+  calendar_.open(attempt.window, attempt.tiling, order == Order::strict, domain.tile ? domain.tile->size() : 0);
   predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
 }
@@ -117,7 +114,7 @@ StrictEnd Pass::solve_strictly(Attempt& attempt) {
   start_charging();
   double time = attempt.window.end;
   while (calendar_.take(round_)) {
-    const double now = calendar_[round_[0]].time;
+    const double now = calendar_[round_[0]].impact.time;
     serve_round();
     if (halt_ || !charge(true)) {
       time = now;
@@ -148,33 +145,61 @@ void Pass::serve_round() {
   settle();
 }
 
+// Parts the round into hits between current flights, stale ones, and a few that need a closer look. Which of the
+// first two a hit is cannot be predicted, so this takes no branch on it.
+template <class FlightOf>
+[[gnu::noinline]] void Pass::part_round(FlightOf flight_of) {
+  const std::span<Calendar::Handle> round = round_;
+  stale_.clear();
+  doubtful_.clear();
+  links_.clear();
+  Calendar::Handle* stale = stale_.room_for(round.size());
+  Link* const links = links_.room_for(round.size());
+  std::size_t current = 0;
+  for (const Calendar::Handle handle : round) {
+    const Hit hit = calendar_[handle];
+    const Flight& low = flight_of(hit.bodies.first);
+    const Flight& high = flight_of(hit.bodies.second);
+    // If both bodies last changed course before the hit, it can only be current or stale.
+    if (std::max(low.time, high.time) >= hit.impact.time) [[unlikely]] {
+      doubtful_.push_back(handle);
+      continue;
+    }
+    const auto is_current = static_cast<std::size_t>(((low.stamp ^ hit.stamps[0]) | (high.stamp ^ hit.stamps[1])) == 0);
+    round[current] = *stale = handle;
+    links[current] = hit.bodies;
+    current += is_current;
+    stale += 1 - is_current;
+  }
+  stale_.end_at(stale);
+  links_.end_at(links + current);
+  round_.resize(current);
+}
+
 // Drops the stale hits of the round, and undoes what followed the late ones. Returns whether none was late.
 bool Pass::sift() {
+  const Tiling& tiling = attempt_->tiling;
   totals_.statistics.served_hits += std::ssize(round_);
-  // Which hits are current cannot be predicted, so they are parted from the rest without a branch.
-  doubtful_.clear();
-  Calendar::Handle* const doubtful = doubtful_.room_for(round_.size());
-  std::size_t current = 0;
-  for (std::size_t index = 0; index < round_.size(); ++index) {
-    const Calendar::Handle handle = round_[index];
-    const Hit& hit = calendar_[handle];
-    const auto differs = (hit.body(0).flight().stamp ^ hit.stamps[0]) | (hit.body(1).flight().stamp ^ hit.stamps[1]);
-    round_[current] = doubtful[index - current] = handle;
-    current += static_cast<std::size_t>(differs == 0);
+  if (tile_ != nullptr) {
+    part_round([flights = tile_->flights.data(), first = tile_->first_body](std::uint32_t index) -> const Flight& {
+      return flights[index - first];
+    });
+  } else {
+    part_round([&](std::uint32_t index) -> const Flight& { return tiling.body_at(index).flight(); });
   }
-  doubtful_.end_at(doubtful + (round_.size() - current));
-  round_.resize(current);
-
+  calendar_.erase(stale_.items());
   for (const Calendar::Handle handle : doubtful_.items()) {
-    const Hit& hit = calendar_[handle];
-    if (is_stale(hit, calendar_.key(handle))) {
-      calendar_.erase(handle);
+    const Hit hit = calendar_[handle];
+    if (is_stale(calendar_, tiling, hit)) {
+      calendar_.erase({&handle, 1});
       continue;
     }
     for (const int which : {0, 1}) {
-      while (hit.body(which).flight().stamp != hit.stamps[which]) undo_last_event(hit.body(which));
+      const Body body = tiling.body_at(which == 0 ? hit.bodies.first : hit.bodies.second);
+      while (body.flight().stamp != hit.stamps[which]) undo_last_event(body);
     }
     round_.push_back(handle);
+    links_.push_back(hit.bodies);
   }
   return reopened_.empty();
 }
@@ -227,69 +252,78 @@ void Pass::settle() {
 // All hits of the round are between current flights. One that misses the first colour shares a flight with an earlier
 // hit that is about to end it, so there is no second colour until the new flights have been tested.
 void Pass::apply_first_colour() {
-  const Model& model = attempt_->window.model;
   mark(Stage::colouring);
-  links_.clear();
-  for (const Calendar::Handle handle : round_) {
-    links_.append() = {calendar_[handle].body(0).index(), calendar_[handle].body(1).index()};
-  }
   const auto earlier = [&](std::uint32_t a, std::uint32_t b) {
-    return calendar_.key(round_[a]) < calendar_.key(round_[b]);
+    const std::array hits{calendar_[round_[a]], calendar_[round_[b]]};
+    if (hits[0].impact.time != hits[1].impact.time) return hits[0].impact.time < hits[1].impact.time;
+    return calendar_.key(hits[0]) < calendar_.key(hits[1]);
   };
   const std::span<const std::uint32_t> colour = colouring_.choose(links_.items(), attempt_->marks, earlier);
   mark(Stage::update);
-  for (const std::uint32_t index : colour) {
-    const Hit& hit = calendar_[round_[index]];
-    const EventKey key = calendar_.key(round_[index]);
-    if (is_body(key.low) &&
-        model.are_smooth_balls(model.species_of(hit.body(0).flight()), model.species_of(hit.body(1).flight()))) {
-      apply_pair(hit);
-    } else {
-      apply_singly(hit, key);
-    }
+  predictor_.expect_fresh(2 * colour.size());
+  if (tile_ != nullptr) {
+    apply_in_tile(*tile_, colour);
+  } else {
+    for (const std::uint32_t index : colour) apply_singly(round_[index]);
   }
-  batch_.flush(model, totals_.tally);
-  for (const Calendar::Handle handle : round_) calendar_.erase(handle);
+  calendar_.erase(round_);
   totals_.statistics.applied_events += std::ssize(colour);
   totals_.statistics.batches += static_cast<int>(!colour.empty());
   totals_.statistics.largest_batch = std::max(totals_.statistics.largest_batch, std::ssize(colour));
 }
 
-[[gnu::always_inline]] inline void Pass::apply_pair(const Hit& hit) {
-  const Body low = hit.body(0);
-  const Body high = hit.body(1);
-  batch_.add(attempt_->window.model, low.tile->end_flight(low.place, high.address()),
-             high.tile->end_flight(high.place, low.address()), {hit.time, hit.touch}, totals_.tally);
-  if (hit.depth > SingleEvent::kDepthOfARattle) [[unlikely]]
-    totals_.note_rattle(low.address());
-  const bool side_by_side = low.tile == high.tile && hit.touch == 0;
-  predictor_.add_fresh_ball(low, hit.time, side_by_side ? high.place : Query::kNoPlace);
-  predictor_.add_fresh_ball(high, hit.time, side_by_side ? low.place : Query::kNoPlace);
+// Hits between smooth balls go into the batch.
+[[gnu::noinline]] void Pass::apply_in_tile(Tile& tile, std::span<const std::uint32_t> colour) {
+  const Model& model = attempt_->window.model;
+  const bool all_smooth = attempt_->only_smooth_balls;
+  const std::uint32_t first_body = tile.first_body;
+  tile.expect_ends(2 * colour.size());
+  for (const std::uint32_t index : colour) {
+    const Hit hit = calendar_[round_[index]];
+    const std::uint32_t low = hit.bodies.first - first_body;
+    const std::uint32_t high = hit.bodies.second - first_body;
+    const auto are_smooth = [&] {
+      return model.are_smooth_balls(model.species_of(tile.flights[low]), model.species_of(tile.flights[high]));
+    };
+    if (!hit.is_pair() || !(all_smooth || are_smooth()) || tile.flights[low].depth >= SingleEvent::kDepthOfARattle)
+        [[unlikely]] {
+      apply_singly(round_[index]);
+      continue;
+    }
+    batch_.add(model, tile.end_flight(low, hit.bodies.second), tile.end_flight(high, hit.bodies.first), hit.impact,
+               totals_.tally);
+    predictor_.add_fresh_pair(tile, low, high, hit.impact);
+  }
+  batch_.flush(model, totals_.tally);
 }
 
-// Any event but a hit between two smooth balls.
-void Pass::apply_singly(const Hit& hit, const EventKey& key) {
+[[gnu::noinline]] void Pass::apply_singly(Calendar::Handle handle) {
   const Model& model = attempt_->window.model;
-  const SingleEvent event(model, key, hit.touch, hit.body(0).flight(), hit.body(1).flight(), hit.body(0).spin(),
-                          hit.body(1).spin());
+  const Hit hit = calendar_[handle];
+  const double time = hit.impact.time;
+  const std::array bodies{attempt_->tiling.body_at(hit.bodies.first), attempt_->tiling.body_at(hit.bodies.second)};
+  const Flight& low = bodies[0].flight();
+  const Flight& high = bodies[1].flight();
+  const EventKey key = hit.is_pair() ? pair_key(low, high, time) : fixed_key(low, hit.fixed, time);
+  const SingleEvent event(model, key, hit.impact.touch, low, high, bodies[0].spin(), bodies[1].spin());
   if (event.halts()) {
-    if (!halt_) halt_ = event.halt(hit.time);
+    if (!halt_) halt_ = event.halt(time);
     return;
   }
   totals_.tally.count(model, event.other, event.outcome);
   for (int which = 0; which < event.body_count(); ++which) {
-    const Body body = hit.body(which);
+    const Body body = bodies[which];
     if (event.rattles(model, which, body.flight())) totals_.note_rattle(body.address());
-    Flight& flight = body.tile->end_flight(body.place, hit.body(1 - which).address());
+    body.tile->expect_ends(1);
+    Flight& flight = body.tile->end_flight(body.place, bodies[1 - which].index());
     const std::int32_t stamp = flight.stamp;
     flight = event.flights[which];
     flight.stamp = stamp;
     if (double* spin = body.spin()) *spin = event.spins[which];
-    if (model.species_of(flight).shape == Shape::ball) {
-      predictor_.add_fresh_ball(body, hit.time);
-    } else {
-      predictor_.add({body, hit.time});
-    }
+    const bool side_by_side = hit.is_pair() && bodies[0].tile == bodies[1].tile && hit.impact.touch == 0 &&
+                              model.are_smooth_balls(model.species_of(low), model.species_of(high));
+    const Untested untested{body, time, side_by_side ? bodies[1 - which].place : Query::kNoPlace};
+    model.species_of(flight).shape == Shape::ball ? predictor_.add_fresh_ball(untested) : predictor_.add(untested);
   }
 }
 

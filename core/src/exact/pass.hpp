@@ -18,6 +18,7 @@ struct Attempt {
   Tiling& tiling;
   std::span<FirstColour::Mark> marks;  ///< The colouring's, by Body::index().
   std::atomic<std::int64_t> budget;    ///< Work left. Below zero, the attempt has failed.
+  bool only_smooth_balls;              ///< Every species is one, so that no hit need ask.
 
   [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
 };
@@ -53,14 +54,17 @@ class Pass {
   void start_charging();
   bool charge(bool always);
 
+  template <class FlightOf>
+  void part_round(FlightOf flight_of);
   bool sift();
   void undo_last_event(Body body);
   void settle();
   void apply_first_colour();
-  void apply_pair(const Hit& hit);
-  void apply_singly(const Hit& hit, const EventKey& key);
+  void apply_in_tile(Tile& tile, std::span<const std::uint32_t> colour);
+  void apply_singly(Calendar::Handle handle);
 
   Attempt* attempt_ = nullptr;
+  Tile* tile_ = nullptr;  ///< The only one that the pass sees, if it sees only one.
   Calendar calendar_;
   Predictor predictor_;
   FirstColour colouring_;
@@ -69,7 +73,7 @@ class Pass {
   Filter leaving_filter_;
 
   std::vector<Calendar::Handle> round_;
-  ScratchList<Calendar::Handle> doubtful_;
+  ScratchList<Calendar::Handle> stale_, doubtful_;
   ScratchList<Link> links_;
 
   std::vector<Reopened> reopened_;

@@ -15,14 +15,21 @@ constexpr int kLongWalksAllowed = 16;
 /// An even tile filters about 3 vectors for each body to find its first pairs.
 constexpr std::int64_t kCrowdedVectors = 24;
 
-/// Whether two balls can meet before `until` in no periodic image but their own.
-bool only_own_image(const Window& window, const Flight& low, const Flight& high, double until) {
-  const auto near_at = [&](double time) {
-    const Vec2 apart = window.model.position_at(low, time) - window.model.position_at(high, time);
-    return std::abs(apart.x) < 0.25 * window.period.x && std::abs(apart.y) < 0.25 * window.period.y;
+/// The one periodic image in which two balls can meet before `until`, if that is plain to see.
+std::optional<Image> only_image(const Window& window, const Flight& low, const Flight& high, double until) {
+  const auto apart_at = [&](double time) {
+    return window.model.position_at(low, time) - window.model.position_at(high, time);
+  };
+  const Vec2 first = apart_at(std::max(low.time, high.time));
+  const Vec2 half = window.period * 0.5;
+  const Image image{static_cast<int>(first.x < -half.x) - static_cast<int>(first.x > half.x),
+                    static_cast<int>(first.y < -half.y) - static_cast<int>(first.y > half.y)};
+  const auto is_near = [&](Vec2 apart) {
+    const Vec2 offset = window.model.box.separation(apart, {}, image);
+    return std::abs(offset.x) < 0.5 * half.x && std::abs(offset.y) < 0.5 * half.y;
   };
   // They move in a straight line, and another image would touch at over half a period.
-  return near_at(std::max(low.time, high.time)) && near_at(until);
+  return is_near(first) && is_near(apart_at(until)) ? std::optional(image) : std::nullopt;
 }
 
 /// Whether the nearest images of two neighbours are not the bodies themselves.
@@ -30,6 +37,8 @@ bool across_a_side(const Window& window, const Flight& one, const Flight& other)
   const double time = std::max({window.start, one.time, other.time});
   return window.shift_towards(window.model.position_at(one, time), window.model.position_at(other, time)) != Vec2{};
 }
+
+void prefetch_log(Body body) { __builtin_prefetch(body.tile->log.data() + std::max(body.flight().stamp, 0)); }
 
 bool are_balls(const Model& model, const Flight& one, const Flight& other) {
   return model.species_of(one).shape == Shape::ball && model.species_of(other).shape == Shape::ball;
@@ -59,27 +68,38 @@ void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
   const bool in_order = flight.id < other_flight.id;
   const Flight& low = in_order ? flight : other_flight;
   const Flight& high = in_order ? other_flight : flight;
-  const bool plain = are_balls(model, low, high) && (!window_->periodic || only_own_image(*window_, low, high, until));
-  const Impact impact = plain ? ball_impact(model, low, high, {}) : pair_impact(model, low, high);
+  std::optional<Image> image;
+  if (are_balls(model, low, high)) image = window_->periodic ? only_image(*window_, low, high, until) : Image{};
+  const Impact impact = image ? ball_impact(model, low, high, *image) : pair_impact(model, low, high);
   ++impacts_computed_;
   if (impact.time > until || !(impact.time < window_->end)) return;
   hits_between_tiles_ += static_cast<int>(body.tile != other.tile);
-  calendar_->add(body, flight, other, other_flight, impact, false);
+  calendar_->add(in_order ? Link{body.index(), other.index()} : Link{other.index(), body.index()},
+                 {low.stamp, high.stamp}, impact);
+}
+
+template <bool KnownNew>
+[[gnu::flatten, gnu::noinline]] void Predictor::enter_hits(const Tile& tile) {
+  Calendar& calendar = *calendar_;
+  const std::uint32_t first_body = tile.first_body;
+  for (const std::uint32_t index : neighbours_.hits()) {
+    const Neighbours::Pair& pair = neighbours_.pair(index);
+    const Link bodies{first_body + pair[0].place, first_body + pair[1].place};
+    const std::array stamps{pair[0].stamp, pair[1].stamp};
+    const Impact impact{neighbours_.time_of(index), 0};
+    KnownNew ? calendar.add_new(bodies, stamps, impact) : calendar.add(bodies, stamps, impact);
+  }
 }
 
 // Tests pairs of places in one tile, the first on its current flight. With `known_new`, none is in the calendar yet.
-[[gnu::flatten]] void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new) {
+void Predictor::test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new) {
   mark(Stage::impacts);
   const double end = window_->end;
   const bool one_image = tile.has_one_image(*window_);
   neighbours_.time(window_->model, tile.flights, candidates, one_image ? end : -kInfinity);
   impacts_computed_ += std::ssize(candidates);
   mark(Stage::pair_set);
-  for (const std::uint32_t index : neighbours_.hits()) {
-    const Body body{&tile, candidates[index].first};
-    const Body other{&tile, candidates[index].second};
-    calendar_->add(body, body.flight(), other, other.flight(), {neighbours_.time_of(index), 0}, known_new);
-  }
+  known_new ? enter_hits<true>(tile) : enter_hits<false>(tile);
   for (const std::uint32_t index : neighbours_.rest()) {
     const Body body{&tile, candidates[index].first};
     const Body other{&tile, candidates[index].second};
@@ -177,23 +197,27 @@ void Predictor::predict_tile(Tile& tile) {
 void Predictor::predict() {
   mark(Stage::filter);
   // All are published before any is searched for, so that they can find each other.
-  if (!fresh_.empty()) publish_fresh(*domain_->tile);
+  if (fresh_.size > 0) publish_fresh(*domain_->tile);
   const bool any_shifted = publish_others();
   for (std::uint32_t number = 0; number < others_.size(); ++number) {
     search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : others_[number].partner_place);
   }
   if (!others_.empty()) finish_searches();
-  if (any_shifted) fresh_flights_.forget_partners();
-  if (!fresh_.empty()) search_fresh(*domain_->tile);
-  fresh_.clear();
+  if (any_shifted) std::fill_n(fresh_.partner_place.begin(), fresh_.size, Query::kNoPlace);
+  if (fresh_.size > 0) search_fresh(*domain_->tile);
+  fresh_.size = 0;
   others_.clear();
 }
 
 void Predictor::publish_fresh(Tile& tile) {
-  fresh_flights_.publish(*window_, tile, fresh_.items());
-  for (const std::uint32_t index : fresh_flights_.unusual()) add(fresh_[index]);
+  fresh_flights_.publish(*window_, tile, fresh_);
+  for (const std::uint32_t index : fresh_flights_.unusual()) {
+    const Body body{&tile, fresh_.place[index]};
+    add({body, body.flight().time, fresh_.partner_place[index]});
+  }
   for (const std::uint32_t index : fresh_flights_.unclear()) {
-    predict_fixed(fresh_[index].body, fresh_[index].from, tile.blurred);
+    const Body body{&tile, fresh_.place[index]};
+    predict_fixed(body, body.flight().time, tile.blurred);
   }
 }
 
@@ -223,13 +247,13 @@ bool Predictor::publish_others() {
 }
 
 void Predictor::search_fresh(Tile& tile) {
-  const QueryBatch& batch = fresh_flights_.batch();
+  const QueryBatch& batch = fresh_;
   filter_.add_batch(tile.grid, tile.proxies, tile.margin, batch);
   if (!tile.loose_bounds.empty()) {
     const FloatBox loose = tile.to_box(tile.loose_bounds);
     for (std::size_t index = 0; index < batch.size; ++index) {
       if (batch.skips(index) || !batch.box(index).overlaps(loose)) continue;
-      filter_.add_query(query_of(batch, index));
+      filter_.add_query(query_of(tile.proxies, batch, index));
       tile.query_loose(filter_);
     }
   }
@@ -244,8 +268,10 @@ void Predictor::search_fresh(Tile& tile) {
   const FloatBox inside = tile.to_box(secluded);
   for (std::size_t index = 0; index < batch.size; ++index) {
     if (batch.skips(index) || inside.contains(batch.box(index))) continue;
-    searches_.push_back({fresh_[index].body, &fresh_[index].body.flight(), fresh_[index].from, window_->end});
-    search_elsewhere(static_cast<std::uint32_t>(searches_.size() - 1), tile.sweep_of(query_of(batch, index)));
+    const Body body{&tile, batch.place[index]};
+    searches_.push_back({body, &body.flight(), body.flight().time, window_->end});
+    search_elsewhere(static_cast<std::uint32_t>(searches_.size() - 1),
+                     tile.sweep_of(query_of(tile.proxies, batch, index)));
   }
   finish_searches();
 }
@@ -302,7 +328,13 @@ inline void Predictor::aim_at(Tile& target) {
 
 void Predictor::answer_queries() {
   if (target_ == nullptr) return;
-  for (const Candidate candidate : filter_.answer_queries(target_->proxies)) {
+  const std::span<const Candidate> candidates = filter_.answer_queries(target_->proxies);
+  // By the time of a join, the tiles have left the cache.
+  for (const Candidate candidate : candidates) {
+    prefetch_log(searches_[candidate.first].body);
+    prefetch_log({target_, candidate.second});
+  }
+  for (const Candidate candidate : candidates) {
     const Search& search = searches_[candidate.first];
     const Body other{target_, candidate.second};
     if (search.flight != nullptr) {

@@ -22,13 +22,21 @@ class Predictor {
   void predict_seams(const Node& one, const Node& other);
   /// Notes a new or reopened flight for predict().
   void add(const Untested& flight) { others_.push_back(flight); }
-  /// The same, for a ball's flight that has just begun.
-  void add_fresh_ball(Body body, double birth, std::uint32_t partner_place = Query::kNoPlace) {
-    Untested& flight = (body.place < fresh_places_ ? fresh_ : others_).append();
-    flight.body = body;
-    flight.from = birth;
-    flight.partner_place = partner_place;
+  /// The same, for a ball's flight that has just begun. First expect_fresh() them.
+  void add_fresh_ball(const Untested& flight) {
+    flight.body.place < fresh_places_ ? fresh_.add(flight.body.place, flight.partner_place) : add(flight);
   }
+  /// The same, for two balls of a tile that have just collided.
+  void add_fresh_pair(Tile& tile, std::uint32_t low, std::uint32_t high, Impact impact) {
+    if (std::max(low, high) < fresh_places_ && impact.touch == 0) [[likely]] {
+      fresh_.add(low, high);
+      fresh_.add(high, low);
+      return;
+    }
+    add_fresh_ball({{&tile, low}, impact.time, impact.touch == 0 ? high : Query::kNoPlace});
+    add_fresh_ball({{&tile, high}, impact.time, impact.touch == 0 ? low : Query::kNoPlace});
+  }
+  void expect_fresh(std::size_t count) { fresh_.make_room(count); }
   /// Publishes the flights added since the last call, and predicts their hits on everything in the domain.
   void predict();
 
@@ -59,6 +67,8 @@ class Predictor {
   bool publish_others();
   void search_fresh(Tile& tile);
   void search_elsewhere(std::uint32_t number, const Sweep& sweep);
+  template <bool KnownNew>
+  void enter_hits(const Tile& tile);
   void test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new);
 
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
@@ -82,7 +92,8 @@ class Predictor {
   std::vector<Search> searches_;
   std::vector<Sweep> sweeps_;
   Neighbours neighbours_;
-  ScratchList<Untested> fresh_, others_;
+  QueryBatch fresh_;
+  ScratchList<Untested> others_;
   std::uint32_t fresh_places_ = 0;  ///< The places below this can go through FreshFlights.
   FreshFlights fresh_flights_;
   /// By Body::index(): how many long walks a body's log has had, and then its place in `rewinds_`.

@@ -33,6 +33,7 @@ struct Solver::State {
   } progress;
 
   Tiling tiling;
+  bool only_smooth_balls = false;
   double window_length = 0;  ///< For the next try; 0 if unknown.
   std::vector<FirstColour::Mark> marks;
   PerThread<Pass> passes;
@@ -71,7 +72,7 @@ struct Solver::State {
   /// Returns whether the window was finished within its budget. If not, it leaves no trace.
   bool speculate(const Window& window, const EventSink& sink) {
     const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
-    Attempt attempt{window, tiling, marks, budget};
+    Attempt attempt{window, tiling, marks, budget, only_smooth_balls};
     solve(attempt, tiling.root());
     const Totals totals = collect_totals();
     if (attempt.failed()) {
@@ -109,7 +110,7 @@ struct Solver::State {
 
   void go_strictly(const Window& window, const EventSink& sink) {
     tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(window, tile); });
-    Attempt attempt{window, tiling, marks, strict_budget()};
+    Attempt attempt{window, tiling, marks, strict_budget(), only_smooth_balls};
     const StrictEnd end = passes.local().solve_strictly(attempt);
     ++progress.statistics.strict_windows;
     window_length = std::max(2 * (end.time - window.start), window.length / 16);
@@ -153,6 +154,7 @@ Solver::Solver(double time, const Tuning& tuning, const Tally& tally) : state_(s
 
 Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
   state_->progress = other.state_->progress;
+  state_->only_smooth_balls = other.state_->only_smooth_balls;
   state_->window_length = other.state_->window_length;
   state_->tiling.copy_bodies(other.state_->tiling);
 }
@@ -195,7 +197,11 @@ void Solver::before_model_changes(const Model& /*model*/) { state_->progress.mod
 
 void Solver::prepare(const Model& model) {
   const InStage stage(Stage::tiling);
-  if (std::exchange(state_->progress.model_is_new, false) && model.has_friction()) state_->tiling.keep_spins();
+  if (std::exchange(state_->progress.model_is_new, false)) {
+    if (model.has_friction()) state_->tiling.keep_spins();
+    state_->only_smooth_balls =
+        std::ranges::all_of(model.species, [&](const Species& one) { return model.are_smooth_balls(one, one); });
+  }
   state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);
   state_->marks.resize(state_->tiling.body_count());
 }

@@ -69,7 +69,7 @@ void Tile::clear_log() {
   const std::size_t enough = log_size_after(logged);
   if (log.size() > enough + enough / 4 + 256) {
     log = std::vector<Flight>(enough);
-    log_partners = std::vector<Address>(enough);
+    log_partners = std::vector<std::uint32_t>(enough);
   }
   logged = 0;
   log_spins.clear();
@@ -80,8 +80,8 @@ std::size_t Tile::log_size_after(std::size_t entries) const {
   return std::max(entries + entries / 8, 7 * flights.size() / 8) + 16;
 }
 
-void Tile::grow_log() {
-  const std::size_t size = log_size_after(log.size());
+void Tile::grow_log(std::size_t entries) {
+  const std::size_t size = log_size_after(entries);
   log.reserve(size);
   log.resize(size);
   log_partners.reserve(size);

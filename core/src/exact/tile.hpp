@@ -11,23 +11,26 @@ namespace carom::exact {
 
 struct Node;
 
+/// A flight in a tile's floats, drawn out to the whole window.
+struct Line {
+  float x, y, step_x, step_y;
+};
+
 /// Working memory of Tile::sort(), for one thread. All but `flights` and `order` are in the order before the sort.
 struct SortScratch {
-  std::vector<float> x, y, step_x, step_y, radius, stride, anchor_x, anchor_y;
+  std::vector<Line> lines, sorted_lines;
+  std::vector<float> radius, stride, anchor_x, anchor_y;
   std::vector<std::uint32_t> place, order;
   std::vector<Flight> flights;
   std::vector<double> spins;
 
   void reset(std::size_t count) {
-    if (x.size() >= count) return;
-    for (auto* column : {&x, &y, &step_x, &step_y, &radius, &stride, &anchor_x, &anchor_y}) column->resize(count);
+    if (lines.size() >= count) return;
+    lines.resize(count);
+    sorted_lines.resize(count + Proxies::kOverhang);
+    for (auto* column : {&radius, &stride, &anchor_x, &anchor_y}) column->resize(count);
     for (auto* column : {&place, &order}) column->resize(count);
   }
-};
-
-/// A flight in a tile's floats, drawn out to the whole window.
-struct Line {
-  float x, y, step_x, step_y;
 };
 
 /// Takes flights to the lines of one tile.
@@ -125,16 +128,20 @@ class Tile {
     for (const std::uint32_t place : strays) visit(place);
   }
 
-  /// Copies a body's flight to the log, as an event with the body at `partner` is about to end it.
-  [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, Address partner) {
-    if (logged == log.size()) [[unlikely]]
-      grow_log();
+  /// Makes room in the log for this many more flights.
+  void expect_ends(std::size_t count) {
+    if (logged + count > log.size()) [[unlikely]]
+      grow_log(logged + count);
+  }
+  /// Copies a body's flight to the log, as an event with the body of index `partner` is about to end it.
+  [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, std::uint32_t partner) {
     Flight& flight = flights[place];
     const std::size_t entry = logged++;
-    log[entry] = flight;
     log_partners[entry] = partner;
-    if (!spins.empty()) log_spins.push_back(spins[place]);
+    log[entry] = flight;
     flight.stamp = static_cast<std::int32_t>(entry);
+    if (!spins.empty()) [[unlikely]]
+      log_spins.push_back(spins[place]);
     return flight;
   }
   /// Takes back a body's last event, for that body alone.
@@ -186,8 +193,8 @@ class Tile {
   std::vector<double> spins;  ///< By place. Empty in a world without spin or friction, where every hit is smooth.
   std::size_t logged = 0;     ///< How much of the log is in use.
   std::vector<Flight> log;
-  std::vector<Address> log_partners;
-  std::vector<double> log_spins;  ///< Empty in a world without spins.
+  std::vector<std::uint32_t> log_partners;  ///< By Body::index().
+  std::vector<double> log_spins;            ///< Empty in a world without spins.
 
   Grid grid;
   Proxies proxies;
@@ -213,14 +220,15 @@ class Tile {
 
   void clear_log();
   template <class Motion>
-  double make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const;
+  double make_lines(const Window& window, const Motion& motion, SortScratch& scratch) const;
+  FloatBox bring_home(const Window& window, Vec2 home, SortScratch& scratch) const;
   float choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch);
   void pad_radii(const Window& window, const FloatBox& extent, double oldest, SortScratch& scratch);
   void choose_anchors(SortScratch& scratch) const;
   void move_into_places(SortScratch& scratch);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
   [[nodiscard]] std::size_t log_size_after(std::size_t entries) const;
-  void grow_log();
+  void grow_log(std::size_t entries);
   [[nodiscard]] Vec2 to_frame(Point point) const { return origin_ + Vec2{point.x, point.y} * unit_; }
 
   Vec2 origin_;       ///< Of the float coordinates, in the window's frame,

@@ -19,7 +19,7 @@ constexpr float kReachSteps = 2.8F;
 /// A body that would stray this many reaches from its anchor is loose.
 constexpr float kWidestMarginReaches = 1.8F;
 /// The share of a vector that a query's run in one row should fill. More would often spill into a second vector.
-constexpr float kRunFill = 0.55F;
+constexpr float kRunFill = lanes::kCount > 8 ? 0.55F : 0.7F;
 constexpr float kColumnsPerRowHeight = 8;
 /// Steps count towards Tile::travel up to this many spacings, so that one bullet does not shorten every window.
 constexpr float kLongestTravel = 30;
@@ -32,6 +32,19 @@ constexpr float kPaddedStrides = 16;
 
 auto column(std::vector<float>& values, std::size_t count) {
   return Eigen::Map<Eigen::ArrayXf>(values.data(), static_cast<Eigen::Index>(count));
+}
+
+FloatBox extent_of(std::span<const Line> lines) {
+  const auto values = [&](std::size_t index) { return Eigen::Map<const Eigen::Array4f>(&lines[index].x); };
+  // From both ends at once, so that each comparison need not wait for the last.
+  Eigen::Array4f low = values(0);
+  Eigen::Array4f high = low;
+  for (std::size_t front = 0; 2 * front < lines.size(); ++front) {
+    const std::size_t back = lines.size() - 1 - front;
+    low = low.min(values(front).min(values(back)));
+    high = high.max(values(front).max(values(back)));
+  }
+  return {low[0], low[1], high[0], high[1]};
 }
 
 }  // namespace
@@ -52,10 +65,8 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   scale_ = 1 / unit_;
   scratch.reset(flights.size());
   const double oldest =
-      with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, home, scratch); });
-  const auto x = column(scratch.x, size());
-  const auto y = column(scratch.y, size());
-  const FloatBox extent{x.minCoeff(), y.minCoeff(), x.maxCoeff(), y.maxCoeff()};
+      with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, scratch); });
+  const FloatBox extent = bring_home(window, home, scratch);
   const float row_height = choose_rows(window, extent, scratch);
   pad_radii(window, extent, oldest, scratch);
   choose_anchors(scratch);
@@ -67,19 +78,13 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
 
 // Returns when the oldest flight began.
 template <class Motion>
-double Tile::make_lines(const Window& window, const Motion& motion, Vec2 home, SortScratch& scratch) const {
+double Tile::make_lines(const Window& window, const Motion& motion, SortScratch& scratch) const {
   const Projection project = projection(window);
   const Species* const species = window.model.species.data();
-  const bool periodic = window.periodic;
   double oldest = window.start;
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const Flight& flight = flights[index];
-    const Vec2 shift = periodic ? window.shift_towards(home, motion.position_at(flight, project.start)) : Vec2{};
-    const Line line = periodic ? project.shifted(shift).line(motion, flight) : project.line(motion, flight);
-    scratch.x[index] = line.x;
-    scratch.y[index] = line.y;
-    scratch.step_x[index] = line.step_x;
-    scratch.step_y[index] = line.step_y;
+    scratch.lines[index] = project.line(motion, flight);
     double radius = species[flight.species].radius;
     if constexpr (!std::is_same_v<Motion, Coasting>) {
       radius += window.bend(species[flight.species]);
@@ -90,10 +95,27 @@ double Tile::make_lines(const Window& window, const Motion& motion, Vec2 home, S
   return oldest;
 }
 
+// Takes each body in the periodic image that is nearest to `home`, and returns the box around them.
+FloatBox Tile::bring_home(const Window& window, Vec2 home, SortScratch& scratch) const {
+  const FloatBox near = to_box(Bounds{home, home}.grown(window.period * 0.5));
+  const FloatBox extent = extent_of(std::span(scratch.lines).first(size()));
+  if (near.contains(extent)) return extent;
+  const Projection project = projection(window);
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    Line& line = scratch.lines[index];
+    if (near.contains({line.x, line.y, line.x, line.y})) continue;
+    const Vec2 shift = window.shift_towards(home, window.model.position_at(flights[index], window.start));
+    line = project.shifted(shift).line(window.model, flights[index]);
+  }
+  return extent_of(std::span(scratch.lines).first(size()));
+}
+
 // Returns the row height.
 float Tile::choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch) {
-  auto stride = column(scratch.stride, size());
-  stride = column(scratch.step_x, size()).abs().max(column(scratch.step_y, size()).abs());
+  const auto stride = column(scratch.stride, size());
+  for (std::size_t index = 0; index < flights.size(); ++index) {
+    scratch.stride[index] = std::max(std::abs(scratch.lines[index].step_x), std::abs(scratch.lines[index].step_y));
+  }
   const float spacing = Grid::spacing(extent, size());
   const float radius = sampled_quantile<16>(size(), 0.75, [&](std::size_t at) { return scratch.radius[at]; });
   const float step = sampled_quantile<48>(size(), 0.6, [&](std::size_t at) { return scratch.stride[at]; });
@@ -127,10 +149,11 @@ void Tile::choose_anchors(SortScratch& scratch) const {
   const float widest = widest_margin_;
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const float reach = scratch.radius[index] + 0.5F * scratch.stride[index];
-    const float anchor_x = scratch.x[index] + 0.5F * scratch.step_x[index];
+    const Line& line = scratch.lines[index];
+    const float anchor_x = line.x + 0.5F * line.step_x;
+    scratch.anchor_y[index] = line.y + 0.5F * line.step_y;
     scratch.anchor_x[index] = reach <= widest ? anchor_x : std::numeric_limits<float>::quiet_NaN();
   }
-  column(scratch.anchor_y, size()) = column(scratch.y, size()) + 0.5F * column(scratch.step_y, size());
 }
 
 void Tile::move_into_places(SortScratch& scratch) {
@@ -142,15 +165,27 @@ void Tile::move_into_places(SortScratch& scratch) {
   scratch.flights.resize(count);
   // Reading out of order and writing in order lets the processor see the writes coming.
   for (std::uint32_t index = 0; index < count; ++index) scratch.order[scratch.place[index]] = index;
+  const Flight* const old = flights.data();
+  Flight* const sorted = scratch.flights.data();
+  const Line* const lines = scratch.lines.data();
+  Line* const sorted_lines = scratch.sorted_lines.data();
+  const float* const radii = scratch.radius.data();
+  float* const sorted_radii = proxies.radius.data();
+  const std::uint32_t* const order = scratch.order.data();
   for (std::size_t place = 0; place < count; ++place) {
-    const std::uint32_t index = scratch.order[place];
-    scratch.flights[place] = flights[index];
-    scratch.flights[place].stamp = -1;
-    proxies.x[place] = scratch.x[index];
-    proxies.y[place] = scratch.y[index];
-    proxies.step_x[place] = scratch.step_x[index];
-    proxies.step_y[place] = scratch.step_y[index];
-    proxies.radius[place] = scratch.radius[index];
+    const std::uint32_t index = order[place];
+    sorted[place] = old[index];
+    sorted[place].stamp = -1;
+    sorted_lines[place] = lines[index];
+    sorted_radii[place] = radii[index];
+  }
+  for (std::size_t first = 0; first < count; first += lanes::kCount) {
+    lanes::Disks line{};
+    lanes::hn::LoadInterleaved4(lanes::kTag, &sorted_lines[first].x, line.x, line.y, line.step_x, line.step_y);
+    lanes::store(line.x, &proxies.x[first]);
+    lanes::store(line.y, &proxies.y[first]);
+    lanes::store(line.step_x, &proxies.step_x[first]);
+    lanes::store(line.step_y, &proxies.step_y[first]);
   }
   scratch.spins = spins;
   for (std::size_t place = 0; place < spins.size(); ++place) spins[place] = scratch.spins[scratch.order[place]];

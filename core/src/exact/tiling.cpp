@@ -279,11 +279,13 @@ void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
 void Tiling::number_tiles() {
   tiles_.clear();
   list_tiles(*root_, tiles_);
+  first_tiles_.clear();
   body_count_ = 0;
   for (std::uint32_t number = 0; number < tiles_.size(); ++number) {
     tiles_[number]->number = number;
     tiles_[number]->first_body = static_cast<std::uint32_t>(body_count_);
     body_count_ += tiles_[number]->size();
+    first_tiles_.resize((body_count_ + kIndicesPerEntry - 1) / kIndicesPerEntry, number);
   }
 }
 

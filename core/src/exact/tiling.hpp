@@ -59,9 +59,17 @@ class Tiling {
   [[nodiscard]] Node& root() const { return *root_; }
   [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
   [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
+  /// By Body::index().
+  [[nodiscard]] Body body_at(std::uint32_t index) const {
+    std::uint32_t number = first_tiles_[index / kIndicesPerEntry];
+    while (index - tiles_[number]->first_body >= tiles_[number]->size()) ++number;
+    return {tiles_[number], index - tiles_[number]->first_body};
+  }
   [[nodiscard]] std::size_t body_count() const { return body_count_; }
 
  private:
+  static constexpr std::uint32_t kIndicesPerEntry = 256;
+
   struct Migrant {
     Flight flight;
     double spin;
@@ -76,7 +84,8 @@ class Tiling {
 
   std::unique_ptr<Node> root_;
   std::vector<Tile*> tiles_;
-  std::vector<std::vector<Migrant>> migrants_;                   ///< By the tile that they leave.
+  std::vector<std::uint32_t> first_tiles_;      ///< The tile that holds each multiple of kIndicesPerEntry.
+  std::vector<std::vector<Migrant>> migrants_;  ///< By the tile that they leave.
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
   bool keeps_spins_ = false;

@@ -24,66 +24,69 @@ std::span<const Candidate> Filter::find_pairs(const Grid& grid, const Proxies& p
     const Run places = grid.row(row);
     const std::size_t masks_before = masks_.size();
     for (std::uint32_t first = places.begin; first < places.end; first += lanes::kCount) {
-      list_near_group(grid, proxies, margin, row, {first, std::min(first + lanes::kCount, places.end)});
+      list_offsets(grid, proxies, margin, row, {first, std::min(first + lanes::kCount, places.end)});
     }
-    test_groups(proxies, masks_before);
+    test_offsets(proxies, masks_before);
     masks_.drop_empty();
   }
-  const std::span<Candidate> pairs = masks_.expand();
-  for (Candidate& pair : pairs) std::swap(pair.first, pair.second);
-  return pairs;
+  return masks_.expand(Masks::Pairing::lane_by_lane);
 }
 
-// Adds a mask for each later place whose path enters the box around a group of neighbours in a row. That needs one
-// look at the grid for the whole group.
-void Filter::list_near_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group) {
-  const lanes::Columns columns(proxies);
-  const lanes::Disks own = columns.from(group.begin);
-  const auto greatest = [used = hn::FirstN(kTag, group.end - group.begin)](Floats values) {
-    return lanes::greatest(hn::IfThenElse(used, values, all(std::numeric_limits<float>::lowest())));
-  };
-  const FloatBox swept{.left = -greatest(own.radius - hn::Min(own.x, own.x + own.step_x)),
-                       .right = greatest(hn::Max(own.x, own.x + own.step_x) + own.radius),
-                       .top = greatest(hn::Max(own.y, own.y + own.step_y) + own.radius)};
-  const CellRange cells = grid.cells(swept.grown(margin));
+// The bodies of a group lie side by side in a row, and so do their neighbours in any other. So each one's neighbours
+// are at much the same offsets from its own place, and one vector tests the whole group at one offset.
+void Filter::list_offsets(const Grid& grid, const Proxies& proxies, float margin, int row, Run group) {
+  const Grid::Layout& layout = grid.layout();
+  const auto [x, y, step_x, step_y, radius] = lanes::Columns(proxies).from(group.begin);
+  const Floats reach = radius + all(margin);
+  const Ints first_column = lanes::column_of(layout, hn::Min(x, x + step_x) - reach);
+  const Ints end_column = lanes::column_of(layout, hn::Max(x, x + step_x) + reach) + all(1);
+  const Ints last_row = lanes::row_of(layout, hn::Max(y, y + step_y) + reach);
+  const Ints places = lanes::counting_from(static_cast<std::int32_t>(group.begin));
 
-  const Ints first = all(static_cast<std::int32_t>(group.begin));
-  const Ints count = all(static_cast<std::int32_t>(group.end - group.begin));
-  for (int other_row = row; other_row <= cells.last_row; ++other_row) {
-    const Run others = grid.run(other_row, cells.first_column, cells.last_column);
-    for (std::uint32_t at = std::max(others.begin, group.begin + 1); at < others.end; at += lanes::kCount) {
-      const auto [x, y, step_x, step_y, radius] = columns.from(at);
-      const lanes::Mask to_the_left = hn::Max(x, x + step_x) + radius < all(swept.left);
-      const lanes::Mask to_the_right = hn::Min(x, x + step_x) - radius > all(swept.right);
-      const lanes::Mask above = hn::Min(y, y + step_y) - radius > all(swept.top);
-      const lanes::Mask apart = hn::Or(hn::Or(to_the_left, to_the_right), above);
-      const lanes::Packer near(hn::AndNot(apart, hn::FirstN(kTag, others.end - at)));
-      const Ints places = near(hn::Iota(lanes::kIntTag, static_cast<std::int32_t>(at)));
-      const Masks::Rows masks = masks_.append(near.count());
-      lanes::store(places, masks.one);
-      lanes::store(first, masks.first);
-      // Each pair is tested once, from its higher place.
-      lanes::store((all(1) << hn::Max(hn::Min(places - first, count), all(0))) - all(1), masks.bits);
-    }
+  const std::uint32_t* starts = grid.starts() + static_cast<std::size_t>(row) * layout.columns;
+  auto reaches_row = hn::FirstN(lanes::kIntTag, group.end - group.begin);
+  // Offsets only rise, so that each pair is tested once, from its lower place.
+  for (std::int32_t least = 1;;) {
+    const std::int32_t end =
+        lanes::greatest(hn::IfThenElseZero(reaches_row, lanes::gather(starts, end_column) - places));
+    append_offsets(group, least, end, grid.size());
+    reaches_row = hn::And(reaches_row, last_row > all(row++));
+    if (hn::AllFalse(lanes::kIntTag, reaches_row)) return;
+    starts += layout.columns;
+    const Ints begins = lanes::gather(starts, first_column) - places;
+    const Ints none = all(std::numeric_limits<std::int32_t>::max());
+    least = std::max(std::max(least, end), lanes::least(hn::IfThenElse(reaches_row, begins, none)));
   }
 }
 
-void Filter::test_groups(const Proxies& proxies, std::size_t first_mask) {
+inline void Filter::append_offsets(Run group, std::int32_t least, std::int32_t end, std::uint32_t places) {
+  const std::int32_t count = std::max(end - least, 0);
+  const Masks::Rows masks = masks_.append(count);
+  const Ints own = all(static_cast<std::int32_t>(group.begin));
+  const Ints width = all(static_cast<std::int32_t>(group.end - group.begin));
+  // Writing a fixed number, which is nearly always enough, saves a branch that could not be predicted.
+  constexpr std::uint32_t kAtOnce = 16;
+  Ints first = own + lanes::counting_from(least);
+  std::int32_t at = 0;
+  do {
+    for (std::uint32_t vector = 0; vector < kAtOnce / lanes::kCount; ++vector, at += lanes::kCount) {
+      const Ints left = hn::Max(all(static_cast<std::int32_t>(places)) - first, all(0));
+      lanes::store(own, masks.one + at);
+      lanes::store(first, masks.first + at);
+      lanes::store(lanes::first_bits(hn::Min(left, width)), masks.bits + at);
+      first += all(static_cast<std::int32_t>(lanes::kCount));
+    }
+  } while (at < count);
+}
+
+void Filter::test_offsets(const Proxies& proxies, std::size_t first_mask) {
   const lanes::Columns columns(proxies);
   const std::size_t count = masks_.size() - first_mask;
   vectors_tested_ += static_cast<std::int64_t>(count);
   const Masks::Rows masks = masks_.from(first_mask);
-  for (std::size_t at = 0; at < count;) {
-    // A group stays in registers while the places around it stream past.
-    const std::uint32_t first = masks.first[at];
-    const lanes::Disks own = columns.from(first);
-    for (; at < count && masks.first[at] == first; ++at) {
-      const lanes::Disks other = columns.all_of(masks.one[at]);
-      masks.bits[at] &= ~lanes::misses({own.x - other.x, own.y - other.y, own.step_x - other.step_x,
-                                        own.step_y - other.step_y, own.radius + other.radius},
-                                       all(1.0F));
-    }
-  }
+  lanes::clear_misses({masks.bits, count}, [&](std::size_t at) {
+    return lanes::Passing(columns.from(masks.one[at]).relative_to(columns.from(masks.first[at])), all(0.0F), all(1.0F));
+  });
 }
 
 std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std::uint32_t count, const FloatBox& box,
@@ -108,7 +111,7 @@ std::span<const std::uint32_t> Filter::find_outside(const Proxies& proxies, std:
 std::span<const Candidate> Filter::answer_queries(const Proxies& proxies) {
   while (!runs_.empty()) test_first_vectors(proxies);
   queries_.clear();
-  return masks_.expand();
+  return masks_.expand(Masks::Pairing::one_to_all);
 }
 
 // One flat pass with no branch to mispredict: tests the first vector of every run, and keeps what is left of each.
@@ -124,9 +127,11 @@ void Filter::test_first_vectors(const Proxies& proxies) {
     const Query& query = queries[run.query];
     const std::uint32_t first = run.run.begin;
     const std::uint32_t length = run.run.end - first;
-    const std::uint32_t misses = columns.misses_query(
-        first, {all(query.x), all(query.y), all(query.step_x), all(query.step_y), all(query.radius)}, all(query.start),
-        all(query.duration));
+    lanes::Disks others = columns.since(all(query.start), first);
+    others.x = hn::MulAdd(others.step_x, all(query.start), others.x);
+    others.y = hn::MulAdd(others.step_y, all(query.start), others.y);
+    const lanes::Disks own{all(query.x), all(query.y), all(query.step_x), all(query.step_y), all(query.radius)};
+    const std::uint32_t misses = lanes::Passing(others.relative_to(own), all(0.0F), all(query.duration)).misses();
     masks.one[at] = query.number;
     masks.first[at] = first;
     masks.bits[at] = lanes::first_bits(std::min(length, lanes::kCount)) &

@@ -21,18 +21,19 @@ struct Query {
 };
 
 /// One query of a batch, numbered by its own place.
-inline Query query_of(const QueryBatch& batch, std::size_t index) {
-  const auto place = static_cast<std::uint32_t>(batch.place[index]);
-  return {batch.x[index],
-          batch.y[index],
-          batch.step_x[index],
-          batch.step_y[index],
-          batch.radius[index],
-          batch.born[index],
-          1 - batch.born[index],
-          place,
-          place,
-          static_cast<std::uint32_t>(batch.partner_place[index])};
+inline Query query_of(const Proxies& proxies, const QueryBatch& batch, std::size_t index) {
+  const std::uint32_t place = batch.place[index];
+  const float born = proxies.born[place];
+  return {.x = proxies.x[place] + proxies.step_x[place] * born,
+          .y = proxies.y[place] + proxies.step_y[place] * born,
+          .step_x = proxies.step_x[place],
+          .step_y = proxies.step_y[place],
+          .radius = proxies.radius[place],
+          .start = born,
+          .duration = 1 - born,
+          .number = place,
+          .own_place = place,
+          .partner_place = batch.partner_place[index]};
 }
 
 /// Working memory for one thread. A list of candidates is good until the next call.
@@ -74,8 +75,9 @@ class Filter {
     *end = {static_cast<std::uint32_t>(queries_.size() - 1), run};
     return end + static_cast<int>(run.begin < run.end);
   }
-  void list_near_group(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
-  void test_groups(const Proxies& proxies, std::size_t first_mask);
+  void list_offsets(const Grid& grid, const Proxies& proxies, float margin, int row, Run group);
+  void append_offsets(Run group, std::int32_t least, std::int32_t end, std::uint32_t places);
+  void test_offsets(const Proxies& proxies, std::size_t first_mask);
   void list_vectors(const Grid& grid, float margin, const QueryBatch& batch, std::size_t first);
   void test_first_vectors(const Proxies& proxies);
 

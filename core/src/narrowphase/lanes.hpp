@@ -9,13 +9,15 @@
 #include <cstring>
 #include <limits>
 
+#include "broadphase/grid.hpp"
 #include "narrowphase/proxies.hpp"
 
 namespace carom::lanes {
 
 namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr hn::CappedTag<float, 16> kTag;
-inline constexpr hn::CappedTag<std::int32_t, 16> kIntTag;
+using IntTag = hn::CappedTag<std::int32_t, 16>;
+inline constexpr IntTag kIntTag;
 inline constexpr std::uint32_t kCount = hn::MaxLanes(kTag);
 using Floats = decltype(hn::Zero(kTag));
 using Ints = decltype(hn::Zero(kIntTag));
@@ -31,11 +33,32 @@ inline void store(Ints values, std::int32_t* first) { hn::StoreU(values, kIntTag
 // NOLINTBEGIN(*-reinterpret-cast)
 inline Ints load(const std::uint32_t* first) { return load(reinterpret_cast<const std::int32_t*>(first)); }
 inline void store(Ints values, std::uint32_t* first) { store(values, reinterpret_cast<std::int32_t*>(first)); }
+inline Ints gather(const std::uint32_t* table, Ints index) {
+  return hn::GatherIndex(kIntTag, reinterpret_cast<const std::int32_t*>(table), index);
+}
 // NOLINTEND(*-reinterpret-cast)
+/// `first` and the numbers after it. Highway would set each lane by itself.
+inline Ints counting_from(std::int32_t first) { return hn::Iota(kIntTag, 0) + all(first); }
 inline float greatest(Floats values) { return hn::GetLane(hn::MaxOfLanes(kTag, values)); }
+inline std::int32_t greatest(Ints values) { return hn::GetLane(hn::MaxOfLanes(kIntTag, values)); }
+inline std::int32_t least(Ints values) { return hn::GetLane(hn::MinOfLanes(kIntTag, values)); }
 
 /// The lowest `count` bits, for a count of up to kCount.
 constexpr std::uint32_t first_bits(std::uint32_t count) { return (1U << count) - 1; }
+
+inline Ints first_bits(Ints count) { return (all(1) << count) - all(1); }
+
+/// Grid::Layout::index_of(), for a vector of coordinates.
+inline Ints cell_index(Floats coordinate, float origin, float cells_per_unit, float last) {
+  const Floats cells = (coordinate - all(origin)) * all(cells_per_unit);
+  return hn::ConvertTo(kIntTag, hn::Min(hn::Max(cells, all(0.0F)), all(last)));
+}
+inline Ints row_of(const Grid::Layout& layout, Floats y) {
+  return cell_index(y, layout.bottom, layout.rows_per_unit, layout.last_row);
+}
+inline Ints column_of(const Grid::Layout& layout, Floats x) {
+  return cell_index(x, layout.left, layout.columns_per_unit, layout.last_column);
+}
 
 /// A bit for each lane that is set.
 inline std::uint32_t bits_of(Mask mask) {
@@ -48,12 +71,13 @@ inline std::uint32_t bits_of(Mask mask) {
 class Packer {
  public:
   template <class AnyMask>
-  explicit Packer(AnyMask selected) : selected_(hn::RebindMask(kIntTag, selected)), bits_(bits_of(hn::RebindMask(kTag, selected))) {}
+  explicit Packer(AnyMask selected)
+      : selected_(hn::RebindMask(kIntTag, selected)), bits_(bits_of(hn::RebindMask(kTag, selected))) {}
 
   [[nodiscard]] std::uint32_t count() const { return std::popcount(bits_); }
   [[nodiscard]] Ints operator()(Ints values) const {
     if constexpr (kCount > kTableLanes) return hn::Compress(values, selected_);
-    const hn::Rebind<std::uint8_t, decltype(hn::CappedTag<std::int32_t, 16>())> bytes;
+    const hn::Rebind<std::uint8_t, IntTag> bytes;
     const Ints order = hn::PromoteTo(kIntTag, hn::LoadU(bytes, kOrders[bits_].data()));
     return hn::TableLookupLanes(values, hn::IndicesFromVec(kIntTag, order));
   }
@@ -84,19 +108,50 @@ void for_each_bit(std::uint32_t bits, Visit visit) {
 /// A moving disk in each lane.
 struct Disks {
   Floats x, y, step_x, step_y, radius;
+
+  /// As seen from `other`, which shrinks to a point.
+  [[nodiscard]] Disks relative_to(const Disks& other) const {
+    return {x - other.x, y - other.y, step_x - other.step_x, step_y - other.step_y, radius + other.radius};
+  }
 };
 
-/// A bit for each lane in which `relative` stays off the origin from time 0 to `duration`. A lane that overflows to
-/// NaN gets none.
-inline std::uint32_t misses(const Disks& relative, Floats duration) {
+/// When the disks of `relative` would be nearest to the origin, if they went on for ever.
+inline Floats time_nearest(const Disks& relative) {
   const auto& [x, y, step_x, step_y, reach] = relative;
   const Floats tiny = all(-std::numeric_limits<float>::min());  // Keeps bodies at relative rest from giving 0 / 0.
   const Floats minus_speed_squared = hn::NegMulAdd(step_x, step_x, hn::NegMulAdd(step_y, step_y, tiny));
-  const Floats parting = hn::MulAdd(x, step_x, y * step_y);
-  const Floats nearest = hn::Min(hn::Max(parting / minus_speed_squared, hn::Zero(kTag)), duration);
-  const Floats miss_x = hn::MulAdd(step_x, nearest, x);
-  const Floats miss_y = hn::MulAdd(step_y, nearest, y);
-  return bits_of(hn::MulAdd(miss_x, miss_x, miss_y * miss_y) > reach * reach);
+  return hn::MulAdd(x, step_x, y * step_y) / minus_speed_squared;
+}
+
+/// A test that has been begun.
+struct Passing {
+  Disks relative;
+  Floats nearest;
+
+  /// From time `from` until `until`.
+  Passing(const Disks& disks, Floats from, Floats until)
+      : relative(disks), nearest(hn::Min(hn::Max(time_nearest(disks), from), until)) {}
+
+  /// A bit for each lane that stays off the origin. A lane that overflows to NaN gets none.
+  [[nodiscard]] std::uint32_t misses() const {
+    const Floats miss_x = hn::MulAdd(relative.step_x, nearest, relative.x);
+    const Floats miss_y = hn::MulAdd(relative.step_y, nearest, relative.y);
+    return bits_of(hn::MulAdd(miss_x, miss_x, miss_y * miss_y) > relative.radius * relative.radius);
+  }
+};
+
+/// Clears from each of `bits` the lanes that miss in `begin_test(index)`. Each test is finished only once the next
+/// has been begun, so that the processor does not fill up with work that waits for a division.
+template <class BeginTest>
+void clear_misses(std::span<std::uint32_t> bits, BeginTest begin_test) {
+  if (bits.empty()) return;
+  Passing last = begin_test(0);
+  for (std::size_t index = 1; index < bits.size(); ++index) {
+    const Passing next = begin_test(index);
+    bits[index - 1] &= ~last.misses();
+    last = next;
+  }
+  bits.back() &= ~last.misses();
 }
 
 /// The columns of a Proxies, where the compiler can keep them in registers.
@@ -118,17 +173,14 @@ class Columns {
     return {all(x_[place]), all(y_[place]), all(step_x_[place]), all(step_y_[place]), all(radius_[place])};
   }
 
-  /// A bit for each of the places from `first` that misses `query`, which is given at time `start`, for `duration`,
-  /// on every course that it has had.
-  [[nodiscard]] std::uint32_t misses_query(std::size_t first, const Disks& query, Floats start, Floats duration) const {
-    const Disks other = from(first);
+  /// The disks from `first`, grown to hold every course that they have had since time `start`.
+  [[nodiscard]] Disks since(Floats start, std::size_t first) const {
+    Disks disks = from(first);
     const Floats history = hn::Max(load(born_ + first) - start, hn::Zero(kTag));
-    return misses(
-        {hn::MulAdd(other.step_x, start, other.x) - query.x, hn::MulAdd(other.step_y, start, other.y) - query.y,
-         other.step_x - query.step_x, other.step_y - query.step_y,
-         hn::MulAdd(load(swerve_ + first), history, other.radius + query.radius)},
-        duration);
+    disks.radius = hn::MulAdd(load(swerve_ + first), history, disks.radius);
+    return disks;
   }
+  [[nodiscard]] Floats all_born(std::size_t place) const { return all(born_[place]); }
 
  private:
   const float *x_, *y_, *step_x_, *step_y_, *radius_, *born_, *swerve_;

@@ -12,7 +12,8 @@ namespace carom {
 /// empty masks are dropped afterwards.
 class Masks {
  public:
-  /// In each row, `one` may touch `first + n` for each bit n.
+  /// Bit n of a row says that `first + n` may touch `one`, or lane by lane, `one + n`.
+  enum class Pairing : std::uint8_t { one_to_all, lane_by_lane };
   struct Rows {
     std::uint32_t* one;
     std::uint32_t* first;
@@ -33,7 +34,7 @@ class Masks {
   void drop_empty();
 
   /// Forgets the masks, and gives a candidate for each bit. The list is good until the next call.
-  std::span<Candidate> expand();
+  std::span<Candidate> expand(Pairing pairing);
 
  private:
   void grow();
