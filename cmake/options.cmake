@@ -13,6 +13,10 @@ function(carom_compile_options target)
     # A load of 512 bits stalls on a copy that the compiler made 256 at a time, as it would by default.
     target_compile_options(${target} PRIVATE -mprefer-vector-width=512)
   endif()
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # SVE's vectors have no size that the compiler knows, and so cannot be members. Highway then takes NEON.
+    target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  endif()
   # Highway 1.0.3 needs the first to build for -march=native, and drops to 4 lanes on x86-64-v4 without the second.
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES EIGEN_FAST_MATH=0)
   # Deferred until the target has all its sources.

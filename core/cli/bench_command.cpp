@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-#include <malloc.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -14,6 +13,7 @@
 #include "output/output_file.hpp"
 #include "process.hpp"
 #include "scene/scene.hpp"
+#include "system/heap.hpp"
 #include "wording.hpp"
 #include "world/run.hpp"
 
@@ -49,11 +49,6 @@ std::vector<std::int64_t> default_threads() {
   for (int count = 1; count < core_count(); count *= 2) threads.push_back(count);
   threads.push_back(core_count());
   return threads;
-}
-
-double allocated_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 /// A `count` of 0 leaves the scene its own.

@@ -1,6 +1,6 @@
 #include "convert.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
 #include "scene/definitions.hpp"

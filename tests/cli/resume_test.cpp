@@ -1,5 +1,5 @@
 // Measurements and checkpoints, as a user meets them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/program.hpp"
 #include "frames/gsd_reader.hpp"

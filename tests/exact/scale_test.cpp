@@ -1,21 +1,16 @@
 // What only shows in worlds too large, too uneven or too long-lived for the all-pairs simulator.
 #include <gtest/gtest.h>
-#include <malloc.h>
 
 #include "exact/solver.hpp"
 #include "measure/summary.hpp"
 #include "scene/scene.hpp"
+#include "system/heap.hpp"
 
 namespace carom {
 namespace {
 
 Scene scene_of(const std::string& text, const SceneOptions& options = {}) {
   return load_scene({"scene", text}, options);
-}
-
-double allocated_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 const std::string kGas = "[[fill]]\ncount = 12000\nregion = [[0, 0], [180, 180]]\ntemperature = 1\n";

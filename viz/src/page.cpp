@@ -1,6 +1,5 @@
 #include "page.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <carom/errors.hpp>

@@ -1,6 +1,6 @@
 #include "fill/fill.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 #include "fill/fill_sites.hpp"

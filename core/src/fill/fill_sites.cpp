@@ -1,6 +1,6 @@
 #include "fill/fill_sites.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/validation.hpp"
 #include "parallel/loops.hpp"

@@ -1,6 +1,6 @@
 #include "fill/random_places.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "model/validation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "scene/changes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/validation.hpp"
 #include "scene/table_reader.hpp"

@@ -1,6 +1,6 @@
 #include "scene/definitions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #include "stress/stress.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "parallel/arena.hpp"
 #include "parallel/tasks.hpp"

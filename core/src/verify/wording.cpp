@@ -1,5 +1,5 @@
 // The judge's findings in words.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "verify/verifier.hpp"
 

@@ -1,7 +1,7 @@
 // Advancing a world, looking at it, and naming what is in it.
 #include "world/engine.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 

@@ -1,5 +1,5 @@
 // Finding, changing and removing single bodies between two windows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/validation.hpp"
 #include "world/engine.hpp"

@@ -1,5 +1,5 @@
 // Adding and removing walls, pegs and rings. Everything is checked before anything is changed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/overlap.hpp"
 #include "model/validation.hpp"

@@ -1,6 +1,6 @@
 #include "world/obstacles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/validation.hpp"
 #include "parallel/loops.hpp"

@@ -1,6 +1,6 @@
 #include <carom/world.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/validation.hpp"
 #include "world/world_state.hpp"
