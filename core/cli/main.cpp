@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <new>
 
 #include <carom/errors.hpp>
@@ -25,7 +26,20 @@ int report(const std::string& message, int status) {
   return status;
 }
 
+/// Other processes may use up the room for threads after it has been tried. oneTBB then throws where nothing can catch.
+[[noreturn]] void end_on_uncaught_error() {
+  try {
+    if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const std::exception& error) {
+    const bool lacks_thread = std::string_view(error.what()).starts_with("pthread_create");
+    complain(error.what() + std::string(lacks_thread ? "; give fewer --threads" : ""));
+    if (lacks_thread) std::_Exit(kFailed);
+  }
+  std::abort();
+}
+
 int run_program(int argc, const char* const* argv) {
+  std::set_terminate(end_on_uncaught_error);
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit then fails like one on a full disk.
   try {
     return parse_command_line(subcommands(), argc, argv)();

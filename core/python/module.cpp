@@ -4,14 +4,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <mutex>
-
-#include "base/stopwatch.hpp"
 #include "convert.hpp"
 #include "frames/sampler.hpp"
 #include "model/validation.hpp"
 #include "page.hpp"
-#include "world/world_state.hpp"
+#include "shared_world.hpp"
 
 namespace carom::python {
 namespace {
@@ -20,42 +17,6 @@ using Pair = std::pair<double, double>;
 
 Vec2 vec(Pair pair) { return {pair.first, pair.second}; }
 Pair pair_of(Vec2 vector) { return {vector.x, vector.y}; }
-
-/// Lets Python handle Ctrl-C between windows. Taking the GIL can mean a wait, so it does that only now and then.
-class SignalPoll : public Observer {
- public:
-  void after_window(const Engine& /*engine*/) override {
-    constexpr double kSecondsBetweenPolls = 0.05;
-    if (watch_.seconds() < due_) return;
-    const nb::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    due_ = watch_.seconds() + kSecondsBetweenPolls;
-  }
-
- private:
-  Stopwatch watch_;
-  double due_ = 0;
-};
-
-/// A world that Python's threads take turns with.
-class SharedWorld {
- public:
-  explicit SharedWorld(World world) : world_(std::move(world)) {
-    WorldState::of(world_).poll = std::make_unique<SignalPoll>();
-  }
-
-  /// Calls `task` with the world, and without the GIL.
-  template <class Task>
-  auto use(const Task& task) {
-    const nb::gil_scoped_release released;
-    const std::lock_guard lock(mutex_);
-    return task(world_);
-  }
-
- private:
-  World world_;
-  std::recursive_mutex mutex_;  ///< A signal handler may look at the world that it interrupts.
-};
 
 template <class Result, class... Arguments>
 auto method(Result (World::*member)(Arguments...)) {
@@ -225,6 +186,11 @@ void bind(nb::module_& module) {
   const nb::exception<InputError> input(module, "InputError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
   const nb::exception<MotionError> motion(module, "MotionError", error);
 
+  nb::set_leak_warnings(false);  // A daemon thread keeps its world to the end.
+  nb::module_::import_("os").attr("register_at_fork")(
+      nb::arg("before") = nb::cpp_function(SharedWorld::before_fork),
+      nb::arg("after_in_child") = nb::cpp_function(SharedWorld::in_child));
+
   nb::class_<SharedWorld> type(module, "World");
   bind_changes(type);
   bind_looks(type);
@@ -235,7 +201,7 @@ void bind(nb::module_& module) {
   });
   module.def("load", [](const std::string& name, const std::vector<std::string>& set, int threads) {
     LoadedScene scene = [&] {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       return load(name, {set, threads});
     }();
     return nb::make_tuple(nb::cast(new SharedWorld(std::move(scene.world)), nb::rv_policy::take_ownership), scene.until,

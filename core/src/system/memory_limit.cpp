@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+
+#include "system/control_group.hpp"
 
 namespace carom {
 
@@ -13,10 +14,7 @@ std::int64_t memory_limit() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) least = std::min<std::uint64_t>(least, limit.rlim_cur);
   }
-  // A container sees its own group here. The file holds "max", which is no number, if there is no limit.
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::uint64_t bytes = 0; std::ifstream(path) >> bytes) least = std::min(least, bytes);
-  }
+  if (group_limits().bytes < static_cast<double>(least)) least = static_cast<std::uint64_t>(group_limits().bytes);
   return static_cast<std::int64_t>(least);
 }
 

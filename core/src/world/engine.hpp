@@ -26,7 +26,8 @@ class Engine {
   static const Engine& of(const World& world);
 
   // Each of these adds all or, throwing DefinitionError, nothing.
-  BodyRange add(std::span<const Ball> balls, Fit fit = Fit::touching);
+  // `slack` is an overlap to allow in any case, as a share of the smaller width.
+  BodyRange add(std::span<const Ball> balls, Fit fit = Fit::touching, double slack = 0);
   BodyRange add(std::span<const Block> blocks, Fit fit = Fit::touching);
   BodyRange add(const Fill& fill);
   /// Each returns the id of the first.
@@ -77,6 +78,9 @@ class Engine {
     return arena_.execute(task);
   }
 
+  /// See Arena::release().
+  void release_threads() const { arena_.release(); }
+
   /// What messages call a party: `ball 3`, `block 1 "piston"`, `the left side`.
   [[nodiscard]] std::string describe(Party party, Shape shape = Shape::ball) const;
   /// What tables call a party: its own name or else, for fixed geometry, `left` or `wall.0`.
@@ -117,7 +121,7 @@ class Engine {
   };
 
   template <class Definition>
-  BodyRange add_bodies(std::span<const Definition> definitions, Fit fit);
+  BodyRange add_bodies(std::span<const Definition> definitions, Fit fit, double slack = 0);
   template <class Definition>
   FixtureId add_fixtures(std::span<const Definition> definitions, Rebuild rebuild);
   template <class MakeBody>

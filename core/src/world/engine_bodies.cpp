@@ -1,5 +1,5 @@
 // Adding balls, blocks and fills. Everything is checked before anything is changed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fill/fill.hpp"
 #include "model/validation.hpp"
@@ -50,7 +50,7 @@ void Engine::launch(std::int64_t count, const MakeBody& make_body) {
 }
 
 template <class Definition>
-BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit) {
+BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, double slack) {
   if (std::ssize(definitions) > kMaxBodies - bodies_.next_id) {
     throw DefinitionError("", fmt::format("a world has no more than {} ids for bodies", kMaxBodies));
   }
@@ -75,7 +75,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit) {
     });
     BodyTree newcomers(model_, bodies);
     const bool pressed = fit == Fit::pressed && is_bound_for_contact(settings_, model_);
-    Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : 0).check(bodies);
+    Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : slack).check(bodies);
     bodies_.arrivals.add(model_, std::move(newcomers));
   } catch (...) {
     model_.species.resize(species_before);
@@ -88,8 +88,8 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit) {
   return ids;
 }
 
-BodyRange Engine::add(std::span<const Ball> balls, Fit fit) {
-  return execute([&] { return add_bodies(balls, fit); });
+BodyRange Engine::add(std::span<const Ball> balls, Fit fit, double slack) {
+  return execute([&] { return add_bodies(balls, fit, slack); });
 }
 
 BodyRange Engine::add(std::span<const Block> blocks, Fit fit) {
