@@ -1,7 +1,7 @@
 #include "checkpoint/container.hpp"
 
 #define XXH_INLINE_ALL
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <fstream>
@@ -16,13 +16,6 @@ constexpr std::string_view kEndMark = "CAROMEND";
 constexpr std::size_t kHeadBytes = kSignature.size() + sizeof kFormat;
 constexpr std::size_t kChecksumBytes = 8;
 constexpr std::size_t kTailBytes = kEndMark.size() + kChecksumBytes;
-
-/// Through a link, it is the file behind it that must be replaced in one step.
-fs::path behind_links(const fs::path& path) {
-  std::error_code unresolved;
-  const fs::path target = fs::is_symlink(path, unresolved) ? fs::canonical(path, unresolved) : path;
-  return target.empty() ? path : target;
-}
 
 /// Gives up after the first piece of anything that lacks the signature, however long that is.
 std::string read_signed_file(const fs::path& path) {
@@ -68,7 +61,7 @@ struct SectionWriter::Checksum {
 };
 
 SectionWriter::SectionWriter(const fs::path& path)
-    : file_(behind_links(path), OutputFile::Mode::whole), checksum_(std::make_unique<Checksum>()) {
+    : file_(path, OutputFile::Mode::whole), checksum_(std::make_unique<Checksum>()) {
   XXH3_64bits_reset(&checksum_->state);
   Encoder format;
   format(kFormat);
@@ -88,7 +81,6 @@ void SectionWriter::close() {
   Encoder checksum;
   checksum(std::uint64_t{XXH3_64bits_digest(&checksum_->state)});
   file_.write(checksum.bytes());
-  file_.sync();
   file_.close();
 }
 

@@ -1,5 +1,7 @@
 #include "output/csv.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace carom {
@@ -11,7 +13,9 @@ CsvText& CsvText::operator<<(double number) {
 }
 
 CsvText& CsvText::operator<<(std::string_view text) {
-  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  // Spreadsheets may trim a cell before they look at it.
+  const std::string_view trimmed = text.substr(std::min(text.find_first_not_of(" \n\v\f"), text.size()));
+  const bool formula = trimmed.find_first_of("=+-@\t\r") == 0;
   if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return cell(text);
   text_ += formula ? "\"'" : "\"";
   for (const char letter : text) text_.append(letter == '"' ? 2 : 1, letter);

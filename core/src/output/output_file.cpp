@@ -1,11 +1,10 @@
 #include "output/output_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
+#include <sys/sendfile.h>
 
-#include <cerrno>
-#include <utility>
+#include <random>
 
 #include <carom/errors.hpp>
 
@@ -14,88 +13,132 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& path, int error = errno) {
-  throw OutputError(fmt::format("{}: cannot be written: {}", path.string(), std::generic_category().message(error)));
+/// By chance and not by process id, which jobs in containers or on other machines may share.
+fs::path draft_in(const fs::path& folder) {
+  std::random_device chance;
+  return folder / fmt::format(".carom-{:08x}{:08x}.part", chance(), chance());
 }
 
-fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-/// Devices, pipes and links must be written in place, as must a file in a folder that takes no new ones.
-bool can_replace(const fs::path& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  return (!fs::exists(status) || fs::is_regular_file(status)) && access(folder_of(path).c_str(), W_OK) == 0;
-}
-
-fs::path draft_for(const fs::path& path) {
-  return folder_of(path) / fmt::format(".carom-{}-{:x}.part", getpid(), fs::hash_value(path));
+Descriptor create(const fs::path& path, mode_t permissions) {
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
 }
 
 }  // namespace
 
+bool is_own_file(const fs::path& path) {
+  std::error_code absent;
+  return (!fs::exists(path, absent) || fs::is_regular_file(path, absent)) && !inherited_descriptor(path);
+}
+
 void check_writable(const fs::path& path) {
+  if (const std::optional<int> inherited = inherited_descriptor(path)) {
+    const int flags = fcntl(*inherited, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) fail_to_write(path, EBADF);
+    return;
+  }
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) fail(path, EISDIR);
+  if (fs::is_directory(path, ignored)) fail_to_write(path, EISDIR);
   if (access(path.c_str(), W_OK) == 0) return;
-  if (errno != ENOENT || !path.has_filename()) fail(path);
+  if (errno != ENOENT || !path.has_filename()) fail_to_write(path);
   // Only making a file shows that one can be made: permissions do not tell all, least of all to root.
-  const fs::path probe = draft_for(path);
-  std::FILE* file = std::fopen(probe.c_str(), "wbx");
-  if (file == nullptr) fail(path);
-  std::fclose(file);
+  const fs::path probe = draft_in(behind_links(path).parent_path());
+  if (!create(probe, 0600)) fail_to_write(path);
   fs::remove(probe, ignored);
 }
 
 void sync_file(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return;
-  const int error = fsync(descriptor) == 0 ? 0 : errno;
-  ::close(descriptor);
-  if (error != 0 && error != EINVAL) fail(path, error);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file && fsync(file.get()) != 0 && errno != EINVAL) fail_to_write(path);
 }
 
-OutputFile::OutputFile(const OutputTarget& target, std::string_view heading)
-    : path_(target.path), file_(std::fopen(path_.c_str(), target.kept > 0 ? "ab" : "wb")) {
-  if (file_ == nullptr) fail(path_);
-  if (target.kept > 0 && ftruncate(fileno(file_), static_cast<off_t>(target.kept)) != 0) fail(path_);
+OutputFile::OutputFile(const OutputTarget& target, std::string_view heading) : path_(target.path) {
+  open_stream(target.kept);
   if (target.kept == 0 && !heading.empty()) write(heading);
   flush();
 }
 
-OutputFile::OutputFile(fs::path path, Mode mode)
-    : path_(std::move(path)),
-      draft_(mode == Mode::whole && can_replace(path_) ? draft_for(path_) : fs::path()),
-      file_(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb")) {
-  if (file_ == nullptr) fail(path_);
+OutputFile::OutputFile(fs::path path, Mode mode) : path_(std::move(path)) {
+  mode == Mode::whole&& is_own_file(path_) ? open_draft() : open_stream(0);
 }
 
 OutputFile::~OutputFile() {
-  if (file_ != nullptr) std::fclose(file_);
   std::error_code ignored;
   if (!draft_.empty()) fs::remove(draft_, ignored);
 }
 
+void OutputFile::open_stream(std::uint64_t kept) {
+  if (const std::optional<int> inherited = inherited_descriptor(path_)) {
+    return adopt(Descriptor(fcntl(*inherited, F_DUPFD_CLOEXEC, 0)));
+  }
+  Descriptor file = open_alone(path_, O_WRONLY | O_APPEND);
+  cut_to(file, kept, path_);
+  adopt(std::move(file));
+}
+
+void OutputFile::open_draft() {
+  draft_ = draft_in(behind_links(path_).parent_path());
+  Descriptor file = create(draft_, 0666);
+  // A folder that takes no new files may still hold one that can be written.
+  if (!file && (errno == EACCES || errno == EPERM || errno == EROFS) && access(path_.c_str(), W_OK) == 0) {
+    std::error_code none;
+    draft_ = draft_in(fs::temp_directory_path(none));
+    file = create(draft_, 0600);
+  }
+  adopt(std::move(file));
+}
+
+void OutputFile::adopt(Descriptor descriptor) {
+  if (descriptor) file_.reset(fdopen(descriptor.get(), "w"));
+  if (!file_) fail_to_write(path_);
+  descriptor.release();
+}
+
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail(path_);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
 }
 
 void OutputFile::flush() {
-  if (std::fflush(file_) != 0) fail(path_);
-}
-
-void OutputFile::sync() {
-  flush();
-  if (!draft_.empty()) sync_file(draft_);
+  if (std::fflush(file_.get()) != 0) fail_to_write(path_);
 }
 
 void OutputFile::close() {
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(path_);
+  flush();
+  // Or else a loss of power could leave the new name on an empty file.
+  if (!draft_.empty() && fsync(fileno(file_.get())) != 0 && errno != EINVAL) fail_to_write(path_);
+  if (std::fclose(file_.release()) != 0) fail_to_write(path_);
   if (draft_.empty()) return;
+  const fs::path target = behind_links(path_);
+  if (draft_.parent_path() != target.parent_path()) return copy_draft_in_place();
   std::error_code absent;
-  if (const fs::file_status old = fs::status(path_, absent); !absent)
-    fs::permissions(draft_, old.permissions(), absent);
-  if (std::rename(draft_.c_str(), path_.c_str()) != 0) fail(path_);
-  draft_.clear();
+  const fs::file_status old = fs::status(target, absent);
+  if (!absent) fs::permissions(draft_, old.permissions(), absent);
+  if (std::rename(draft_.c_str(), target.c_str()) == 0) {
+    draft_.clear();
+    return sync_file(target.parent_path());
+  }
+  // A file that is mounted into a container, or another user's in a sticky folder, cannot be replaced.
+  if (errno != EBUSY && errno != EPERM) fail_to_write(path_);
+  copy_draft_in_place();
+}
+
+/// Gets all the room first, so that a full disk leaves the old file whole. Past that point, a failure keeps the draft.
+void OutputFile::copy_draft_in_place() {
+  const Descriptor source(open(draft_.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor target = open_alone(path_, O_RDWR);
+  const auto length = static_cast<off_t>(fs::file_size(draft_));
+  const std::uint64_t old_length = fs::file_size(path_);
+  if (const int error = length > 0 ? posix_fallocate(target.get(), 0, length) : 0; error != 0) {
+    cut_to(target, old_length, path_);
+    fail_to_write(path_, error);
+  }
+  off_t done = 0;
+  while (done < length && sendfile(target.get(), source.get(), &done, length - done) > 0) {
+  }
+  if (done < length || ftruncate(target.get(), length) != 0 || fsync(target.get()) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw OutputError(fmt::format("{}: cannot be written: {}; the new file is whole in {}", path_.string(), cause,
+                                  std::exchange(draft_, {}).string()));
+  }
 }
 
 }  // namespace carom

@@ -4,14 +4,21 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string_view>
 
+#include "output/descriptor.hpp"
+
 namespace carom {
+
+/// Whether a path is a regular file or would be one, and is not open already as standard output is. Only such a file
+/// can be replaced, cut short or carried on.
+bool is_own_file(const std::filesystem::path& path);
 
 /// Throws unless the file could be written, and changes nothing.
 void check_writable(const std::filesystem::path& path);
 
-/// Waits until what has been written to a file is on its disk, if the file is on one.
+/// Waits until what has been written to a file or a folder is on its disk, if it is on one.
 void sync_file(const std::filesystem::path& path);
 
 /// A file to write, and how much of what it holds stays: in bytes, or frames for GSD. With none, it starts anew.
@@ -26,7 +33,7 @@ class OutputFile {
  public:
   enum class Mode : std::uint8_t {
     stream,  ///< Replaces any old file at once, and can be read while it grows.
-    whole,   ///< Leaves any old file alone until close() has the whole of the new one.
+    whole,   ///< Leaves any old file alone until close() has the whole of the new one on disk.
   };
 
   OutputFile(std::filesystem::path path, Mode mode);
@@ -38,14 +45,21 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void flush();
-  /// Also waits for the disk, so that close() cannot leave an empty file after a loss of power.
-  void sync();
   void close();
 
  private:
+  struct Closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  void open_stream(std::uint64_t kept);
+  void open_draft();
+  void adopt(Descriptor descriptor);
+  void copy_draft_in_place();
+
   std::filesystem::path path_;
   std::filesystem::path draft_;  ///< Where a whole file is written first. Empty otherwise.
-  std::FILE* file_;
+  std::unique_ptr<std::FILE, Closer> file_;
 };
 
 }  // namespace carom
