@@ -1,6 +1,6 @@
 #include "frame_outputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frames/gsd_writer.hpp"
 #include "frames/recorder.hpp"
@@ -24,7 +24,7 @@ void check_frame_format(const std::string& path) {
   }
 }
 
-std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, const std::string& scene,
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, RunState& state,
                                              const Engine& engine, SampleClock clock) {
   std::vector<std::unique_ptr<frames::FrameWriter>> writers;
   // Pages go first: one may be refused, and opening one replaces no file yet.
@@ -32,13 +32,18 @@ std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& ta
     const std::string path = target.path;
     if (extension_of(path) == ".html") writers.push_back(open_page(path, engine.body_count(), clock.remaining()));
   }
+  std::optional<Displacements> laps;
   for (const OutputTarget& target : targets) {
     const std::string extension = extension_of(target.path);
     if (extension == ".gsd") writers.push_back(std::make_unique<frames::GsdWriter>(target));
+    if (extension == ".gsd" && engine.model().box.is_periodic() && !laps) {
+      laps.emplace(engine, std::exchange(state.images, {}).value_or(DisplacementState{engine.time()}));
+    }
     if (extension == ".xyz") writers.push_back(std::make_unique<frames::XyzWriter>(target));
     if (extension == ".csv") writers.push_back(std::make_unique<frames::CsvWriter>(target));
   }
-  return std::make_unique<frames::Recorder>(std::filesystem::path(scene).stem().string(), clock, std::move(writers));
+  return std::make_unique<frames::Recorder>(std::filesystem::path(state.title).stem().string(), clock,
+                                            std::move(writers), std::move(laps));
 }
 
 std::string page_hints(const std::vector<std::string>& paths) {

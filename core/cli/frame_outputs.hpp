@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/run_state.hpp"
 #include "output/output_file.hpp"
 #include "world/run.hpp"
 
@@ -16,8 +17,8 @@ std::string extension_of(const std::string& path);
 /// Throws InputError for a format that is unknown, or that this build lacks.
 void check_frame_format(const std::string& path);
 
-/// Opens the files, once none of them is to be refused. `scene` is the path or the name that the run was given.
-std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, const std::string& scene,
+/// Opens the files, once none of them is to be refused. Takes over the images of `state`.
+std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, RunState& state,
                                              const Engine& engine, SampleClock clock);
 
 /// A line for each page among the paths, that tells the user to open it.

@@ -129,7 +129,7 @@ class OutputPlan {
     for (const std::string& path : options_.frames) targets.push_back(targets_.at(path));
     const bool taken =
         std::ranges::any_of(state_.files, [](const FileMark& mark) { return mark.kind.starts_with('.'); });
-    return open_frame_outputs(targets, state_.title, engine_, clock({*state_.frame_interval}, taken));
+    return open_frame_outputs(targets, state_, engine_, clock({*state_.frame_interval}, taken));
   }
 
   std::unique_ptr<Observer> open_displacements() {

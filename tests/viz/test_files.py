@@ -36,7 +36,7 @@ def test_gsd_holds_bodies_and_scenery(carom: Carom) -> None:
     for step, frame in enumerate(frames):
         frame.validate()
         assert (frame.configuration.step, frame.configuration.dimensions, frame.particles.N) == (step, 2, 4)
-        assert_array_equal(frame.configuration.box, [40, 20, 1, 0, 0, 0])
+        assert_array_equal(frame.configuration.box, [40, 20, 0, 0, 0, 0])
         assert_array_equal(frame.particles.position[:, :2], STARTS + VELOCITIES * TIMES[step] - [20, 10])
         assert_array_equal(frame.particles.velocity[:, :2], VELOCITIES)
         assert_array_equal(frame.particles.diameter, [3, 2, 2, 0])
@@ -44,10 +44,44 @@ def test_gsd_holds_bodies_and_scenery(carom: Carom) -> None:
         assert [frame.particles.types[i] for i in frame.particles.typeid] == [MARKUP_NAME, "=1+1", "block", "block"]
         assert_array_equal(frame.log["particles/color"], [0xFF0000, 0x00FF00, 0x0000FF, 0xFFFF00])
         assert_array_equal(frame.log["walls"], [[16, 2, 24, 2, 1], [24, 2, 24, 6, 1]])
-        assert_array_equal(frame.log["pegs"], [[18, 10, 1]])
-        assert_array_equal(frame.log["rings"], [[33, 5, 3]])
+        assert_array_equal(frame.log["pegs"], [[18, 10, 1]] * 2)
+        assert_array_equal(frame.log["rings"], [[33, 5, 3]] * 2)
         assert_array_equal(frame.log["blocks"], [[2, 4, 2, 0], [3, 6, 4, 1]])
         assert_array_equal([*frame.log["kinetic_energy"], *frame.log["momentum"]], [9.5, 6, -1])
+
+
+def test_no_logged_table_has_one_row(carom: Carom) -> None:
+    """gsd.hoomd.read_log would take it for one number."""
+    scene = gas(1).replace("area_fraction = 0.3", "region = [[0, 0], [3, 3]]")
+    scene += "[[wall]]\npoints = [[5, 0], [5, 3]]\n[[block]]\nposition = [9, 9]\nsize = [1, 2]"
+    log = read_gsd(carom.frames(scene, "run.gsd", 1))[0].log
+    assert [name for name, table in log.items() if table.ndim == 2 and len(table) == 1] == []
+    assert_array_equal(log["walls"], [[5, 0, 5, 3, 0]] * 2)
+
+
+@pytest.mark.parametrize("world", ["periodic = [true, true]", "periodic = [true, false]"])
+@pytest.mark.parametrize("solver", ["exact", "contact"])
+def test_images_give_the_displacements_of_the_run(carom: Carom, world: str, solver: str) -> None:
+    scene = gas(50, 20, world, "velocity = [3, -2]")
+    options = ["--set", f"run.solver={solver}", "--msd", "msd.csv", "--sample-every", 5]
+    frames = read_gsd(carom.frames(scene, "run.gsd", 5, *options))
+    places = np.array(
+        [frame.particles.position + frame.particles.image * frame.configuration.box[:3] for frame in frames]
+    )
+    squares = ((places - places[0]) ** 2).sum(axis=2).mean(axis=1)
+    assert_allclose(squares, [float(row["msd"]) for row in read_csv(carom.folder / "msd.csv")], rtol=1e-5)
+    assert np.abs(frames[-1].particles.image).max() > 3
+
+
+@pytest.mark.parametrize("solver", ["exact", "contact"])
+def test_images_go_on_after_a_checkpoint(carom: Carom, solver: str) -> None:
+    scene = gas(50, 20, "periodic = [true, true]", "velocity = [3, -2]")
+    whole = read_gsd(carom.frames(scene, "whole.gsd", 5, "--set", f"run.solver={solver}"))
+    carom.frames(scene, "run.gsd", 5, "--set", f"run.solver={solver}", "--until", 8.3, "--checkpoint", "c.ckpt")
+    carom("resume", "c.ckpt", "--frames", "run.gsd")
+    assert_array_equal(
+        [f.particles.image for f in read_gsd(carom.folder / "run.gsd")], [f.particles.image for f in whole]
+    )
 
 
 def test_xyz_holds_bodies(carom: Carom) -> None:

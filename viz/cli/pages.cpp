@@ -1,8 +1,9 @@
 // The two ways to a page: `carom view`, and --frames FILE.html.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frame_outputs.hpp"
 #include "frames/gsd_reader.hpp"
+#include "output/output_claim.hpp"
 #include "output/output_file.hpp"
 #include "page.hpp"
 #include "viz_commands.hpp"
@@ -46,10 +47,10 @@ int view(const ViewOptions& options) {
   frames::GsdReader reader(options.frames);
   const std::string path = options.output.value_or(std::filesystem::path(options.frames).replace_extension(".html"));
   if (extension_of(path) != ".html") throw InputError(fmt::format("{}: the name of a page must end in .html", path));
-  if (std::error_code absent; std::filesystem::equivalent(path, options.frames, absent)) {
+  if (are_same_file(options.frames, path)) {
     throw InputError(fmt::format("{}: is the input, and cannot be the page too", path));
   }
-  check_writable(path);
+  const OutputClaim claim(path);
 
   viz::Page page(reader.size(), megabytes);
   for (std::size_t index = 0; index < reader.size(); ++index) {

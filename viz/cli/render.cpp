@@ -1,5 +1,5 @@
 // `carom render`: from its options to frames and a style, and from those to a picture or a film.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <sstream>
@@ -7,7 +7,7 @@
 #include "encoders.hpp"
 #include "frame_outputs.hpp"
 #include "import/spelling.hpp"
-#include "output/output_file.hpp"
+#include "output/output_claim.hpp"
 #include "painter.hpp"
 #include "viz_commands.hpp"
 
@@ -160,7 +160,12 @@ int render(const RenderOptions& options) {
     throw InputError(fmt::format("{}: the name of a picture or a film must end in .png, .gif or .mp4", path));
   }
   frames::GsdReader reader(options.frames);
-  check_writable(path);
+  if (!reader.has_velocities() && (options.arrows || options.color == "speed")) {
+    throw InputError(fmt::format("{}: has no velocities for --arrows or --color speed", options.frames));
+  }
+  if (are_same_file(options.frames, path))
+    throw InputError(fmt::format("{}: is the input, and cannot be the output too", path));
+  const OutputClaim claim(path);
   if (extension == ".png") {
     render_picture(options, reader, path);
   } else {

@@ -1,6 +1,6 @@
 // Films through ffmpeg. It gets pictures on its standard input and writes to a nameless file, so no shell is involved,
 // none of the user's text reaches it, and an interrupted run leaves nothing behind.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -29,7 +29,12 @@ constexpr std::size_t kPaletteFrames = 16;
 class Scratch {
  public:
   Scratch() {
-    if (!file_) fail("make a temporary file");
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "carom-XXXXXX";
+    if (error) fail("use the temporary folder, which TMPDIR names", error.value());
+    const int descriptor = mkstemp(name.data());
+    if (descriptor >= 0 && unlink(name.c_str()) == 0) file_.reset(fdopen(descriptor, "rb"));
+    if (!file_) fail("make the temporary file " + name);
   }
 
   [[nodiscard]] std::string name() const { return fmt::format("/dev/fd/{}", fileno(file_.get())); }
@@ -45,7 +50,7 @@ class Scratch {
   }
 
  private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 
 class Ffmpeg {
@@ -97,7 +102,8 @@ class Ffmpeg {
   int input_ = -1;
 };
 
-void encode(const Film& film, std::size_t most_frames, std::initializer_list<std::string> output_arguments) {
+void encode(const Film& film, std::size_t most_frames, std::initializer_list<std::string> output_arguments,
+            std::string_view advice = "") {
   std::vector<std::string> arguments{"ffmpeg",
                                      "-loglevel",
                                      "error",
@@ -116,7 +122,7 @@ void encode(const Film& film, std::size_t most_frames, std::initializer_list<std
   Ffmpeg ffmpeg(std::move(arguments));
   const bool fed = std::ranges::all_of(spread(film.frame_count, most_frames),
                                        [&](std::size_t frame) { return ffmpeg.feed(film.paint(frame).rgb()); });
-  if (!ffmpeg.end() || !fed) throw OutputError("ffmpeg failed, and the film was not written");
+  if (!ffmpeg.end() || !fed) throw OutputError(fmt::format("ffmpeg failed, and the film was not written{}", advice));
 }
 
 }  // namespace
@@ -134,9 +140,11 @@ void write_gif(const Film& film, const std::filesystem::path& path) {
 
 void write_mp4(const Film& film, const std::filesystem::path& path) {
   const Scratch mp4;
+  // Left to itself, an ffmpeg without libx264 takes an encoder that smears small balls.
   encode(film, film.frame_count,
-         {"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-crf", "20",
-          "-movflags", "+faststart", "-f", "mp4", mp4.name()});
+         {"-c:v", "libx264", "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p",
+          "-crf", "20", "-movflags", "+faststart", "-f", "mp4", mp4.name()},
+         ". An .mp4 needs an ffmpeg that has the encoder libx264; a .gif does not");
   mp4.copy_to(path);
 }
 

@@ -152,7 +152,7 @@ Canvas Painter::paint(const frames::Frame& frame) {
     backdrop_setting_ = frame.setting;
   }
   Canvas canvas = *backdrop_;
-  if (!style_.coloring) style_.coloring = default_coloring(cast);
+  if (!style_.coloring) style_.coloring = frame.has_velocities ? default_coloring(cast) : Coloring::own;
   const std::vector<Color> colors = color_bodies(frame, *style_.coloring, style_.palette, style_.survey.top_speed);
   for (const frames::BlockShape& block : cast.blocks) {
     for_each_image(frame.scenery(), frame.positions[block.row], block.size / 2, [&](Vec2 centre) {

@@ -15,13 +15,17 @@ double high_speed(const frames::Frame& frame) {
   return speeds.empty() ? 0 : speeds[speeds.size() * 99 / 100];
 }
 
-/// The box, unless everything happens in a small part of it and would be specks.
-Bounds choose_view(const frames::Setting& setting, const Bounds& used) {
+Bounds box_of(const frames::Frame& frame) {
+  return frame.scenery().size ? Bounds{{0, 0}, *frame.scenery().size} : Bounds{};
+}
+
+/// The box at its largest, unless everything happens in a small part of it and would be specks.
+Bounds choose_view(const frames::Setting& setting, const Bounds& boxes, const Bounds& used) {
   const double extent = std::max(used.size().x, used.size().y);
-  if (const std::optional<Vec2> size = setting.scenery.size) {
-    const double side = std::max(size->x, size->y);
+  if (!boxes.empty()) {
+    const double side = std::max(boxes.high.x, boxes.high.y);
     const bool is_lost = extent > 0 && side > 4 * extent && side > 500 * frames::size_range(setting.cast)[1];
-    if (!is_lost) return {{0, 0}, *size};
+    if (!is_lost) return boxes;
   }
   return extent > 0 && std::isfinite(extent) ? used.grown(0.06 * extent) : Bounds{{-1, -1}, {1, 1}};
 }
@@ -37,15 +41,17 @@ std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
 Survey survey_frames(frames::GsdReader& reader, std::span<const std::size_t> chosen) {
   const frames::Frame first = reader.frame(chosen.front());
   Bounds used = frames::contents_bounds(first);
+  Bounds boxes = box_of(first);
   double top_speed = high_speed(first);
   const std::size_t most = std::clamp<std::size_t>(kSurveyedBodies / (first.cast().size() + 1), 2, 48);
   for (const std::size_t place : spread(chosen.size(), most)) {
     if (place == 0) continue;
     const frames::Frame frame = reader.frame(chosen[place]);
     used.include(frames::contents_bounds(frame));
+    boxes.include(box_of(frame));
     top_speed = std::max(top_speed, high_speed(frame));
   }
-  return {choose_view(*first.setting, used), top_speed > 0 ? top_speed : 1};
+  return {choose_view(*first.setting, boxes, used), top_speed > 0 ? top_speed : 1};
 }
 
 }  // namespace carom::viz

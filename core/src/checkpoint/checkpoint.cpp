@@ -1,6 +1,6 @@
 #include "checkpoint/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checkpoint/format_1.hpp"
 #include "checkpoint/records.hpp"
@@ -23,8 +23,10 @@ void check_state(const Engine& engine, const RunState& state) {
   for (const auto& histogram : {state.distances, state.speeds}) {
     require(!histogram || (histogram->counts.size() > 1 && histogram->range >= 0), "a histogram is malformed");
   }
-  const std::int64_t tracks = state.displacements ? std::ssize(state.displacements->tracks) : 0;
-  require(tracks == 0 || tracks == engine.next_id(), "the displacements are not those of its bodies");
+  for (const auto* ways : {&state.displacements, &state.images}) {
+    const std::int64_t tracks = *ways ? std::ssize((*ways)->tracks) : 0;
+    require(tracks == 0 || tracks == engine.next_id(), "the displacements are not those of its bodies");
+  }
   require(!state.pressure.first || state.pressure.length > 0, "the blocks of the pressure have no length");
 }
 
@@ -40,6 +42,7 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
   RunSettings saved;
   RunState state;
   transfer_run(file, saved, state);
+  if (file.has("images")) file.section("images", state.images);
   RunSettings run = saved;
   WorldSettings world = WorldSections::read_settings(file);
   world.threads = options.threads;
@@ -58,6 +61,7 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
 void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const RunState& state) {
   checkpoint::SectionWriter file(path);
   transfer_run(file, scene.run, state);
+  if (state.images) file.section("images", state.images);
   WorldSections::write(file, scene.engine);
   file.close();
 }

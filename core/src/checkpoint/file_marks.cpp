@@ -1,6 +1,6 @@
 #include "checkpoint/file_marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -8,7 +8,7 @@
 #include <carom/errors.hpp>
 
 #include "checkpoint/container.hpp"
-#include "frames/gsd_file.hpp"
+#include "gsd/file.hpp"
 
 namespace carom {
 namespace {
@@ -17,13 +17,18 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t kDigestBytes = 4096;
 
+bool has_content(const GrowingFile& file) {
+  std::error_code absent;
+  return is_own_file(file.path) && fs::exists(file.path, absent) && !fs::is_empty(file.path, absent);
+}
+
 /// 0 for what cannot be carried on: a pipe, a device, or a page, which is written in one piece.
 std::uint64_t length_of(const GrowingFile& file) {
   std::error_code absent;
-  if (file.kind == ".html" || !fs::is_regular_file(file.path, absent) || fs::is_empty(file.path, absent)) return 0;
+  if (file.kind == ".html" || !has_content(file)) return 0;
   if (file.kind != ".gsd") return fs::file_size(file.path, absent);
   try {
-    return frames::GsdFile(file.path).frame_count();
+    return GsdFile(file.path).frame_count();
   } catch (const InputError&) {
     return 0;
   }
@@ -31,7 +36,7 @@ std::uint64_t length_of(const GrowingFile& file) {
 
 std::uint64_t digest_of(const GrowingFile& file, std::uint64_t length) {
   if (file.kind == ".gsd") {
-    frames::GsdFile frames(file.path);
+    GsdFile frames(file.path);
     checkpoint::Encoder totals;
     for (const char* name : {"log/time", "log/collisions", "log/kinetic_energy", "log/momentum"}) {
       totals(frames.read(length - 1, name).values);
@@ -62,8 +67,7 @@ std::vector<FileMark> mark_files(std::span<const GrowingFile> files, std::span<c
 }
 
 OutputTarget carry_on(const GrowingFile& file, std::span<const FileMark> marks) {
-  std::error_code absent;
-  if (marks.empty() || !fs::is_regular_file(file.path, absent) || fs::is_empty(file.path, absent)) return {file.path};
+  if (marks.empty() || !has_content(file)) return {file.path};
   const std::uint64_t length = length_of(file);
   for (const FileMark& mark : marks) {
     const bool may_match = mark.kind == file.kind && mark.length > 0 && mark.length <= length;

@@ -4,22 +4,10 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <tuple>
+
+#include "gsd/layout.hpp"
 
 namespace carom::frames {
-
-/// The types of a chunk's values. GSD's code for one is its place here, from 1.
-using ValueTypes = std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, std::int8_t, std::int16_t,
-                              std::int32_t, std::int64_t, float, double, char>;
-
-template <class Value, std::size_t Place = 0>
-constexpr std::uint8_t type_code() {
-  if constexpr (std::is_same_v<Value, std::tuple_element_t<Place, ValueTypes>>) {
-    return Place + 1;
-  } else {
-    return type_code<Value, Place + 1>();
-  }
-}
 
 /// Some whole rows of a chunk. Parts of the same name that follow each other make one chunk.
 struct ChunkPart {

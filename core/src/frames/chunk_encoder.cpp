@@ -112,7 +112,18 @@ void put_positions(const ChunkSink& sink, const Frame& frame, Vec2 origin, Vec2 
            });
 }
 
+void put_velocities(const ChunkSink& sink, const Frame& frame) {
+  put_rows(sink, "particles/velocity", frame.velocities, [](Vec2 velocity) {
+    return std::array{static_cast<float>(velocity.x), static_cast<float>(velocity.y), 0.0F};
+  });
+}
+
 }  // namespace
+
+void encode_images(const Frame& frame, const ChunkSink& sink) {
+  if (frame.images.empty()) return;
+  put_rows(sink, "particles/image", frame.images, [](auto laps) { return std::array{laps[0], laps[1], 0}; });
+}
 
 void ChunkEncoder::go_on(Vec2 origin, bool first_spins) {
   has_first_ = true;
@@ -131,8 +142,9 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
     first_spins_ = spins;
     origin_ = choose_origin(frame);
     put(sink, "configuration/dimensions", {std::uint8_t{2}});
-    put(sink, "log/origin", {origin_.x, origin_.y});
   }
+  const Vec2 origin = frame.scenery().size ? *frame.scenery().size / 2 : origin_;
+  if (is_first || origin != origin_) put(sink, "log/origin", {origin.x, origin.y});
   const bool has_own_setting = is_first || frame.setting != first_setting_;
   if (has_own_setting) {
     put_scenery(sink, frame.scenery());
@@ -142,18 +154,17 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   put(sink, "log/time", {frame.time});
   if (frame.totals) put_totals(sink, *frame.totals);
 
-  const Vec2 box = box_size(frame, origin_);
+  const Vec2 box = box_size(frame, origin);
   if (has_own_setting || !frame.scenery().size) {
-    put(sink, "configuration/box", {static_cast<float>(box.x), static_cast<float>(box.y), 1.0F, 0.0F, 0.0F, 0.0F});
+    // It is by a depth of 0 that HOOMD and freud know a box in the plane.
+    put(sink, "configuration/box", {static_cast<float>(box.x), static_cast<float>(box.y), 0.0F, 0.0F, 0.0F, 0.0F});
   }
-  put_positions(sink, frame, origin_, box);
+  put_positions(sink, frame, origin, box);
   const double smallest = frame.setting == first_setting_ ? first_smallest_ : size_range(frame.cast())[0];
   if (std::max(box.x, box.y) / 2 * kFloatRounding > kFloatTolerance * smallest) {
     put_rows(sink, "carom/position", frame.positions, [](Vec2 position) { return std::array{position.x, position.y}; });
   }
-  put_rows(sink, "particles/velocity", frame.velocities, [](Vec2 velocity) {
-    return std::array{static_cast<float>(velocity.x), static_cast<float>(velocity.y), 0.0F};
-  });
+  if (frame.has_velocities) put_velocities(sink, frame);
   if (spins) {
     put_floats(sink, "log/particles/spin", frame.spins);
   } else if (has_own_setting || first_spins_) {

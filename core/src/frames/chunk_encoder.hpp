@@ -10,6 +10,7 @@ namespace carom::frames {
 
 /// Readers of the schema take a chunk that a frame lacks from the first frame, and fail if it is under log/ and not
 /// there either. So the first frame has every chunk under log/, even an empty one.
+/// New names go at the end, so that an older file can be carried on.
 inline constexpr auto kChunkNames = std::to_array<std::string_view>({"configuration/step",
                                                                      "configuration/dimensions",
                                                                      "configuration/box",
@@ -37,9 +38,13 @@ inline constexpr auto kChunkNames = std::to_array<std::string_view>({"configurat
                                                                      "log/particles/color",
                                                                      "log/particles/spin",
                                                                      "carom/title",
-                                                                     "carom/position"});
+                                                                     "carom/position",
+                                                                     "particles/image"});
 
 using ChunkSink = std::function<void(const ChunkPart&)>;
+
+/// Apart from the rest, since only programs that measure displacements need them.
+void encode_images(const Frame& frame, const ChunkSink& sink);
 
 /// Encodes the frames of one file, in order, and leaves out what a frame shares with the first.
 class ChunkEncoder {
@@ -52,7 +57,7 @@ class ChunkEncoder {
   bool has_first_ = false;
   std::shared_ptr<const Setting> first_setting_;
   bool first_spins_ = false;
-  Vec2 origin_;  ///< The point of the scene at the centre of the file's box.
+  Vec2 origin_;  ///< The point of the scene at the centre of the first frame's box.
   double first_smallest_ = 0;
 };
 

@@ -81,7 +81,10 @@ struct Frame {
   std::optional<Totals> totals;  ///< Other programs' files have none.
   std::vector<Vec2> positions;
   std::vector<Vec2> velocities;
-  std::vector<double> spins;  ///< May be empty if nothing spins.
+  std::vector<double> spins;   ///< May be empty if nothing spins.
+  bool has_velocities = true;  ///< If not, they are all zero, and say nothing of the motion.
+  /// The laps that each body has made of a periodic box. Empty where they are not counted.
+  std::vector<std::array<std::int32_t, 2>> images;
 
   [[nodiscard]] const Scenery& scenery() const { return setting->scenery; }
   [[nodiscard]] const Cast& cast() const { return setting->cast; }

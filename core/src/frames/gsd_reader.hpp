@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frames/frame.hpp"
-#include "frames/gsd_file.hpp"
+#include "gsd/file.hpp"
 
 namespace carom::frames {
 
@@ -13,21 +13,15 @@ class GsdReader {
   explicit GsdReader(const std::filesystem::path& path);
 
   [[nodiscard]] std::size_t size() const { return file_.frame_count(); }
+  /// A file of bodies that are only ever placed, as in Monte Carlo, has none.
+  [[nodiscard]] bool has_velocities() const { return has_velocities_; }
   Frame frame(std::size_t index);
   /// Quick, however many bodies there are. The step number, in a file that has no times.
   double time(std::size_t index);
 
  private:
-  Table table(std::size_t index, std::string_view name, std::size_t least_columns = 1);
-  std::optional<double> number(std::size_t index, std::string_view name);
-  std::optional<Vec2> point(std::size_t index, std::string_view name);
-  std::vector<Vec2> points(std::size_t index, std::string_view name, std::size_t count);
-  template <class Value>
-  std::vector<Value> column(std::size_t index, std::string_view name, std::size_t count, Value fallback);
-  Scenery scenery(std::size_t index);
-  Cast cast(std::size_t index);
-
   GsdFile file_;
+  bool has_velocities_;
   std::shared_ptr<const Setting> first_setting_;
 };
 

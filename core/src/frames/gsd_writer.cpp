@@ -9,7 +9,7 @@
 
 #include <carom/errors.hpp>
 
-#include "frames/gsd_file.hpp"
+#include "gsd/file.hpp"
 
 namespace carom::frames {
 namespace {
@@ -25,26 +25,25 @@ std::string name_list() {
 
 }  // namespace
 
-GsdWriter::GsdWriter(const OutputTarget& target)
-    : path_(target.path),
-      descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (target.kept > 0 ? 0 : O_TRUNC), 0666)) {
-  if (descriptor_ < 0) fail();
-  if (target.kept > 0) keep_frames(target.kept);
-}
-
-GsdWriter::~GsdWriter() {
-  if (descriptor_ >= 0) ::close(descriptor_);
+GsdWriter::GsdWriter(const OutputTarget& target) : path_(target.path), descriptor_(open_alone(path_, O_RDWR)) {
+  if (target.kept > 0) {
+    keep_frames(target.kept);
+  } else {
+    cut_to(descriptor_, 0, path_);
+  }
 }
 
 void GsdWriter::write(const Frame& frame) {
   if (end_ == 0) write_preamble();
-  encoder_.encode(frame, [this](const ChunkPart& part) { add(part); });
+  const ChunkSink sink = [this](const ChunkPart& part) { add(part); };
+  encoder_.encode(frame, sink);
+  encode_images(frame, sink);
   commit();
 }
 
 void GsdWriter::finish() {
   if (end_ == 0) write_preamble();
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (::close(descriptor_.release()) != 0) fail();
 }
 
 /// The header, the names, and an index of one unused entry: readers refuse an index of none.
@@ -64,28 +63,32 @@ void GsdWriter::write_preamble() {
 void GsdWriter::keep_frames(std::uint64_t count) {
   GsdFile file(path_);
   const auto first_dropped = std::ranges::lower_bound(file.index(), count, {}, &GsdEntry::frame);
-  const Table origin = file.read(0, "log/origin");
-  const Table spins = file.read(0, "log/particles/spin");
+  const GsdChunk origin = file.read(0, "log/origin");
+  const GsdChunk spins = file.read(0, "log/particles/spin");
   encoder_.go_on({origin.values.at(0), origin.values.at(1)},
                  std::ranges::any_of(spins.values, [](double spin) { return spin != 0; }));
   frame_count_ = count;
   header_ = file.header();
+  name_count_ = file.names().size();
   header_.index_entries = entry_count_ = first_dropped - file.index().begin();
   write_at(0, std::as_bytes(std::span(&header_, 1)));
   end_ = std::filesystem::file_size(path_);
   for (const GsdEntry& entry : std::span(first_dropped, file.index().end())) end_ = std::min(end_, entry.location);
   end_ = std::max(end_, header_.index_location + entry_count_ * sizeof(GsdEntry));
-  if (::ftruncate(descriptor_, static_cast<off_t>(end_)) != 0) fail();
+  cut_to(descriptor_, end_, path_);
 }
 
 void GsdWriter::add(const ChunkPart& part) {
   const auto name = static_cast<std::uint16_t>(std::ranges::find(kChunkNames, part.name) - kChunkNames.begin());
+  if (name >= name_count_) return;
   if (pending_.empty() || pending_.back().name != name) {
     pending_.push_back(
         {.frame = frame_count_, .location = end_, .columns = part.columns, .name = name, .type = part.type});
   }
   pending_.back().rows += part.rows;
   append(part.bytes);
+  // gsd.hoomd.read_log takes a chunk of one row for one number, and fails on a table. So a lone row is written twice.
+  if (pending_.back().rows == 1 && part.columns > 1 && part.name.starts_with("log/")) add(part);
 }
 
 void GsdWriter::commit() {
@@ -109,7 +112,7 @@ void GsdWriter::move_index(std::uint64_t capacity) {
     if (entry_capacity_ < entry_count_) {
       const std::size_t length = std::min(entry_count_ - entry_capacity_, kEntriesPerCopy) * sizeof(GsdEntry);
       const auto from = static_cast<off_t>(old_location + entry_capacity_ * sizeof(GsdEntry));
-      if (std::cmp_not_equal(::pread(descriptor_, entries.data(), length, from), length)) fail();
+      if (std::cmp_not_equal(::pread(descriptor_.get(), entries.data(), length, from), length)) fail();
     }
     append(std::as_bytes(std::span(entries)));
   }
@@ -122,7 +125,7 @@ void GsdWriter::append(std::span<const std::byte> bytes) {
 
 void GsdWriter::write_at(std::uint64_t location, std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(location));
+    const ssize_t written = ::pwrite(descriptor_.get(), bytes.data(), bytes.size(), static_cast<off_t>(location));
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) fail();
     bytes = bytes.subspan(written);

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "frames/chunk_encoder.hpp"
-#include "frames/gsd_layout.hpp"
+#include "gsd/layout.hpp"
 #include "output/output_file.hpp"
 
 namespace carom::frames {
@@ -14,7 +14,6 @@ class GsdWriter final : public FrameWriter {
  public:
   /// Throws OutputError.
   explicit GsdWriter(const OutputTarget& target);
-  ~GsdWriter() override;
 
   void write(const Frame& frame) override;
   void finish() override;
@@ -30,10 +29,11 @@ class GsdWriter final : public FrameWriter {
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
-  int descriptor_ = -1;
+  Descriptor descriptor_;
   ChunkEncoder encoder_;
   GsdHeader header_;
-  std::vector<GsdEntry> pending_;  ///< Of the frame that is being written.
+  std::size_t name_count_ = kChunkNames.size();  ///< A file from an earlier version may have fewer.
+  std::vector<GsdEntry> pending_;                ///< Of the frame that is being written.
   std::uint64_t frame_count_ = 0;
   std::uint64_t entry_count_ = 0;
   std::uint64_t entry_capacity_ = 0;

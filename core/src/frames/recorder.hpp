@@ -3,6 +3,7 @@
 #include <future>
 
 #include "frames/sampler.hpp"
+#include "measure/displacement.hpp"
 #include "world/run.hpp"
 
 namespace carom::frames {
@@ -11,20 +12,29 @@ namespace carom::frames {
 /// while the run goes on. It holds one frame, so a slow disk holds the run up and costs no memory.
 class Recorder : public Observer {
  public:
-  Recorder(std::string title, SampleClock clock, std::vector<std::unique_ptr<FrameWriter>> writers);
+  /// Frames get images if there are `laps` to count them with.
+  Recorder(std::string title, SampleClock clock, std::vector<std::unique_ptr<FrameWriter>> writers,
+           std::optional<Displacements> laps = {});
 
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
+  [[nodiscard]] bool wants_events(const Engine& engine) const override {
+    return laps_ && Displacements::needs_events(engine);
+  }
+  void record(const Engine& /*engine*/, std::span<const EventRecord> events) override { laps_->record(events); }
   void after_window(const Engine& engine) override;
-  void save(RunState& /*state*/) override { await_writers(); }
+  void save(RunState& state) override;
   void finish(const Engine& engine) override;
 
  private:
   void await_writers();
+  void write_frame();
+  std::exception_ptr for_each_writer(const std::function<void(FrameWriter&)>& call);
 
   Sampler sampler_;
   SampleClock clock_;
   std::vector<std::unique_ptr<FrameWriter>> writers_;
+  std::optional<Displacements> laps_;
   Frame frame_;
   std::future<void> writing_;  ///< Last, so that it ends before what it uses.
 };

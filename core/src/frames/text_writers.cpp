@@ -25,9 +25,10 @@ std::string xyz_heading(const Frame& frame, bool has_colors) {
   const double depth = 2 * size_range(frame.cast())[0];
   return fmt::format(
       "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" pbc=\"{} {} F\" Time={} "
-      "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1:spin:R:1:id:I:1:name:S:1{}\n",
+      "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1:spin:R:1:id:I:1:name:S:1{}{}\n",
       frame.cast().size(), cell.size().x, cell.size().y, depth, cell.low.x, cell.low.y, -depth / 2,
-      scenery.periodic[0] ? 'T' : 'F', scenery.periodic[1] ? 'T' : 'F', frame.time, has_colors ? ":color:R:3" : "");
+      scenery.periodic[0] ? 'T' : 'F', scenery.periodic[1] ? 'T' : 'F', frame.time,
+      frame.cast().blocks.empty() ? "" : ":kind:S:1", has_colors ? ":color:R:3" : "");
 }
 
 Species species_of(const Cast& cast, std::size_t row) {
@@ -53,6 +54,7 @@ void XyzWriter::write(const Frame& frame) {
     fmt::format_to(fmt::appender(line), FMT_COMPILE("X {} {} 0 {} {} 0 {} {} 0 {} {} {} {} {}"), position.x, position.y,
                    velocity.x, velocity.y, mass * velocity.x, mass * velocity.y, mass, radii[row], frame.spin(row),
                    cast.ids[row], as_one_word(cast.types[cast.type_ids[row]].label));
+    if (!cast.blocks.empty()) line.append(std::string_view(cast.radii[row] > 0 ? " ball" : " block"));
     if (has_colors) {
       const auto color = static_cast<unsigned>(cast.colors[row] == kNoColor ? kPlainGrey : cast.colors[row]);
       for (const unsigned shift : {16U, 8U, 0U})

@@ -1,6 +1,7 @@
 #include "import/cells.hpp"
 
 #include <csv.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>
@@ -42,6 +43,10 @@ class RowParser {
       ends_.reserve(2 * fed_);
     }
     ended_ = false;
+    if (by_blanks_ && line.find('\t') != std::string_view::npos) {
+      std::ranges::replace(without_tabs_ = line, '\t', ' ');
+      line = without_tabs_;
+    }
     parse(line);
     if (!line.ends_with('\n')) parse("\n");
     return !ended_ && parser_.quoted != 0;
@@ -77,6 +82,7 @@ class RowParser {
   bool by_blanks_;
   bool ended_ = false;
   std::size_t fed_ = 0;  ///< Bounds the letters and the cells of this row.
+  std::string without_tabs_;
   std::string letters_;
   std::vector<std::size_t> ends_;
   std::vector<std::string_view> cells_;
@@ -92,9 +98,19 @@ std::optional<double> plain_number_in(std::string_view cell) {
   return error == std::errc() && end == cell.end() ? std::optional(number) : std::nullopt;
 }
 
+Passage for_each_row_of_words(Passage passage, const std::function<bool(std::size_t, Cells)>& visit) {
+  while (!passage.text.empty()) {
+    const std::size_t line = passage.first_line;
+    const std::vector<std::string_view> words = words_in(take_line(passage));
+    if (!words.empty() && !visit(line, words)) break;
+  }
+  return passage;
+}
+
 }  // namespace
 
 Passage for_each_row(Passage passage, char separator, const std::function<bool(std::size_t, Cells)>& visit) {
+  if (separator == kBareWords) return for_each_row_of_words(passage, visit);
   RowParser parser(separator);
   while (!passage.text.empty()) {
     const std::size_t line = passage.first_line;
@@ -127,6 +143,56 @@ std::vector<Passage> split_between_rows(Passage passage) {
   }
   parts.push_back(passage);
   return parts;
+}
+
+std::string_view take_line(Passage& passage) {
+  if (passage.text.empty()) return {};
+  std::string_view line = passage.text.substr(0, end_of_line(passage.text, 0));
+  passage = {passage.text.substr(line.size()), passage.first_line + 1};
+  line.remove_prefix(std::min(line.find_first_not_of(kBlankLetters), line.size()));
+  return line.substr(0, line.find_last_not_of(kBlankLetters) + 1);
+}
+
+Passage take_lines(Passage& passage, std::size_t count) {
+  const Passage start = passage;
+  for (std::size_t taken = 0; taken < count; ++taken) {
+    if (passage.text.empty()) {
+      throw TableFault{passage.first_line - 1,
+                       fmt::format("the file ends after {} of a frame's {} rows", taken, count)};
+    }
+    passage = {passage.text.substr(end_of_line(passage.text, 0)), passage.first_line + 1};
+  }
+  return start.up_to(passage);
+}
+
+void skip_empty_lines(Passage& passage) {
+  for (Passage rest = passage; !rest.text.empty() && take_line(rest).empty();) passage = rest;
+}
+
+std::vector<std::string_view> words_in(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    words.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
+std::vector<double> numbers_in(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view word : words_in(text)) {
+    const std::optional<double> number = number_in(word);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+std::optional<std::size_t> count_in(std::string_view text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  return error == std::errc() && end == text.end() ? std::optional(count) : std::nullopt;
 }
 
 std::optional<double> number_in(std::string_view cell) {

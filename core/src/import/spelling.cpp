@@ -1,6 +1,6 @@
 #include "import/spelling.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -16,14 +16,22 @@ constexpr std::size_t kLongestQuote = 60;
 }  // namespace
 
 std::size_t edit_distance(std::string_view word, std::string_view choice) {
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(word[i - 1])) == choice[j - 1];
+  };
+  // The distances between the first i letters of the word and each beginning of the choice, and those for i - 1 and i
+  // - 2.
   std::vector<std::size_t> row(choice.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : word) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (std::tolower(letter) == choice[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+  std::vector<std::size_t> last = row;
+  std::vector<std::size_t> before_last = row;
+  for (std::size_t i = 1; i <= word.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= choice.size(); ++j) {
+      row[j] = std::min({last[j - 1] + (same(i, j) ? 0 : 1), last[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], before_last[j - 2] + 1);
     }
   }
   return row.back();

@@ -8,7 +8,7 @@
 
 namespace carom {
 
-/// Levenshtein's distance, blind to letter case in `word`.
+/// The number of slips: letters added, dropped, changed, or swapped with the next. Blind to letter case in `word`.
 std::size_t edit_distance(std::string_view word, std::string_view choice);
 
 /// The colour that is written #rrggbb.

@@ -54,12 +54,31 @@ void Displacements::follow(const Engine& engine) {
   });
 }
 
-Vec2 Displacements::mean_squares(const Engine& engine) {
-  const std::vector<Vec2> positions = positions_in_lap(engine);
+std::vector<Vec2> Displacements::catch_up(const Engine& engine) {
+  std::vector<Vec2> positions = positions_in_lap(engine);
   if (state_.tracks.empty()) {
     for (const Vec2 position : positions) state_.tracks.push_back({position});
   }
   follow(engine);
+  return positions;
+}
+
+std::vector<std::array<std::int32_t, 2>> Displacements::images(const Engine& engine) {
+  const std::vector<Vec2> positions = catch_up(engine);
+  const Box& box = engine.model().box;
+  std::vector<std::array<std::int32_t, 2>> images(positions.size());
+  for (std::size_t id = 0; id < images.size(); ++id) {
+    const Vec2 beyond = positions[id] - box.wrapped(positions[id]);
+    for (int axis = 0; axis < 2; ++axis) {
+      const double periods = along(beyond, axis) == 0 ? 0 : along(beyond, axis) / along(box.period(), axis);
+      images[id][axis] = static_cast<std::int32_t>(state_.tracks[id].laps[axis] + std::llround(periods));
+    }
+  }
+  return images;
+}
+
+Vec2 Displacements::mean_squares(const Engine& engine) {
+  const std::vector<Vec2> positions = catch_up(engine);
   const Vec2 period = engine.model().box.period();
   const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
     if (!is_ball(species)) return;

@@ -18,6 +18,8 @@ class Displacements {
 
   /// The balls' mean squared displacement along x and along y. The first call marks where they start.
   Vec2 mean_squares(const Engine& engine);
+  /// By id: the periods to add to each body's wrapped position to undo the wrapping since the first call.
+  std::vector<std::array<std::int32_t, 2>> images(const Engine& engine);
 
   [[nodiscard]] const DisplacementState& state() const { return state_; }
 
@@ -26,6 +28,9 @@ class Displacements {
     Vec2 position;
     Vec2 velocity;
   };
+
+  /// Brings the laps up to now, and returns the positions that go with them.
+  std::vector<Vec2> catch_up(const Engine& engine);
 
   DisplacementState state_;
   double last_time_;

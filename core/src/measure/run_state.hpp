@@ -91,6 +91,7 @@ struct RunState {
   std::optional<Histogram> distances;
   std::optional<Histogram> speeds;
   std::optional<DisplacementState> displacements;
+  std::optional<DisplacementState> images;  ///< For frames, and so from the first of them on.
 };
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 #include "output/tables.hpp"
 
+#include "import/cells.hpp"
 #include "measure/totals.hpp"
 #include "parallel/loops.hpp"
 
@@ -23,6 +24,14 @@ void write_rows(const Engine& engine, OutputFile& file, std::span<const Item> it
   }
 }
 
+/// In a column that also holds ids, a name must not read as one.
+std::string fixed_name(const Engine& engine, Party party) {
+  std::string name = engine.name_of(party);
+  if (numbers_in(name).size() != 1) return name;
+  const Fixture& fixture = engine.model().fixtures.fixture_of(party);
+  return fmt::format("{}.{}", fixture.kind(), fixture.number);
+}
+
 void add_event_row(const Engine& engine, CsvText& csv, const EventRecord& event) {
   const Model& model = engine.model();
   const Party a = event.after[0].id;
@@ -34,7 +43,7 @@ void add_event_row(const Engine& engine, CsvText& csv, const EventRecord& event)
   if (is_pair) {
     csv << b;
   } else {
-    csv << engine.name_of(b);
+    csv << fixed_name(engine, b);
   }
   csv << model.box.wrapped(event.outcome.point) << event.outcome.normal << event.outcome.impulse;
   csv << model.velocity_at(event.before[0], time) << (is_pair ? model.velocity_at(event.before[1], time) : Vec2{});

@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fill/fill.hpp"
 #include "model/validation.hpp"
@@ -28,15 +28,17 @@ class SceneBuilder {
     blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
     add_bodies(engine);
+    std::vector<std::string> imported_files;
     for (const ImportedTable& table : imported_) {
-      if (table.warning) warnings.push_back(*table.warning);
+      warnings.insert(warnings.end(), table.warnings.begin(), table.warnings.end());
+      imported_files.push_back(table.path);
     }
     engine.prepare();
     if (scene_.world.time_step && engine.solver_kind() == SolverKind::exact) {
       warnings.push_back(
           scene_.run_table.remark("time_step", "time_step has no effect: this run uses the exact solver"));
     }
-    return {std::move(engine), scene_.run, std::move(warnings)};
+    return {std::move(engine), scene_.run, std::move(warnings), std::move(imported_files)};
   }
 
  private:
@@ -57,7 +59,7 @@ class SceneBuilder {
     }
     std::size_t row = *error.other - scene_.balls.tables.size();
     for (const ImportedTable& table : imported_) {
-      if (row < table.lines.size()) return fmt::format("{} (see {}:{})", error.what(), table.path, table.lines[row]);
+      if (row < table.lines.size()) return fmt::format("{} (see {})", error.what(), table.place(table.lines[row]));
       row -= table.lines.size();
     }
     return error.what();
@@ -65,20 +67,20 @@ class SceneBuilder {
 
   void add_import(Engine& engine, const Import& import, const TableReader& keys) {
     blaming({&keys, 1}, [&] { validate(import.defaults); });
-    ImportedTable& table = imported_.emplace_back(engine.execute([&] { return read_table(import, folder_); }));
+    ImportedTable& table =
+        imported_.emplace_back(engine.execute([&] { return read_table(import, folder_, scene_.world); }));
     // The contact solver leaves its bodies pressed into each other, and takes them back so.
     if (table.is_final_state) fit_ = Engine::Fit::pressed;
     try {
-      engine.add(table.balls, fit_);
+      engine.add(table.balls, fit_, table.slack);
     } catch (const DefinitionError& error) {
-      throw InputError(fmt::format("{}:{}: {}", table.path, table.lines[error.index], cause_of(error)));
+      throw InputError(fmt::format("{}: {}", table.place(table.lines[error.index]), cause_of(error)));
     }
     table.balls = std::vector<Ball>();
     for (const ImportedTable::BlockRow& row : table.blocks) {
       if (blocks_placed_ == scene_.blocks.items.size()) {
-        throw InputError(
-            fmt::format("{}:{}: a table has no sizes for blocks, so this row needs a [[block]] of the scene",
-                        table.path, row.line));
+        throw InputError(fmt::format("{}: a table has no sizes for blocks, so this row needs a [[block]] of the scene",
+                                     table.place(row.line)));
       }
       Block& block = scene_.blocks.items[blocks_placed_++];
       block.position = row.position;

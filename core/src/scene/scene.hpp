@@ -35,6 +35,7 @@ struct Scene {
   Engine engine;
   RunSettings run;
   std::vector<std::string> warnings;
+  std::vector<std::string> imported_files;
 };
 
 /// Throws InputError, which names the file, the line and the cause.
