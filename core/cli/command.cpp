@@ -1,6 +1,6 @@
 #include "command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -27,7 +27,8 @@ CLI::Option* declare(CLI::App& app, const std::string& group, const Usage& usage
 
 /// Names the first argument that nothing took, and what may have been meant.
 void refuse_extras(const CLI::App& app) {
-  const std::vector<std::string> extras = app.remaining();
+  std::vector<std::string> extras = app.remaining();
+  std::erase(extras, "--");  // It only marks the end of the options.
   if (extras.empty()) return;
   const std::string& word = extras.front();
   std::vector<std::string> names;

@@ -32,6 +32,7 @@ struct Report {
   std::optional<Rates> rates;
   std::vector<std::string> gauges;  ///< The names of the forces.
   std::optional<verify::Verdict> verdict;
+  std::optional<std::string> error;  ///< Why the motion has no continuation.
   double setup_seconds = 0;
   double run_seconds = 0;
   std::optional<ProfileReport> profile;

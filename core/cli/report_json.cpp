@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -40,6 +40,7 @@ std::string as_json(const Report& report) {
                       {"worst_overlap", verdict->worst_overlap},
                       {"energy_error", verdict->energy_error}};
   }
+  if (report.error) json["error"] = *report.error;
   json["setup_seconds"] = report.setup_seconds;
   json["run_seconds"] = report.run_seconds;
   if (report.profile) {

@@ -18,7 +18,7 @@ Action declare_run(Command& command) {
       "  carom run gas --set fill.0.count=1e5 --until 20 --json\n"
       "\n"
       "Exit status: 0 done; 1 an output could not be written or a check failed; 2 bad input;\n"
-      "3 the motion has no continuation, as in a jam; 130 or 143 after a signal.");
+      "3 the motion has no continuation, as in a jam; 128 plus its number after a signal.");
   return [arguments] {
     const RunOptions& options = arguments->options;
     return run_session(options, arguments->scene, [&](int threads) {

@@ -1,5 +1,5 @@
 // The options of a run.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frame_outputs.hpp"
 #include "model/limits.hpp"
@@ -21,13 +21,6 @@ std::vector<std::string> output_paths(const RunOptions& options) {
     if (path) paths.push_back(*path);
   }
   return paths;
-}
-
-/// Devices and pipes can take several outputs, and so are never the same file.
-bool are_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code absent;
-  if (fs::exists(a, absent)) return fs::is_regular_file(a, absent) && fs::equivalent(a, b, absent);
-  return fs::weakly_canonical(fs::absolute(a), absent) == fs::weakly_canonical(fs::absolute(b), absent);
 }
 
 void check_interval(std::string_view option, std::optional<double> interval) {
@@ -96,10 +89,11 @@ void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--trace", "FILE.json", "What each thread did and when, for Perfetto"}, options.trace);
 }
 
-void check_run_options(const RunOptions& options, const std::string& input) {
+std::vector<OutputClaim> check_run_options(const RunOptions& options, const std::string& input) {
   check_values(options);
   for (const std::string& path : options.frames) check_frame_format(path);
   const std::vector<std::string> paths = output_paths(options);
+  std::vector<OutputClaim> claims;
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     if (path->empty()) throw InputError("the name of an output file is empty");
     const bool may_be_input = options.resumes && *path == options.checkpoint;
@@ -109,7 +103,16 @@ void check_run_options(const RunOptions& options, const std::string& input) {
     if (std::any_of(paths.begin(), path, [&](const std::string& other) { return are_same_file(*path, other); })) {
       throw InputError(fmt::format("{}: is given for two outputs", *path));
     }
-    check_writable(*path);
+    claims.emplace_back(*path);
+  }
+  return claims;
+}
+
+void protect_imports(const RunOptions& options, const Scene& scene) {
+  for (const std::string& path : output_paths(options)) {
+    const auto is_output = [&](const std::string& file) { return are_same_file(file, path); };
+    if (path == options.final || std::ranges::none_of(scene.imported_files, is_output)) continue;
+    throw InputError(fmt::format("{}: is a table that the scene imports, which only --final may replace", path));
   }
 }
 

@@ -1,6 +1,8 @@
 #include "session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <deque>
 
 #include "checkpointer.hpp"
 #include "frame_outputs.hpp"
@@ -11,6 +13,7 @@
 #include "process.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "shielded_output.hpp"
 #include "verify_option.hpp"
 
 namespace carom::cli {
@@ -23,69 +26,130 @@ double end_time(const RunOptions& options, const Scene& scene, const std::string
   throw InputError(fmt::format("{}: does not say when to stop: give until under [run], or --until", input));
 }
 
-}  // namespace
-
-int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load) {
-  const Stopwatch setup;
-  check_run_options(options, input);
-  const auto threads = static_cast<int>(options.threads.value_or(0));
-  const ThreadAllowance allowance(threads);
-  SceneRun run = load(threads);
-  Scene& scene = run.scene;
-  Engine& engine = scene.engine;
-  const double until = end_time(options, scene, input);
+void warn(const RunOptions& options, const Scene& scene, double until) {
   for (const std::string& warning : scene.warnings) complain("warning: " + warning);
   if ((options.rdf || options.speeds || options.msd) && until < scene.run.measure_from) {
     complain(fmt::format("warning: the run ends before measure_from, {}, where --rdf, --speeds and --msd begin",
                          scene.run.measure_from));
   }
-  if (!options.resumes) run.state.initial_energy = totals_of(engine).energy();
-  Report report{.scene = run.state.title,
-                .solver = std::string(word_of(engine.solver_kind())),
-                .threads = engine.threads(),
+  if (options.threads > scene.engine.threads()) {
+    complain(
+        fmt::format("warning: the run has {} threads and not {}: more could not be started, or would only wait "
+                    "for a core",
+                    scene.engine.threads(), *options.threads));
+  }
+}
+
+/// A run with its meters and outputs attached.
+class Session {
+ public:
+  Session(const RunOptions& options, SceneRun& run, double until)
+      : options_(options),
+        engine_(run.scene.engine),
+        until_(until),
+        report_{.scene = run.state.title,
+                .solver = std::string(word_of(engine_.solver_kind())),
+                .threads = engine_.threads(),
                 .simd = simd_name(),
                 .initial_energy = run.state.initial_energy,
-                .earlier_collisions = engine.tally().pair_collisions + engine.tally().wall_collisions,
-                .before = few_bodies(engine)};
-
-  catch_stop_signals();
-  PressureMeter pressure(scene.run.measure_from, run.state.pressure);
-  RateMeter rates(engine, scene.run.measure_from, scene.run.side_forces, run.state.rates);
-  const auto outputs = open_outputs(options, run, until, rates);
-  ProgressBar progress(engine, until);
-  std::vector<Observer*> observers{&progress, &pressure, &rates};
-  for (const auto& output : outputs) observers.push_back(output.get());
-  std::optional<VerifyOption> verifier;
-  if (options.verify) observers.push_back(&verifier.emplace(engine));
-  std::optional<Checkpointer> checkpointer;
-  if (options.checkpoint) observers.push_back(&checkpointer.emplace(options, run, until, observers));
-  report.setup_seconds = setup.seconds();
-  std::optional<Profile> profile;
-  if (options.profile || options.trace) profile.emplace(options.trace.has_value());
-  report.run_seconds = run_until(engine, until, observers, [&] {
-    if (stop_signal() == 0) return false;
-    if (checkpointer) checkpointer->write();
-    return true;
-  });
-  if (profile) {
-    profile->stop();
-    const ProfileReport stages = report_profile(*profile, engine);
-    if (options.trace) write_trace(*profile, stages, *options.trace);
-    if (options.profile) report.profile = stages;
+                .earlier_collisions = engine_.tally().pair_collisions + engine_.tally().wall_collisions,
+                .before = few_bodies(engine_)},
+        pressure_(run.scene.run.measure_from, run.state.pressure),
+        rates_(engine_, run.scene.run.measure_from, run.scene.run.side_forces, run.state.rates),
+        outputs_(open_outputs(options, run, until, rates_)),
+        progress_(engine_, until),
+        observers_{&progress_, &pressure_, &rates_} {
+    for (const auto& output : outputs_) observers_.push_back(&shields_.emplace_back(*output, failure_));
+    if (options.verify) observers_.push_back(&verifier_.emplace(engine_));
+    if (!options.checkpoint) return;
+    checkpointer_.emplace(options, run, until, observers_, failure_);
+    observers_.push_back(&shields_.emplace_back(*checkpointer_, failure_));
   }
 
-  report.summary = summarize(engine);
-  report.pressure = pressure.estimate(engine);
-  report.rates = rates.estimate(engine);
-  report.gauges = rates.gauge_names();
-  report.after = few_bodies(engine);
-  if (verifier) report.verdict = verifier->verdict();
-  print(options.json ? as_json(report) : as_text(report) + page_hints(options.frames));
-  if (report.verdict && !report.verdict->passed()) return kFailed;
-  if (stop_signal() == 0) return kDone;
-  complain(fmt::format("stopped by a signal at time {} of {}; the outputs are whole up to there{}", engine.time(),
-                       until, checkpointer ? ", and carom resume goes on from " + *options.checkpoint : ""));
-  return kSignalStatus + stop_signal();
+  /// Returns the exit status.
+  int run(double setup_seconds) {
+    report_.setup_seconds = setup_seconds;
+    advance();
+    if (!report_.error || options_.json) print_report();
+    if (report_.error) complain(*report_.error);
+    if (failure_) std::rethrow_exception(failure_);
+    if (report_.error) return kNoContinuation;
+    if (report_.verdict && !report_.verdict->passed()) return kFailed;
+    if (stop_signal() == 0) return kDone;
+    complain(fmt::format("stopped by a signal at time {} of {}; the outputs are whole up to there{}", engine_.time(),
+                         until_, checkpointer_ ? ", and carom resume goes on from " + *options_.checkpoint : ""));
+    return kSignalStatus + stop_signal();
+  }
+
+ private:
+  void advance() {
+    std::optional<Profile> profile;
+    if (options_.profile || options_.trace) profile.emplace(options_.trace.has_value());
+    const Stopwatch watch;
+    try {
+      report_.run_seconds = run_until(engine_, until_, observers_, [this, start = engine_.time()] {
+        // With no work done, there is nothing that is worth replacing old files for.
+        if (failure_ && engine_.time() == start) std::rethrow_exception(failure_);
+        return should_stop();
+      });
+    } catch (const MotionError& error) {
+      report_.run_seconds = watch.seconds();
+      report_.error = error.what();
+    }
+    if (!profile) return;
+    profile->stop();
+    const ProfileReport stages = report_profile(*profile, engine_);
+    if (options_.trace) write_trace(*profile, stages, *options_.trace);
+    if (options_.profile) report_.profile = stages;
+  }
+
+  bool should_stop() {
+    if (stop_signal() == 0) return static_cast<bool>(failure_);
+    if (checkpointer_) shields_.back().attempt([this] { checkpointer_->write(); });
+    return true;
+  }
+
+  void print_report() {
+    report_.summary = summarize(engine_);
+    report_.pressure = pressure_.estimate(engine_);
+    report_.rates = rates_.estimate(engine_);
+    report_.gauges = rates_.gauge_names();
+    report_.after = few_bodies(engine_);
+    if (verifier_) report_.verdict = verifier_->verdict();
+    print(options_.json ? as_json(report_) : as_text(report_) + (failure_ ? "" : page_hints(options_.frames)));
+  }
+
+  const RunOptions& options_;
+  Engine& engine_;
+  double until_;
+  Report report_;
+  PressureMeter pressure_;
+  RateMeter rates_;
+  std::vector<std::unique_ptr<Observer>> outputs_;
+  ProgressBar progress_;
+  std::optional<VerifyOption> verifier_;
+  std::optional<Checkpointer> checkpointer_;
+  std::exception_ptr failure_;          ///< The first of any output.
+  std::deque<ShieldedOutput> shields_;  ///< The checkpointer's is the last.
+  std::vector<Observer*> observers_;
+};
+
+}  // namespace
+
+int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load) {
+  const Stopwatch setup;
+  outlive_closed_pipes();
+  const std::vector<OutputClaim> claims = check_run_options(options, input);
+  const auto threads = static_cast<int>(options.threads.value_or(0));
+  const ThreadAllowance allowance(threads);
+  SceneRun run = load(threads);
+  protect_imports(options, run.scene);
+  const double until = end_time(options, run.scene, input);
+  warn(options, run.scene, until);
+  if (!options.resumes) run.state.initial_energy = totals_of(run.scene.engine).energy();
+  catch_stop_signals();
+  Session session(options, run, until);
+  return session.run(setup.seconds());
 }
 
 }  // namespace carom::cli

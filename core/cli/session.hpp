@@ -7,6 +7,7 @@
 #include "checkpoint/file_marks.hpp"
 #include "command.hpp"
 #include "measure/rates.hpp"
+#include "output/output_claim.hpp"
 
 namespace carom::cli {
 
@@ -41,7 +42,11 @@ struct RunOptions {
 void declare_run_options(Command& command, RunOptions& options);
 
 /// Refuses bad values, and outputs that cannot be written or that would replace `input` or each other. Changes no file.
-void check_run_options(const RunOptions& options, const std::string& input);
+/// The outputs are this run's alone for as long as the claims live.
+[[nodiscard]] std::vector<OutputClaim> check_run_options(const RunOptions& options, const std::string& input);
+
+/// Refuses an output that would replace what a scene imports. --final may, so that a run can go on from the last.
+void protect_imports(const RunOptions& options, const Scene& scene);
 
 std::vector<GrowingFile> growing_files(const RunOptions& options);
 

@@ -1,5 +1,5 @@
 // `carom run` and `carom examples`, from the outside.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <span>
@@ -115,6 +115,15 @@ TEST_F(Running, NamesStayText) {
   EXPECT_THAT(run.out, AllOf(HasSubstr("=1+1"), Not(HasSubstr("\x1b"))));
 }
 
+TEST_F(Running, NamesPassForNeitherFormulasNorIds) {
+  write("-s.toml", R"(
+    peg = [{ position = [3, 0], name = "7" }]
+    ball = [{ position = [0, 0], velocity = [1, 0], name = " =1+1" }])");
+  ASSERT_EQ(carom("run --until 5 --events e.csv -- -s.toml").status, 0);
+  EXPECT_EQ(table("e.csv").at(1).at(2), "peg.0");
+  EXPECT_THAT(read("e.csv"), testing::EndsWith(",\"' =1+1\",7\n"));
+}
+
 TEST_F(Running, APrintedExampleRunsLikeTheBuiltInOne) {
   EXPECT_THAT(carom("examples").out, testing::ContainsRegex("\ncradle +Newton's cradle"));
   EXPECT_EQ(shell("carom examples cradle > mine.toml && carom run mine.toml --json").json("state_hash"),
@@ -126,7 +135,8 @@ TEST_F(Running, AJamExitsWithThreeAndKeepsWhatWasWritten) {
       "run piston --set fill.0.count=1 --set fill.0.temperature=0 --set fill.0.radius=99 "
       "--until 1e4 --final f.csv --series s.csv --json");
   EXPECT_EQ(run.status, 3);
-  EXPECT_EQ(run.out, "");
+  EXPECT_THAT(run.json("error"), HasSubstr("jam"));
+  EXPECT_GT(run.number("time"), 4000);
   EXPECT_THAT(run.err, AllOf(HasSubstr("jam"), HasSubstr("ball 0"), HasSubstr("\"piston\""), HasSubstr("left side")));
   EXPECT_EQ(table("f.csv").size(), 3);
   EXPECT_EQ(table("s.csv").back()[0], "4000");
