@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
-#include "scene/definitions.hpp"
-
 namespace carom::python {
 namespace {
 
@@ -22,38 +20,6 @@ void append(toml::array& array, const std::string& key, nb::handle value, int de
   array.push_back(std::move(parts));
 }
 
-toml::table table_from(const nb::dict& keys) {
-  toml::table table;
-  for (const auto [name, value] : keys) {
-    if (value.is_none()) continue;
-    const auto key = nb::cast<std::string>(name);
-    toml::array holder;
-    append(holder, key, value, 0);
-    table.insert(key, std::move(holder[0]));
-  }
-  return table;
-}
-
-SceneDefinitions read(const toml::table& document) {
-  try {
-    return SceneDefinitions(document);
-  } catch (const InputError& error) {
-    // Python's traceback takes the place of the "file: table: " that the message begins with.
-    std::string_view cause = error.what();
-    for (int part = 0; part < 2; ++part) cause.remove_prefix(cause.find(": ") + 2);
-    throw InputError(std::string(cause));
-  }
-}
-
-template <class Definition>
-Definition read_one(std::string_view name, Listed<Definition> SceneDefinitions::*list, const nb::dict& keys) {
-  toml::array tables;
-  tables.push_back(table_from(keys));
-  toml::table document;
-  document.insert(name, std::move(tables));
-  return (read(document).*list).items.front();
-}
-
 template <class Field>
 void set_column(std::vector<Ball>& balls, const nb::dict& columns, const char* key, Field Ball::*field) {
   if (!columns.contains(key)) return;
@@ -63,36 +29,24 @@ void set_column(std::vector<Ball>& balls, const nb::dict& columns, const char* k
 
 }  // namespace
 
-template <>
-Ball definition_from(const nb::dict& keys) {
-  return read_one("ball", &SceneDefinitions::balls, keys);
-}
-template <>
-Fill definition_from(const nb::dict& keys) {
-  return read_one("fill", &SceneDefinitions::fills, keys);
-}
-template <>
-Block definition_from(const nb::dict& keys) {
-  return read_one("block", &SceneDefinitions::blocks, keys);
-}
-template <>
-Wall definition_from(const nb::dict& keys) {
-  return read_one("wall", &SceneDefinitions::walls, keys);
-}
-template <>
-Peg definition_from(const nb::dict& keys) {
-  return read_one("peg", &SceneDefinitions::pegs, keys);
-}
-template <>
-Ring definition_from(const nb::dict& keys) {
-  return read_one("ring", &SceneDefinitions::rings, keys);
-}
-
-WorldSettings settings_from(const nb::dict& world, const nb::dict& run) {
-  toml::table document;
-  document.insert("world", table_from(world));
-  document.insert("run", table_from(run));
-  return read(document).world;
+void read_dict(const nb::dict& keys, const std::function<void(TableReader&)>& read) {
+  toml::table table;
+  for (const auto [name, value] : keys) {
+    if (value.is_none()) continue;
+    const auto key = nb::cast<std::string>(name);
+    toml::array holder;
+    append(holder, key, value, 0);
+    table.insert(key, std::move(holder[0]));
+  }
+  try {
+    TableReader reader(table, "");
+    read(reader);
+    reader.finish();
+  } catch (const InputError& error) {
+    // Python's traceback takes the place of the "file: " that the message begins with.
+    const std::string cause = error.what();
+    throw InputError(cause.substr(cause.find(": ") + 2));
+  }
 }
 
 std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const Pairs& velocities,

@@ -4,7 +4,11 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <functional>
+
 #include <carom/carom.hpp>
+
+#include "scene/table_reader.hpp"
 
 namespace carom::python {
 
@@ -16,9 +20,14 @@ using Pairs = Input<double, nb::shape<-1, 2>>;
 using Column = Input<double, nb::ndim<1>>;
 
 /// Reads the keys of a scene's table from a dict, with the scene reader, so that both know the same keys.
+void read_dict(const nb::dict& keys, const std::function<void(TableReader&)>& read);
+
 template <class Definition>
-Definition definition_from(const nb::dict& keys);
-WorldSettings settings_from(const nb::dict& world, const nb::dict& run);
+Definition definition_from(const nb::dict& keys) {
+  Definition definition;
+  read_dict(keys, [&](TableReader& table) { table.read_keys(definition); });
+  return definition;
+}
 
 /// Copies of `common` that differ by the named columns.
 std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const Pairs& velocities,

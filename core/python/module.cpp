@@ -195,7 +195,8 @@ void bind(nb::module_& module) {
   bind_changes(type);
   bind_looks(type);
   module.def("create", [](const nb::dict& world, const nb::dict& run, int threads) {
-    WorldSettings settings = settings_from(world, run);
+    auto settings = definition_from<WorldSettings>(world);
+    read_dict(run, [&](TableReader& table) { table.read_keys(settings, Home::run); });
     settings.threads = threads;
     return new SharedWorld(World(settings));
   });
