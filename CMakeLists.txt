@@ -7,6 +7,7 @@ option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BENCH "Build the benchmarks" OFF)
 option(CAROM_PYTHON "Build the Python module, which needs CAROM_VIZ" OFF)
 option(CAROM_INSTALL "Make the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_UNITY "Compile each folder as one file, which speed counts on" ON)
 set(CAROM_ARCH native CACHE STRING "Instruction set, as -march takes it")
 set(CAROM_LEVELS "" CACHE STRING "Levels of glibc-hwcaps for which to build the shared library again")
 
