@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/assert.hpp"
+
 namespace carom {
 
 namespace {
@@ -28,6 +30,7 @@ float Grid::spacing(const FloatBox& extent, std::size_t count) {
 
 void Grid::sort(std::span<const float> x, std::span<const float> y, const FloatBox& extent, float row_height,
                 std::span<std::uint32_t> place, float columns_per_row_height) {
+  CAROM_ASSERT(y.size() >= x.size() && place.size() == x.size());
   layout_.left = extent.left;
   layout_.bottom = extent.bottom;
   layout_.rows_per_unit = 1 / row_height;

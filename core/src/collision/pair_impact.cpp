@@ -43,6 +43,7 @@ Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) 
 }  // namespace
 
 Impact pair_impact(const Model& model, const Flight& low, const Flight& high) {
+  CAROM_ASSERT(low.id < high.id);
   if (model.species_of(low).shape != Shape::ball || model.species_of(high).shape != Shape::ball) {
     return shapes_impact(model, low, high);
   }

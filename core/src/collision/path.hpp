@@ -90,7 +90,7 @@ inline double face_delay(const Path& path, const Face& face) {
   const Quadratic place = path.beyond(perpendicular(face.outward), 0);
   const double past_end = std::abs(place.at(delay)) - face.half_span;
   if (past_end > slack) {
-    // It may skim in from the side while it sinks.
+    // The body may skim in from the side while it sinks.
     const double side = place.at(delay) < 0 ? -1 : 1;
     delay += closing_delay({past_end - slack, side * place.rate_at(delay), side * place.acceleration}, 0);
     if (delay == kInfinity || !(gap.rate_at(delay) < 0)) return kInfinity;

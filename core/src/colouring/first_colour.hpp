@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "base/assert.hpp"
+
 namespace carom {
 
 /// An edge of the graph: the bodies that an update writes to. One that writes to one body names it twice.
@@ -13,6 +15,11 @@ struct Link {
   std::uint32_t first;
   std::uint32_t second;
 };
+
+template <class Mark>
+bool are_unmarked(std::span<const Link> links, std::span<Mark> marks) {
+  return std::ranges::all_of(links, [&](Link link) { return marks[link.first] == 0 && marks[link.second] == 0; });
+}
 
 /// Working memory for one thread.
 class FirstColour {
@@ -25,6 +32,7 @@ class FirstColour {
   /// `marks` has a zero for each body, and is left so. `earlier` compares two indices into `links`.
   template <class Earlier>
   std::span<const std::uint32_t> choose(std::span<const Link> links, std::span<Mark> marks, Earlier earlier) {
+    CAROM_ASSERT(are_unmarked(links, marks));
     if (links.size() == 1) return {&kOnlyLink, 1};
     for (const Link link : links) {
       const Mark first = marks[link.first];

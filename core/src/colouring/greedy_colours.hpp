@@ -18,6 +18,7 @@ using ColourCounts = std::array<std::uint32_t, kNoColour + 1>;
 inline ColourCounts colour_in_order(std::span<const Link> links, std::span<std::uint32_t> marks,
                                     std::span<std::uint8_t> colours) {
   constexpr std::uint32_t kAllColours = (1U << kNoColour) - 1;
+  CAROM_ASSERT(are_unmarked(links, marks));
   ColourCounts counts{};
   for (std::size_t index = 0; index < links.size(); ++index) {
     const Link link = links[index];

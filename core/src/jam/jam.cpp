@@ -162,7 +162,7 @@ std::vector<Party> parties_of(const Chain& chain, const std::vector<Flight>& bod
   std::vector<Party> parties;
   for (const LoadedLink& link : chain) parties.insert(parties.end(), {bodies[link.body].id, link.party});
   // Bodies by id, then sides, then features.
-  std::ranges::sort(parties, {}, [](Party party) { return std::pair{party < 0, std::abs(party)}; });
+  std::ranges::sort(parties, {}, [](Party party) { return std::pair{!is_body(party), std::abs(party)}; });
   parties.erase(std::unique(parties.begin(), parties.end()), parties.end());
   return parties;
 }

@@ -17,8 +17,11 @@ class FeatureGrid {
   FeatureGrid() = default;
   explicit FeatureGrid(std::span<const Feature> features);
 
-  /// Holds every feature. There must be some.
-  [[nodiscard]] const Bounds& bounds() const { return levels_.front().bounds; }
+  /// Holds every feature.
+  [[nodiscard]] const Bounds& bounds() const {
+    CAROM_ASSERT(!levels_.empty());
+    return levels_.front().bounds;
+  }
 
   /// Calls `visit` with the index of every feature in the box and of some near it, perhaps more than once.
   template <class Visit>

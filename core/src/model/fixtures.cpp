@@ -189,6 +189,7 @@ void Fixtures::rebuild() {
                 [&](int index) { add_shoulders(shoulders_, feature, features_[index]); });
     feature.shoulder_count = static_cast<std::uint32_t>(shoulders_.size()) - feature.first_shoulder;
   }
+  CAROM_ASSERT(std::ranges::adjacent_find(parties_, std::less_equal{}) == parties_.end());
   most_features_ = feature_count();
   stale_ = false;
 }

@@ -7,7 +7,6 @@
 #include <variant>
 #include <vector>
 
-#include "base/assert.hpp"
 #include "model/feature_grid.hpp"
 
 namespace carom {
@@ -53,7 +52,7 @@ class Fixtures {
 
   /// Throws as append() would.
   void check_room_for(const Fixtures& added) const;
-  /// Both leave the features and the grid out of date until rebuild(), which costs as much as there is of them.
+  /// append() and remove() leave the features and the grid out of date until rebuild(), which is slow.
   void append(Fixtures added);
   void remove(FixtureId id);
   void rebuild();

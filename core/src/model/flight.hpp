@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 
+#include "base/assert.hpp"
 #include "base/plane.hpp"
 
 namespace carom {
@@ -18,7 +19,10 @@ constexpr bool is_body(Party party) { return party >= 0; }
 inline constexpr int kSideCount = 4;
 constexpr Party side_party(int side) { return -1 - side; }
 constexpr bool is_side(Party party) { return party < 0 && party >= -kSideCount; }
-constexpr int side_of(Party party) { return -1 - party; }
+constexpr int side_of(Party party) {
+  CAROM_ASSERT(is_side(party));
+  return -1 - party;
+}
 
 /// What a body meets in an event.
 enum class EventKind : std::uint8_t {
@@ -45,7 +49,7 @@ struct Species {
 };
 
 /// The curve that a body has followed since its last event. Only an event rewrites it, so that looking at a body
-/// never changes a bit of its future. One cache line.
+/// never changes a bit of its future.
 struct alignas(64) Flight {
   Vec2 position;
   Vec2 velocity;
@@ -58,6 +62,7 @@ struct alignas(64) Flight {
   std::uint16_t tight_hits = 0;  ///< The counter of the guard against inelastic collapse.
   std::int32_t stamp = -1;       ///< The solver's own: tells one flight of a body from another.
 };
+static_assert(sizeof(Flight) == 64, "one cache line");
 
 /// When two parties next touch, and where. Never, by default.
 struct Impact {

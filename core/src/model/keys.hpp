@@ -73,7 +73,7 @@ inline constexpr auto kKeys<WorldSettings> = std::tuple{
     Key("time_step", &WorldSettings::time_step, rule::positive, Need::optional, Home::run),
 };
 
-/// Its own keys, and then those that all bodies and fixtures have.
+/// A definition's own keys, and then those that all bodies and fixtures have.
 template <class Definition>
 constexpr auto with_surface_keys(const auto&... own) {
   return std::tuple{

@@ -20,6 +20,7 @@ struct Model {
   double contact_duration = 0;
   std::vector<Species> species;
   Fixtures fixtures;
+  WorldSettings settings;  ///< Every key of the world. The laws above are copies, close together for the hot loops.
 
   [[nodiscard]] const Species& species_of(const Flight& flight) const { return species[flight.species]; }
   [[nodiscard]] bool has_gravity() const { return gravity != Vec2{}; }
@@ -52,11 +53,6 @@ struct Model {
   [[nodiscard]] bool are_smooth_balls(const Species& a, const Species& b) const {
     return a.shape == Shape::ball && b.shape == Shape::ball && std::min(a.friction, b.friction) == 0 && !per_axis_law &&
            contact_duration == 0;
-  }
-  /// Whether it is so for any two balls. Reads every species.
-  [[nodiscard]] bool has_only_smooth_balls() const {
-    return std::ranges::all_of(
-        species, [this](const Species& one) { return one.shape != Shape::ball || are_smooth_balls(one, one); });
   }
 
   [[nodiscard]] Vec2 acceleration_of(const Flight& flight) const {

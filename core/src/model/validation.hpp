@@ -49,7 +49,7 @@ void validate_keys(const Definition& definition, Home home = Home::own) {
   });
 }
 
-/// Each checks the single values and then how they go together, and throws DefinitionError.
+/// validate() checks the single values and how they go together. All checks here throw DefinitionError.
 void validate(const WorldSettings& settings);
 /// The part of the settings that a scene has under [run].
 void validate_solver(const WorldSettings& settings);
@@ -74,16 +74,16 @@ void validate_each(std::span<const Definition> definitions, const Use& use) {
   }
 }
 
-/// That a body may be given this velocity.
+/// Checks that a body may be given this velocity.
 void validate_velocity(const Species& species, Vec2 velocity);
 
-/// That a time is finite and not before `earliest`.
+/// Checks that a time is finite and not before `earliest`.
 void validate_time(std::string_view key, double time, double earliest);
 
-/// That a body is small enough for a periodic box, and near enough to the origin for its size.
+/// Checks that a body is small enough for a periodic box, and near enough to the origin for its size.
 void validate_scale(const Model& model, const Species& species, Vec2 position, std::string_view position_key);
 
-/// That a world has ids and memory for `count` balls of a fill beside the `present` ones.
+/// Checks that a world has ids and memory for `count` balls of a fill beside the `present` ones.
 void validate_count(const Fill& fill, double count, std::int64_t present);
 
 /// The mass of a ball that was given a mass, a density or neither.

@@ -69,7 +69,7 @@ class PairSet {
   void erase(Handle handle) {
     Entry& entry = entries_[handle];
     Handle* link = &chains_[chain_of(entry.key)];
-    while (*link != handle) link = &entries_[*link].next;
+    for (; *link != handle; link = &entries_[*link].next) CAROM_ASSERT(*link != kNone);
     *link = entry.next;
     entry.next = free_;
     free_ = handle;
@@ -143,6 +143,7 @@ class PairSet {
 
   /// Doubles a set in which every entry is in use.
   [[gnu::noinline]] void grow() {
+    CAROM_ASSERT(size_ == entries_.size());
     entries_.resize(std::max<std::size_t>(16, 2 * entries_.size()));
     resize_chains(std::bit_ceil(kChainsPerEntry * entries_.size()));
     for (Handle handle = 0; handle < used_; ++handle) {

@@ -58,11 +58,11 @@ class NaiveSimulator {
     body.position = model_.box.wrapped(position);
     body.velocity = model_.velocity_at(body.flight, time_);
     body.bounds = bounds_of(model_.species_of(body.flight), body.position);
-    if (body.position != position) push(body, {});
+    if (body.position != position) change_velocity(body, {});
   }
 
   /// The change of velocity for each unit of impulse along a normal.
-  [[nodiscard]] Vec2 yield(const Body& body, Vec2 normal) const {
+  [[nodiscard]] Vec2 velocity_per_impulse(const Body& body, Vec2 normal) const {
     const Species& species = model_.species_of(body.flight);
     return scaled(normal, species.mobility) / species.mass;
   }
@@ -70,14 +70,15 @@ class NaiveSimulator {
   void bounce(Body& body, const Contact& contact, Body* other = nullptr) {
     const Vec2 normal = contact.normal;
     const double approach = dot(normal, other != nullptr ? body.velocity - other->velocity : body.velocity);
-    const double inverse_mass = dot(normal, yield(body, normal) + (other != nullptr ? yield(*other, normal) : Vec2{}));
+    const double inverse_mass = dot(normal, velocity_per_impulse(body, normal) +
+                                                (other != nullptr ? velocity_per_impulse(*other, normal) : Vec2{}));
     if (approach <= 0 || inverse_mass <= 0) return;
     const double impulse = (1 + model_.species_of(body.flight).restitution) * approach / inverse_mass;
-    push(body, yield(body, normal) * -impulse);
-    if (other != nullptr) push(*other, yield(*other, normal) * impulse);
+    change_velocity(body, velocity_per_impulse(body, normal) * -impulse);
+    if (other != nullptr) change_velocity(*other, velocity_per_impulse(*other, normal) * impulse);
   }
 
-  void push(Body& body, Vec2 change) {
+  void change_velocity(Body& body, Vec2 change) {
     body.velocity += change;
     body.flight = {body.position, body.velocity, time_, body.flight.id, body.flight.species};
     judge_.turn(body.flight.id, time_, body.position, body.velocity);

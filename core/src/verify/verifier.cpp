@@ -127,9 +127,9 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
     hit.before += close_leg(model, flight.id, time);
     hit.after += energy_of(species, widen(flight.velocity));
     if (is_driven(species)) {
-      const Wide push = widen(flight.id == first ? -event.outcome.impulse : event.outcome.impulse);
-      hit.work += widen(flight.velocity).dot(push);
-      hit.turnover += widen(flight.velocity).norm() * push.norm();
+      const Wide impulse = widen(flight.id == first ? -event.outcome.impulse : event.outcome.impulse);
+      hit.work += widen(flight.velocity).dot(impulse);
+      hit.turnover += widen(flight.velocity).norm() * impulse.norm();
     }
     judge_.turn(flight.id, time, flight.position, flight.velocity);
   }

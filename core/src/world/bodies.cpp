@@ -27,6 +27,7 @@ void Bodies::enrol(BodyRange ids, const Label& label) {
 }
 
 void Bodies::strike_off(std::span<const BodyId> ids) {
+  CAROM_ASSERT(std::ranges::all_of(ids, std::bind_front(&Bodies::contains, this)));
   removed.insert(ids);
   count -= std::ssize(ids);
   for (const BodyId id : ids) labels.forget(id);

@@ -61,13 +61,13 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
 
 Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
     : arena_(validated(settings).threads),
-      settings_(settings),
       model_{.box = {settings.size, settings.periodic},
              .gravity = settings.gravity,
              .side_restitution = settings.wall_restitution,
              .per_axis_law = settings.law == Law::per_axis,
              .tangential_restitution = settings.tangential_restitution,
-             .contact_duration = settings.contact_duration},
+             .contact_duration = settings.contact_duration,
+             .settings = settings},
       solver_(std::make_unique<exact::Solver>(0, tuning)) {}
 
 SolverKind Engine::solver_kind() const {
@@ -82,8 +82,10 @@ void Engine::prepare() {
 
 void Engine::advance_window(double until, const Sinks& sinks) {
   hand_over();
+  const double start = time();
   try {
     execute([&] { solver_->advance_window(model_, until, sinks); });
+    CAROM_ASSERT(time() <= std::max(until, start));
   } catch (const Halt& halt) {
     throw MotionError(word_halt(*this, halt));
   }

@@ -25,12 +25,12 @@ class Engine {
   explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {});
   static const Engine& of(const World& world);
 
-  // Each of these adds all or, throwing DefinitionError, nothing.
+  // add() adds all or, throwing DefinitionError, nothing.
   // `slack` is an overlap to allow in any case, as a share of the smaller width.
   BodyRange add(std::span<const Ball> balls, Fit fit = Fit::touching, double slack = 0);
   BodyRange add(std::span<const Block> blocks, Fit fit = Fit::touching);
   BodyRange add(const Fill& fill);
-  /// Each returns the id of the first.
+  /// For fixtures, it returns the id of the first.
   FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Peg> pegs, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Ring> rings, Rebuild rebuild = Rebuild::now);
@@ -42,7 +42,7 @@ class Engine {
   /// One fill, or several random ones that share their room.
   void add(std::span<const Fill> fills, std::span<const BodyRange> reserved);
 
-  // Each of these throws InputError for an id that nothing has, and then changes nothing.
+  // These edits throw InputError for an id that nothing has, and then change nothing.
   [[nodiscard]] BodyState body(BodyId id);
   void set_velocity(BodyId id, Vec2 velocity);
   void remove(std::span<const BodyId> ids);
@@ -89,7 +89,7 @@ class Engine {
   [[nodiscard]] double time() const { return solver_->time(); }
   [[nodiscard]] const Tally& tally() const { return solver_->tally(); }
   [[nodiscard]] int threads() const { return arena_.threads(); }
-  [[nodiscard]] const WorldSettings& settings() const { return settings_; }
+  [[nodiscard]] const WorldSettings& settings() const { return model_.settings; }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
   [[nodiscard]] std::int64_t body_count() const { return bodies_.count; }
@@ -131,7 +131,6 @@ class Engine {
   void drop_unused_species();
 
   Arena arena_;
-  WorldSettings settings_;
   Model model_;
   Bodies bodies_;
   OwnSolver solver_;

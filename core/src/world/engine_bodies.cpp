@@ -63,7 +63,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
     bodies.reserve(definitions.size());
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
-      const Species species = species_for(definition, settings_);
+      const Species species = species_for(definition, settings());
       const Vec2 position = model_.box.wrapped(definition.position);
       validate_scale(model_, species, position, "position");
       bounds.include(bounds_of(species, position));
@@ -74,7 +74,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
                         .species = bodies_.share_species(model_.species, species, definition.restitution.has_value())});
     });
     BodyTree newcomers(model_, bodies);
-    const bool pressed = fit == Fit::pressed && is_bound_for_contact(settings_, model_);
+    const bool pressed = fit == Fit::pressed && is_bound_for_contact(settings(), model_);
     Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : slack).check(bodies);
     bodies_.arrivals.add(model_, std::move(newcomers));
   } catch (...) {
@@ -130,8 +130,8 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
   const auto species_of = [&](std::int64_t ball) {
     return Species{.radius = plan.radius(ball),
                    .mass = plan.mass(ball),
-                   .restitution = fill.restitution.value_or(settings_.restitution),
-                   .friction = fill.friction.value_or(settings_.friction)};
+                   .restitution = fill.restitution.value_or(settings().restitution),
+                   .friction = fill.friction.value_or(settings().friction)};
   };
   const bool alike = fill.radius.smallest == fill.radius.largest;
   const std::size_t first_species =
@@ -166,7 +166,7 @@ void Engine::hand_over() {
   if (!choice_due_) return;
   execute([&] {
     launch_arrivals();
-    if (solver_kind() != solver_->kind()) solver_.pointer = contact_solver_after(*solver_, settings_, model_);
+    if (solver_kind() != solver_->kind()) solver_.pointer = contact_solver_after(*solver_, settings(), model_);
   });
   choice_due_ = false;
 }

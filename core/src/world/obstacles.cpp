@@ -65,6 +65,7 @@ std::vector<Contact> Obstacles::contacts(Placed body, double margin) const {
 }
 
 void Obstacles::check(std::span<const BodyState> bodies) const {
+  CAROM_ASSERT(std::ranges::is_sorted(bodies, {}, &BodyState::id));
   const auto clash_of = [&](std::int64_t index) { return clash(placed(model_, bodies[index]), bodies[index].id); };
   const std::int64_t index =
       first_index_where(std::ssize(bodies), [&](std::int64_t at) { return clash_of(at).has_value(); });

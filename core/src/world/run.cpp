@@ -16,7 +16,7 @@ class Reporter {
     return {sink_for<EventRecord, &Observer::wants_events, &Observer::record>(),
             sink_for<Waypoint, &Observer::wants_paths, &Observer::trace>()};
   }
-  /// That the observers have taken.
+  /// The time that the observers have taken.
   [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
@@ -43,7 +43,9 @@ double take_due(Engine& engine, std::span<Action* const> actions, std::span<Obse
   double next = kInfinity;
   for (Action* action : actions) {
     while (action->next_time() <= engine.time()) {
+      const double due = action->next_time();
       action->act(engine);
+      CAROM_ASSERT(action->next_time() > due);
       engine.hand_over();
     }
     next = std::min(next, action->next_time());

@@ -26,7 +26,7 @@ class WorldState {
   bool records = false;
   std::vector<Collision> collisions;
 
-  /// Each is built when first asked for, and empty while out of date.
+  /// A view is built when first asked for, and empty while out of date.
   struct Views {
     std::vector<BodyId> ids;
     std::vector<Vec2> positions;
