@@ -40,6 +40,12 @@ class Arena {
   mutable tbb::task_arena arena_;
 };
 
+/// The processors that the process may be scheduled on, whatever its quota.
+inline int hardware_threads() { return tbb::info::default_concurrency(); }
+inline std::size_t worker_stack_bytes() {
+  return tbb::global_control::active_value(tbb::global_control::thread_stack_size);
+}
+
 /// The threads of the caller's arena.
 inline int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 /// The cores that the process may use.

@@ -21,7 +21,7 @@ constexpr double kShareForStacks = 0.25;
 constexpr std::size_t kTrialStackBytes = std::size_t{256} << 10U;
 
 int threads_with_room_for_stacks(int wanted) {
-  const auto stack = static_cast<double>(tbb::global_control::active_value(tbb::global_control::thread_stack_size));
+  const auto stack = static_cast<double>(worker_stack_bytes());
   double most = wanted;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
@@ -68,8 +68,7 @@ int startable_threads(int wanted) {
 }  // namespace
 
 int usable_threads(int wanted) {
-  const auto cores =
-      static_cast<int>(std::min<double>(tbb::info::default_concurrency(), std::ceil(group_limits().processors)));
+  const auto cores = static_cast<int>(std::min<double>(hardware_threads(), std::ceil(group_limits().processors)));
   const int most = std::max(kMostThreadsPerCore * cores, kThreadsAlwaysAllowed);
   return startable_threads(threads_with_room_for_stacks(wanted == 0 ? cores : std::min(wanted, most)));
 }
