@@ -37,7 +37,7 @@ std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& ta
     const std::string extension = extension_of(target.path);
     if (extension == ".gsd") writers.push_back(std::make_unique<frames::GsdWriter>(target));
     if (extension == ".gsd" && engine.model().box.is_periodic() && !laps) {
-      laps.emplace(engine, std::exchange(state.images, {}).value_or(DisplacementState{engine.time()}));
+      laps.emplace(std::exchange(state.images, {}).value_or(DisplacementState{engine.time()}));
     }
     if (extension == ".xyz") writers.push_back(std::make_unique<frames::XyzWriter>(target));
     if (extension == ".csv") writers.push_back(std::make_unique<frames::CsvWriter>(target));

@@ -36,8 +36,10 @@ std::vector<ProfileReport::Count> counts_of(const contact::Statistics& statistic
   return {{"slices", static_cast<double>(statistics.slices)},
           {"substeps", static_cast<double>(statistics.substeps)},
           {"listed_contacts", static_cast<double>(statistics.listed_contacts)},
-          {"pair_states", static_cast<double>(statistics.grips)},
-          {"fast_drifts", static_cast<double>(statistics.fast_drifts)}};
+          {"lasting_contacts", static_cast<double>(statistics.lasting_contacts)},
+          {"hits", static_cast<double>(statistics.hits)},
+          {"local_steps", static_cast<double>(statistics.local_steps)},
+          {"relistings", static_cast<double>(statistics.relistings)}};
 }
 
 }  // namespace

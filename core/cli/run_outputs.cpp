@@ -137,8 +137,7 @@ class OutputPlan {
     DisplacementState earlier =
         taken ? std::move(*state_.displacements) : DisplacementState{std::max(measure_from_, engine_.time())};
     const SampleClock times = samples(earlier.origin, taken);
-    return std::make_unique<DisplacementWriter>(targets_.at(*options_.msd), times,
-                                                Displacements(engine_, std::move(earlier)));
+    return std::make_unique<DisplacementWriter>(targets_.at(*options_.msd), times, Displacements(std::move(earlier)));
   }
 
   const RunOptions& options_;

@@ -48,7 +48,6 @@ class Session {
         engine_(run.scene.engine),
         until_(until),
         report_{.scene = run.state.title,
-                .solver = std::string(word_of(engine_.solver_kind())),
                 .threads = engine_.threads(),
                 .simd = simd_name(),
                 .initial_energy = run.state.initial_energy,
@@ -111,6 +110,7 @@ class Session {
 
   void print_report() {
     report_.summary = summarize(engine_);
+    report_.solver = word_of(report_.summary.solver);
     report_.pressure = pressure_.estimate(engine_);
     report_.rates = rates_.estimate(engine_);
     report_.gauges = rates_.gauge_names();

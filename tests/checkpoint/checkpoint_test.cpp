@@ -175,8 +175,9 @@ TEST_F(Checkpoint, ANewRestitutionSparesBodiesThatHaveTheirOwn) {
 
 TEST_F(Checkpoint, LossUnderGravityBringsInTheContactSolver) {
   const Scene scene = example("atmosphere");
-  EXPECT_EQ(reloaded(scene).engine.solver_kind(), SolverKind::exact);
-  EXPECT_EQ(reloaded(scene, {.overrides = {"world.restitution=0.5"}}).engine.solver_kind(), SolverKind::contact);
+  Scene lossy = reloaded(scene, {.overrides = {"world.restitution=0.2"}});
+  while (lossy.engine.solver_kind() == SolverKind::exact && lossy.engine.time() < 100) lossy.engine.advance_window(100);
+  EXPECT_EQ(lossy.engine.solver_kind(), SolverKind::contact);
 }
 
 TEST_F(Checkpoint, EveryCutAndEveryAlteredByteIsRefused) {
@@ -218,6 +219,18 @@ TEST(Format1, AnExactRunOpensAndGoesOn) {
   EXPECT_NEAR(summarize(scene.engine).kinetic_energy, 150.664838091, 1e-6);
   EXPECT_NEAR(pressure.estimate(scene.engine).value().mean, 1.215941844, 1e-6);
   EXPECT_NEAR(rates.estimate(scene.engine).value().forces.at(2).y, -9.755017132, 1e-6);
+}
+
+/// The first release wrote it from pile.toml beside it, within a step.
+TEST(Format1, APileAtRestStaysAtRest) {
+  Engine engine = load_checkpoint(CAROM_FORMAT_1 "/pile.ckpt").scene.engine;
+  const std::vector<BodyState> before = bodies_of(engine);
+  for (int look = 0; look < 100; ++look) {
+    engine.advance_to(engine.time() + 0.02);
+    ASSERT_LT(summarize(engine).temperature, 1e-4);
+    ASSERT_LT(summarize(engine).max_overlap, 0.02);
+  }
+  for (const BodyState& body : bodies_of(engine)) EXPECT_LT(length(body.position - before[body.id].position), 0.01);
 }
 
 TEST(Format1, AContactRunOpensAndGoesOn) {

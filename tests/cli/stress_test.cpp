@@ -8,8 +8,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 TEST_F(Program, StressPrintsOneTableForAnyThreadCountAndLeavesNoFile) {
-  const Result one = carom("stress --trials 126 --threads 1");
-  const Result three = carom("stress --trials 126 --threads 3");
+  const Result one = carom("stress --trials 133 --threads 1");
+  const Result three = carom("stress --trials 133 --threads 3");
   EXPECT_EQ(one.status, 0) << one.out;
   EXPECT_THAT(one.out, HasSubstr("late-in-time"));
   EXPECT_THAT(one.out, HasSubstr("Carom failed none"));
@@ -34,7 +34,7 @@ TEST_F(Program, StressRefusesBadOptions) {
 }
 
 TEST_F(Program, AStressSceneRunsAndVerifyChangesNothingOfIt) {
-  ASSERT_EQ(shell("carom stress --scene 114 > bullet.toml").status, 0);
+  ASSERT_EQ(shell("carom stress --scene 120 > bullet.toml").status, 0);
   const Result verified = carom("run bullet.toml --verify --json");
   EXPECT_EQ(verified.status, 0) << verified.err;
   EXPECT_EQ(verified.json("passed"), "true");

@@ -15,25 +15,37 @@ using testing::HasSubstr;
 
 constexpr std::string_view kDrop = "world = { size = [9, 9], gravity = [0, -1] }\nball = [{ position = [4, 4] }]\n";
 
-SolverKind kind_for(const std::string& more, const std::vector<std::string>& overrides = {}) {
-  return scene_from(std::string(kDrop) + more, overrides).engine.solver_kind();
+/// The solver that is in use at a time.
+SolverKind kind_at(double time, const std::string& more, const std::vector<std::string>& overrides = {}) {
+  Scene scene = scene_from(std::string(kDrop) + more, overrides);
+  scene.engine.advance_to(time);
+  return scene.engine.solver_kind();
 }
 
 std::string refusal_of(const std::string& text) {
   return message_of<InputError>([&] { scene_from(text); });
 }
 
-TEST(Choice, GravityWithAnyLossTakesTheContactSolver) {
-  EXPECT_EQ(kind_for(""), SolverKind::exact);
-  for (const std::string loss : {"world.restitution=0.9", "world.wall_restitution=0.9", "ball.0.friction=0.1"}) {
-    EXPECT_EQ(kind_for("", {loss}), SolverKind::contact) << loss;
-    EXPECT_EQ(kind_for("", {loss, "world.gravity=[0, 0]"}), SolverKind::exact) << loss;
-    EXPECT_EQ(kind_for("", {loss, "run.solver=exact"}), SolverKind::exact) << loss;
+TEST(Choice, AutoIsExactUntilContactLasts) {
+  EXPECT_EQ(kind_at(1000, ""), SolverKind::exact);
+  // The bounces of a fall of 3.5 end at three times the time of that fall.
+  const double end = 3 * std::sqrt(7.0);
+  for (const std::string loss : {"world.restitution=0.5", "world.wall_restitution=0.5"}) {
+    EXPECT_EQ(kind_at(end - 1e-3, "", {loss}), SolverKind::exact) << loss;
+    EXPECT_EQ(kind_at(end + 1e-3, "", {loss}), SolverKind::contact) << loss;
+    EXPECT_EQ(kind_at(100, "", {loss, "world.gravity=[0, 0]"}), SolverKind::exact) << loss;
+    EXPECT_EQ(kind_at(100, "", {loss, "world.law=per_axis"}), SolverKind::contact) << loss;
+    EXPECT_THAT(message_of<MotionError>([&] {
+                  kind_at(100, "", {loss, "run.solver=exact"});
+                }),
+                HasSubstr("lasting contact"));
   }
-  EXPECT_EQ(kind_for("peg = [{ position = [1, 1], restitution = 0.5 }]"), SolverKind::contact);
 }
 
-TEST(Choice, SoDoesABodyThatStartsPressedOnSomething) {
+TEST(Choice, ABodyThatStartsPressedOnSomethingIsInLastingContact) {
+  const auto kind_for = [](const std::string& more, const std::vector<std::string>& overrides = {}) {
+    return kind_at(0.01, more, overrides);
+  };
   EXPECT_EQ(kind_for("wall = [{ points = [[0, 3.5], [9, 3.5]] }]"), SolverKind::contact);
   EXPECT_EQ(kind_for("wall = [{ points = [[0, 3.5], [9, 3.5]] }]", {"ball.0.velocity=[0, 1]"}), SolverKind::exact);
   EXPECT_EQ(kind_for("wall = [{ points = [[0, 4.5], [9, 4.5]] }]"), SolverKind::exact);
@@ -62,7 +74,7 @@ TEST(Choice, BadKeysAreNamed) {
   EXPECT_THAT(refusal_of("[run]\ntime_step = 0"),
               AllOf(HasSubstr("test.toml:2"), HasSubstr("time_step must be positive")));
   EXPECT_THAT(refusal_of("[world]\nfriction = -1"), HasSubstr("friction must not be negative"));
-  EXPECT_THAT(refusal_of("world.law = 'per_axis'\nrun.solver = 'contact'"), HasSubstr("exact solver only"));
+  EXPECT_THAT(refusal_of("[run]\noverlap = 0.3"), AllOf(HasSubstr("test.toml:2"), HasSubstr("overlap must be from")));
   EXPECT_THAT(scene_from("run.time_step = 1").warnings, ElementsAre(HasSubstr("time_step has no effect")));
 }
 

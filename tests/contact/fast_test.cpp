@@ -51,7 +51,7 @@ TEST_P(AtSpeed, AHotGasStaysBehindAThinWallWithItsEnergy) {
   for (const Vec2 position : world.positions()) EXPECT_LT(position.x, 20);
   EXPECT_EQ(end.escaped, 0);
   EXPECT_GT(end.collisions(), 1000);
-  EXPECT_THAT(end.kinetic_energy / energy, testing::AllOf(testing::Le(1 + 1e-9), testing::Gt(0.9)));
+  EXPECT_THAT(end.kinetic_energy / energy, testing::DoubleNear(1, 1e-9));
 }
 
 TEST_P(AtSpeed, ABulletStopsInAPileOnAThinFloor) {
@@ -66,7 +66,7 @@ TEST_P(AtSpeed, ABulletStopsInAPileOnAThinFloor) {
   const Summary end = summarize(world);
   for (const Vec2 position : world.positions()) EXPECT_TRUE((Bounds{{0, 0}, {20, 40}}.contains({position, position})));
   EXPECT_LT(end.kinetic_energy, 0.1 * (start.kinetic_energy + 1000));
-  EXPECT_LT(end.max_overlap, 0.25) << "the bound for a violent crowd";
+  EXPECT_LT(end.max_overlap, 0.1) << "the bound for a violent crowd";
   if (speed > 1e3) return;  // Cooling takes many sub-steps for each factor of ten.
   world.advance(15);
   EXPECT_LT(summarize(world).max_overlap, 0.02) << "the bound at rest";
@@ -108,7 +108,7 @@ TEST_P(AtSpeed, NothingGainsEnergyInAWedgeOrUnderAHeavyBall) {
     for (int look = 0; look < 100; ++look) {
       world->advance(0.3 / speed);
       ASSERT_LE(summarize(*world).kinetic_energy, energy * (1 + 1e-9));
-      ASSERT_LT(summarize(*world).max_overlap, 0.25);
+      ASSERT_LT(summarize(*world).max_overlap, 0.1);
     }
   }
 }

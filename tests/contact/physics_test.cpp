@@ -1,5 +1,8 @@
 // Granular physics that the solver knows nothing of.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include <numeric>
 
 #include <carom/carom.hpp>
 
@@ -33,6 +36,45 @@ TEST(Granular, RoughSidesTakeAShareOfATallPile) {
   const auto [left, right, floor, ceiling] = side_forces(engine);
   EXPECT_NEAR((left + right + floor).y / (-300 * 9.81), 1, 1e-3);
   EXPECT_LT(floor.y / (-300 * 9.81), 0.9);
+}
+
+/// The force that a rough silo, ten diameters wide, leaves on the floor, for each of a few seeds.
+std::vector<double> floor_forces(int count, int seeds, const std::vector<std::string>& overrides = {}) {
+  std::vector<double> forces;
+  for (int seed = 1; seed <= seeds; ++seed) {
+    Engine engine = finished(scene_from(fmt::format(R"(
+      world = {{ size = [10, {1}], gravity = [0, -1], restitution = 0.2, friction = 0.5 }}
+      run.until = 30
+      fill = [{{ count = {0}, radius = [0.4, 0.5], layout = "random", seed = {2} }}])",
+                                                    count, count * 101.0 / 1200, seed),
+                                        overrides));
+    const auto [left, right, floor, ceiling] = side_forces(engine);
+    EXPECT_NEAR((left + right + floor).y / -count, 1, 0.02);
+    forces.push_back(-floor.y);
+  }
+  return forces;
+}
+
+double mean_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+TEST(Granular, TheForceOnASilosFloorLevelsOffAsInLammps) {
+  const double shallow = mean_of(floor_forces(300, 3));
+  const double deep = mean_of(floor_forces(1200, 3));
+  // LAMMPS's granular model leaves 815, 815 and 682 under 1200 such balls.
+  EXPECT_NEAR(deep / 771, 1, 0.25);
+  EXPECT_LT(deep / 1200, 0.85 * shallow / 300);
+}
+
+TEST(Granular, HalvingTheTimeStepMovesNoMean) {
+  // Both are shorter than the solver's own steps.
+  const std::vector<double> coarse = floor_forces(200, 6, {"run.time_step=0.002"});
+  const std::vector<double> fine = floor_forces(200, 6, {"run.time_step=0.001"});
+  double squares = 0;
+  for (const double force : coarse) squares += (force - mean_of(coarse)) * (force - mean_of(coarse));
+  EXPECT_NE(coarse, fine);
+  EXPECT_NEAR(mean_of(fine), mean_of(coarse), std::sqrt(squares / 5));
 }
 
 TEST(Granular, ADiskRollsDownASlopeAtTwoThirdsOfGSinAOrElseSlides) {

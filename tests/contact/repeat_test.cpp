@@ -11,7 +11,7 @@ namespace {
 /// Enough balls for four tiles, and one of everything else.
 constexpr std::string_view kBusyScene = R"(
   world = { size = [120, 70], periodic = [true, false], gravity = [1, -30], restitution = 0.5, friction = 0.3 }
-  run = { until = 0.7, time_step = 0.02 }
+  run = { until = 0.7, solver = "contact" }
   ball = [{ position = [60, 10], radius = 8, mass = 50 }, { position = [5, 65], velocity = [3000, -100] }]
   block = [{ position = [20, 8], size = [10, 6], hollow = true },
            { position = [100, 4], size = [6, 2], mass = inf, velocity = [2, 0] }]
@@ -48,17 +48,20 @@ TEST(Repeatable, HoweverOftenItIsLookedAtOrCopied) {
   EXPECT_EQ(outcome_of(*engine), outcome_of(unbroken_run()));
 }
 
-TEST(Repeatable, FromASnapshotTakenWithinAStep) {
+TEST(Repeatable, FromASnapshotTakenWithinASlice) {
   Engine engine = busy_world(2);
   engine.advance_to(0.4567);
-  const auto motion_of = [](const contact::Solver& solver) {
+  const auto motion_of = [&](contact::Solver solver) {
     std::vector<Vec2> motion;
-    for (const contact::Body& body : solver.snapshot().bodies)
-      motion.insert(motion.end(), {body.position, body.velocity});
-    return std::tuple(motion, solver.spins(), solver.wall_impulses().fixtures, solver.tally().pair_collisions);
+    for (BodyId id = 0; id < engine.next_id(); ++id) {
+      const BodyState body = solver.body(engine.model(), id);
+      motion.insert(motion.end(), {body.position, body.velocity, {body.spin, 0}});
+    }
+    return std::tuple(motion, solver.wall_impulses().fixtures, solver.tally().pair_collisions);
   };
-  contact::Solver resumed(engine.model(), engine.solver_as<contact::Solver>()->snapshot());
-  EXPECT_TRUE(motion_of(resumed) == motion_of(*engine.solver_as<contact::Solver>()));
+  const contact::Solver& original = *engine.solver_as<contact::Solver>();
+  contact::Solver resumed(engine.model(), contact::Settings::of(engine.settings()), original.snapshot());
+  EXPECT_TRUE(motion_of(resumed) == motion_of(original));
   while (resumed.time() < 0.7) resumed.advance_window(engine.model(), 0.7, {});
   EXPECT_TRUE(motion_of(resumed) == motion_of(*unbroken_run().solver_as<contact::Solver>()));
 }
@@ -67,7 +70,9 @@ TEST(Repeatable, EventsAreTheContactsThatWereCountedInOrderOfTime) {
   Engine engine = busy_world(2);
   std::vector<double> times;
   const EventSink sink = [&](std::span<const EventRecord> events) {
-    for (const EventRecord& event : events) times.push_back(event.after[0].time);
+    for (const EventRecord& event : events) {
+      if (event.kind != EventKind::crossing) times.push_back(event.after[0].time);
+    }
   };
   engine.advance_to(0.211, sink);
   EXPECT_EQ(std::ssize(times), collisions_of(engine));

@@ -59,7 +59,7 @@ TEST(Resting, JointsInAFloorAreNoBumpsAtAnySpeed) {
     world.advance(45 / speed);
     for (int id = 0; id < 3; ++id) {
       EXPECT_NEAR(world.velocities()[id].x / speed, 1, 1e-6) << id << " at " << speed;
-      EXPECT_NEAR(world.positions()[id].y, 0.5, id == 2 ? 0.025 : 0.001) << id << " at " << speed;
+      EXPECT_NEAR(world.positions()[id].y, 0.5, id == 2 ? 0.002 : 0.001) << id << " at " << speed;
     }
   }
 }
@@ -74,6 +74,44 @@ TEST(Resting, AColumnCarriesAnyWeight) {
     EXPECT_NEAR(world.velocities()[10].y, 0, 0.01) << mass;
     EXPECT_LT(summarize(world).max_overlap, 0.02) << mass;
   }
+}
+
+TEST(Resting, NothingReboundsAtRestitutionZero) {
+  for (const double mass : {1.0, 1e2, 1e4, 1e8, 1e40}) {
+    World world({.size = {{10, 40}}, .gravity = kGravity, .restitution = 0});
+    world.add(std::vector<Ball>{{.position = {5, 0.5}}, {.position = {5, 6.5}, .mass = mass}});
+    world.advance(std::sqrt(10 / 9.81) + 0.3);
+    EXPECT_NEAR(world.positions()[1].y, 1.5, mass < 1e5 ? 0.04 : 0.1) << mass;
+    EXPECT_LT(summarize(world).kinetic_energy, 1e-2 * mass * 9.81 * 5) << mass;
+  }
+}
+
+TEST(Resting, ALossyBallInARingKeepsItsAngularMomentum) {
+  World world({.restitution = 0.9});
+  world.add(Ring{.radius = 5});
+  world.add(Ball{.position = {2, 0}, .velocity = {0, 5}});
+  world.advance(100);
+  EXPECT_NEAR(length(world.positions()[0]), 4.5, 0.02);
+  EXPECT_NEAR(cross(world.positions()[0], world.velocities()[0]), 10, 1e-3);
+}
+
+TEST(Resting, ARollingDiskKeepsItsSpeedAndHeightForManyLaps) {
+  for (const bool on_wall : {false, true}) {
+    World world(
+        {.size = {{5, 5}}, .periodic = {true, on_wall}, .gravity = kGravity, .restitution = 0.5, .friction = 0.3});
+    if (on_wall) world.add(Wall{.points = {{0, 0}, {5, 0}}});
+    world.add(Ball{.position = {1, 0.5}, .velocity = {3, 0}});
+    world.advance(300);
+    EXPECT_NEAR(world.velocities()[0].x, 2, 1e-4);
+    EXPECT_NEAR(world.positions()[0].y, 0.5, 2e-4);
+  }
+}
+
+TEST(Resting, ABallThatTheTcRuleCannotKeepBouncingLiesDown) {
+  World world({.size = {{3, 3}}, .gravity = {0, -1}, .restitution = 0.9, .contact_duration = 1e-3});
+  world.add(Ball{.position = {1.5, 1.5}});
+  world.advance(60);
+  EXPECT_NEAR(world.positions()[0].y, 0.5, 1e-3);
 }
 
 TEST(Resting, LivelyBallsCalmDownAndNeverGainEnergy) {
@@ -125,7 +163,7 @@ TEST(Resting, BodiesLieInARingAFrameAndOnPegs) {
   world.add(Ball{.position = {30, 2}});
   world.add(Block{.position = {50, 4}, .size = {6, 1}});
   world.advance(6);
-  const std::array heights{0.5, 2.02, 0.52, 4.52, 0.8, 1.5};
+  const std::array heights{0.5, 2.004, 0.504, 4.504, 0.8, 1.5};
   for (std::size_t id = 0; id < heights.size(); ++id) {
     EXPECT_NEAR(world.positions()[id].y, heights[id], 0.005) << id;
     EXPECT_LT(length(world.velocities()[id]), 1e-3) << id;

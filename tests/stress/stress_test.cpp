@@ -39,7 +39,7 @@ TEST(Stress, NothingTunnelsButTheControl) {
 }
 
 TEST(Stress, NothingTunnelsInTheContactSolver) {
-  const Results results = run_on(0, {.seed = 7, .solver = SolverKind::contact}, rounds(4));
+  const Results results = run_on(0, {.seed = 7, .solver = SolverKind::contact}, rounds(20));
   for (const Failure& failure : results.failures) ADD_FAILURE() << failure.trial << ": " << failure.complaint;
   EXPECT_GT(results.total.collisions, rounds(4));
 }
@@ -55,11 +55,15 @@ TEST(Stress, RareTrialsPass) {
        {Rare{"corner on corner, after a long flight", {.seed = 107}, 17117},
         Rare{"a crowd near the end of precision", {.seed = 108}, 21527}, Rare{"corner on corner, far out", {}, 552400},
         Rare{"a lossy crowd grazes a peg, far out", {}, 503134}, Rare{"and a ring", {}, 409948},
-        Rare{"gravity slows a very long flight", {}, 317375},
+        Rare{"a heavy ball drives a light one against a wall, far out", {}, 237436},
+        Rare{"and again", {.seed = 2}, 801610}, Rare{"a heavy ball ploughs into a dead crowd", contact(8), 127320},
+        Rare{"and another", contact(8), 789018}, Rare{"gravity slows a very long flight", {}, 317375},
         Rare{"skimming a ring, as a step begins in mid-chord", contact(8), 92677},
         Rare{"a hit on a contact that bears a load", contact(7), 1915}, Rare{"the same in a wedge", contact(7), 4454},
         Rare{"a tip flush with the side of a block", contact(7), 7161}, Rare{"and of a frame", contact(8), 25484}}) {
-    Trial trial = make_trial(rare.settings, rare.number);
+    // Their numbers are from rounds of the first 18 families.
+    Trial trial =
+        make_trial(rare.settings, rare.number, families()[rare.number % 18], kSpeeds.at(rare.number / 18 % 7));
     const Outcome outcome = run_trial(trial);
     EXPECT_EQ(outcome.score.failures, 0) << rare.what << ": " << outcome.complaint;
   }

@@ -25,9 +25,9 @@ enum class Layout : std::uint8_t {
 };
 
 enum class SolverKind : std::uint8_t {
-  automatic,  ///< The contact solver where bodies can come to lie on something, else the exact one.
+  automatic,  ///< The exact solver until the first lasting contact, and from then on the contact solver.
   exact,      ///< Every hit at its exact time. Cannot follow lasting contact.
-  contact,    ///< Steps in time, for piles.
+  contact,    ///< Exact hits and soft lasting contacts, for piles.
 };
 
 enum class Axis : std::uint8_t { x, y };
@@ -59,12 +59,14 @@ struct WorldSettings {
   double friction = 0;                     ///< Coulomb's coefficient, of every body that has none of its own.
   /// From -1 to 1: the share of the slip that a hit gives back reversed, as far as friction allows. 0 stops the slip.
   double tangential_restitution = 0;
-  /// The TC rule: a hit loses nothing if either body had another less than this long ago. For the exact solver.
+  /// The TC rule: a hit loses nothing if either body had another less than this long ago.
   double contact_duration = 0;
   Law law = Law::normal;
-  SolverKind solver = SolverKind::automatic;  ///< In a scene, this and the next are keys of [run].
-  std::optional<double> time_step;  ///< Of the contact solver. Without it, from the scales of the bodies at the start.
+  SolverKind solver = SolverKind::automatic;  ///< In a scene, this, the next and `overlap` are keys of [run].
+  std::optional<double> time_step;  ///< The contact solver's longest step. It takes shorter ones where it must.
   int threads = 0;  ///< 0 takes every core that the process may use. Never changes the result, and is no scene key.
+  /// That the contact solver may leave at rest, in widths of the smaller body: 0.02 without it. More is faster.
+  std::optional<double> overlap;
 };
 
 struct Ball {

@@ -75,6 +75,7 @@ class World:
         solver: Literal["auto", "exact", "contact"] = "auto",
         time_step: float | None = None,
         threads: int = 0,
+        overlap: float | None = None,
     ) -> None:
         world = {
             "size": size,
@@ -87,7 +88,7 @@ class World:
             "contact_duration": contact_duration,
             "law": law,
         }
-        self._core = _engine.create(world, {"solver": solver, "time_step": time_step}, threads)
+        self._core = _engine.create(world, {"solver": solver, "time_step": time_step, "overlap": overlap}, threads)
 
     @staticmethod
     def _around(core: _engine.World) -> "World":

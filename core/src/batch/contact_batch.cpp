@@ -4,195 +4,212 @@
 
 #include <Eigen/Core>
 
+#include "collision/contact_law.hpp"
 #include "parallel/prefetch.hpp"
 
 namespace carom {
 namespace {
 
-constexpr int kLanes = ContactBatch::kLanes;
-/// How far the loads from memory run ahead.
-constexpr std::uint32_t kBatchesAhead = 4;
-constexpr std::size_t kMoversAhead = 64;
-using Lanes = Eigen::Array<float, kLanes, 1>;
-using Places = ContactBatch::Column<std::uint32_t>;
-/// Half a Mover in each lane.
-using Half = std::array<Lanes, 4>;
-enum HalfIndex : std::uint8_t { kMotion, kPlace };
+namespace hn = hwy::HWY_NAMESPACE;
+using FloatTag = hn::CappedTag<float, ContactBatch::kLanes>;
+/// A batch is taken a vector at a time, which keeps the law in registers. No lane's bits depend on the width.
+constexpr int kWidth = std::max<int>(4, hn::MaxLanes(FloatTag{}));
+using Lanes = Eigen::Array<float, kWidth, 1>;
+/// Four floats in each lane.
+using Fields = std::array<Lanes, 4>;
 
-float* half_of(Mover& mover, HalfIndex half) { return half == kMotion ? &mover.vx : &mover.x; }
+}  // namespace
 
-#if HWY_TARGET == HWY_SCALAR
+template <>
+struct contact_law::Arithmetic<Lanes> {
+  static Lanes larger(const Lanes& a, const auto& b) { return a.max(b); }
+  static Lanes smaller(const Lanes& a, const auto& b) { return a.min(b); }
+  /// On AVX-512, Eigen's exact root takes one lane at a time.
+  static Lanes root(Lanes values) {
+    for (float* first = values.data(); first < values.data() + kWidth; first += hn::Lanes(FloatTag{})) {
+      hn::StoreU(hn::Sqrt(hn::LoadU(FloatTag{}, first)), FloatTag{}, first);
+    }
+    return values;
+  }
+};
 
-Half gather(Mover* movers, const Places& places, HalfIndex half) {
-  Half fields;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    for (int field = 0; field < 4; ++field) fields[field][lane] = half_of(movers[places[lane]], half)[field];
+namespace {
+
+using Math = contact_law::Arithmetic<Lanes>;
+
+/// Covers the rounding of floats, and what gravity adds to an approach in one sub-step. In typical widths.
+constexpr float kGapPadding = 0x1p-15F;
+/// In knees. Any deeper, and powers would overflow; such a contact is far too stiff for a batch.
+constexpr float kDeepest = 2.5F;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128
+
+Fields gather(const Probe* probes, const std::uint32_t* places, const float Probe::*first) {
+  Fields fields;
+  for (int lane = 0; lane < kWidth; ++lane) {
+    for (int field = 0; field < 4; ++field) fields[field][lane] = (&(probes[places[lane]].*first))[field];
   }
   return fields;
 }
 
-void scatter(const Half& fields, Mover* movers, const Places& places) {
-  for (int lane = 0; lane < kLanes; ++lane) {
-    for (int field = 0; field < 4; ++field) half_of(movers[places[lane]], kMotion)[field] = fields[field][lane];
+void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
+  for (int lane = 0; lane < kWidth; ++lane) {
+    for (int field = 0; field < 4; ++field) rows[lane][field] = fields[field][lane];
   }
 }
 
 #else
 
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, kLanes> kTag;
-constexpr int kWidth = hn::MaxLanes(kTag);
-using Rows = std::array<decltype(hn::Zero(kTag)), 4>;
+using Rows = std::array<hn::Vec<FloatTag>, 4>;
 
 /// Transposes each block of four lanes. That takes a third of the time of a gather instruction for each field.
 HWY_INLINE Rows transposed(const Rows& rows) {
   const auto shuffled = [](const Rows& in) -> Rows {
-    return {hn::InterleaveLower(kTag, in[0], in[2]), hn::InterleaveUpper(kTag, in[0], in[2]),
-            hn::InterleaveLower(kTag, in[1], in[3]), hn::InterleaveUpper(kTag, in[1], in[3])};
+    return {hn::InterleaveLower(FloatTag{}, in[0], in[2]), hn::InterleaveUpper(FloatTag{}, in[0], in[2]),
+            hn::InterleaveLower(FloatTag{}, in[1], in[3]), hn::InterleaveUpper(FloatTag{}, in[1], in[3])};
   };
   return shuffled(shuffled(rows));
 }
 
 template <class Tag>
-HWY_INLINE auto load_row(Tag tag, Mover* movers, const std::uint32_t* places, HalfIndex half) {
+HWY_INLINE auto load_row(Tag tag, const Probe* probes, const std::uint32_t* places, const float Probe::*first) {
   if constexpr (hn::MaxLanes(Tag{}) == 4) {
-    return hn::Load(tag, half_of(movers[*places], half));
+    return hn::Load(tag, &(probes[*places].*first));
   } else {
-    const hn::Half<Tag> half_tag;
-    return hn::Combine(tag, load_row(half_tag, movers, places + hn::MaxLanes(half_tag), half),
-                       load_row(half_tag, movers, places, half));
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_row(half, probes, places + hn::MaxLanes(half), first),
+                       load_row(half, probes, places, first));
   }
 }
 
-template <class Tag>
-HWY_INLINE void store_row(Tag tag, hn::Vec<Tag> row, Mover* movers, const std::uint32_t* places) {
-  if constexpr (hn::MaxLanes(Tag{}) == 4) {
-    hn::Store(row, tag, &movers[*places].vx);
-  } else {
-    const hn::Half<Tag> half_tag;
-    store_row(half_tag, hn::LowerHalf(half_tag, row), movers, places);
-    store_row(half_tag, hn::UpperHalf(half_tag, row), movers, places + hn::MaxLanes(half_tag));
-  }
-}
-
-HWY_INLINE Half gather(Mover* movers, const Places& places, HalfIndex half) {
-  Half fields;
-  for (int first = 0; first < kLanes; first += kWidth) {
-    Rows rows;
-    for (int row = 0; row < 4; ++row) rows[row] = load_row(kTag, movers, &places[first + row], half);
-    rows = transposed(rows);
-    for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], kTag, &fields[field][first]);
-  }
+/// Four fields of the probes at `places`, from `first` on.
+HWY_INLINE Fields gather(const Probe* probes, const std::uint32_t* places, const float Probe::*first) {
+  Rows rows;
+  for (int row = 0; row < 4; ++row) rows[row] = load_row(FloatTag{}, probes, places + row, first);
+  rows = transposed(rows);
+  Fields fields;
+  for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], FloatTag{}, fields[field].data());
   return fields;
 }
 
-HWY_INLINE void scatter(const Half& fields, Mover* movers, const Places& places) {
-  for (int first = 0; first < kLanes; first += kWidth) {
-    Rows rows;
-    for (int field = 0; field < 4; ++field) rows[field] = hn::LoadU(kTag, fields[field].data() + first);
-    rows = transposed(rows);
-    for (int row = 0; row < 4; ++row) store_row(kTag, rows[row], movers, &places[first + row]);
-  }
+HWY_INLINE void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
+  const auto load = [&](int field) { return hn::LoadU(FloatTag{}, fields[field].data()); };
+  hn::StoreInterleaved4(load(0), load(1), load(2), load(3), FloatTag{}, rows->data());
 }
 
 #endif
 
-/// On AVX-512, Eigen's exact root takes one lane at a time.
-Lanes square_root(Lanes values) {
-  namespace hn = hwy::HWY_NAMESPACE;
-  constexpr hn::CappedTag<float, kLanes> kRootTag;
-  for (float* first = values.data(); first != values.data() + kLanes; first += hn::MaxLanes(kRootTag)) {
-    hn::StoreU(hn::Sqrt(hn::LoadU(kRootTag, first)), kRootTag, first);
+/// 1 or 0. Eigen has no vector select, but any positive float times 2^254 is at least 1.
+Lanes is_positive(const Lanes& value) { return (value * 0x1p127F * 0x1p127F).min(1.0F).max(0.0F); }
+
+bool any_positive(const Lanes& values) {
+  bool any = false;
+  for (int first = 0; first < kWidth; first += static_cast<int>(hn::Lanes(FloatTag{}))) {
+    any |= !hn::AllFalse(FloatTag{}, hn::Gt(hn::LoadU(FloatTag{}, values.data() + first), hn::Zero(FloatTag{})));
   }
-  return values;
+  return any;
 }
 
-auto lanes(ContactBatch::Column<float>& column) { return Eigen::Map<Lanes, Eigen::Aligned64>(column.data()); }
+auto lanes(ContactBatch::Column<float>& column, int first) { return Lanes::MapAligned(&column[first]); }
+
+/// Pairs of balls in the middle of the sub-step.
+struct Pairs {
+  Lanes nx, ny, compression, approach, slip;
+  Lanes deepest;  ///< A bound on the compression all through the sub-step.
+};
+
+void measure(ContactBatch& batch, int first, const Probe* probes, float step, Pairs& pairs) {
+  const auto [ax, ay, avx, avy] = gather(probes, &batch.first[first], &Probe::x);
+  const auto [bx, by, bvx, bvy] = gather(probes, &batch.second[first], &Probe::x);
+  const Lanes moved_x = bx - ax;
+  const Lanes moved_y = by - ay;
+  const Lanes apart_x = lanes(batch.apart_x, first) + moved_x;
+  const Lanes apart_y = lanes(batch.apart_y, first) + moved_y;
+  const Lanes distance = Math::root((apart_x.square() + apart_y.square()).max(0x1p-60F));
+  // The change of distance, as a difference of squares.
+  const Lanes widening =
+      (moved_x * (lanes(batch.apart_x, first) + apart_x) + moved_y * (lanes(batch.apart_y, first) + apart_y)) /
+      (distance + lanes(batch.distance, first));
+  pairs.compression = lanes(batch.compression, first) - widening;
+  pairs.nx = apart_x / distance;
+  pairs.ny = apart_y / distance;
+  pairs.approach = (avx - bvx) * pairs.nx + (avy - bvy) * pairs.ny;
+  pairs.slip = (avy - bvy) * pairs.nx - (avx - bvx) * pairs.ny;
+  // A gap is convex in time, so its tangent in the middle bounds it through the sub-step.
+  pairs.deepest = pairs.compression + pairs.approach.abs() * (step / 2);
+}
+
+/// Returns a positive number in each lane that is left unsettled.
+Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const BatchStep& step, const Pairs& pairs) {
+  const auto [a_rim, a_frequency, a_per_knee, a_friction] = gather(probes, &batch.first[first], &Probe::rim_speed);
+  const auto [b_rim, b_frequency, b_per_knee, b_friction] = gather(probes, &batch.second[first], &Probe::rim_speed);
+  const contact_law::Spring<Lanes> spring{a_frequency.max(b_frequency), a_per_knee.max(b_per_knee),
+                                          a_friction.min(b_friction)};
+  const Lanes has_parted = is_positive(pairs.approach * (step.length / 2) - pairs.compression);
+  const Lanes lasting = lanes(batch.lasting, first) * (1 - has_parted);
+  const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
+  const bool is_below_knee = !any_positive(knees * lasting - 1);
+  Lanes step_squared = Lanes::Constant(step.length * step.length);
+  if (!is_below_knee) step_squared *= contact_law::hardening(knees).stiffening;
+  const Lanes settled = lasting * is_positive(lanes(batch.longest_step, first).square() - step_squared);
+  const Lanes too_stiff = lasting - settled;
+
+  contact_law::Memory<Lanes> memory{lanes(batch.relaxing, first) * settled, lanes(batch.shear, first) * settled};
+  const auto [normal, tangent] =
+      contact_law::force_at<Lanes>(spring, is_below_knee, pairs.compression * settled, pairs.approach * settled,
+                                   (pairs.slip + (a_rim + b_rim)) * settled, step.elapsed, memory);
+  lanes(batch.lasting, first) = lasting;
+  lanes(batch.relaxing, first) = memory.relaxing + lanes(batch.relaxing, first) * too_stiff;
+  lanes(batch.shear, first) = memory.shear + lanes(batch.shear, first) * too_stiff;
+  const Lanes push = normal * lanes(batch.mass, first);
+  const Lanes drag = tangent * lanes(batch.mass, first);
+  store_by_lane({drag * pairs.ny - push * pairs.nx, (drag * pairs.nx + push * pairs.ny) * -1.0F, drag * -1.0F, push},
+                &batch.force[first]);
+  return too_stiff + (pairs.deepest + kGapPadding) * (1 - lasting);
+}
+
+/// In doubles, so that the two balls get opposite forces to the last bit, and momentum is kept.
+void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Doubles [[gnu::vector_size(32), gnu::may_alias]] = double;
+  const Doubles on_second{-unit, -unit, unit, unit};
+  for (int lane = 0; lane < ContactBatch::kLanes; ++lane) {
+    const auto force = __builtin_convertvector(std::bit_cast<Floats>(batch.force[lane]), Doubles);
+    // NOLINTBEGIN(*-reinterpret-cast)
+    *reinterpret_cast<Doubles*>(bodies[batch.first[lane]].force.data()) += force * unit;
+    *reinterpret_cast<Doubles*>(bodies[batch.second[lane]].force.data()) += force * on_second;
+    // NOLINTEND(*-reinterpret-cast)
+  }
+}
 
 }  // namespace
 
-[[gnu::flatten]] Extremes move_on(std::span<Mover> movers, std::span<Coast> coasts, float pull_x, float pull_y) {
-  using Quad = Eigen::Array4f;
-  // Indexed by whether a body is airborne, which cannot be predicted.
-  const std::array pulls{Quad{0, 0, 0, 0}, Quad{pull_x, pull_y, 0, 0}};
-  const std::array repeated{Quad{1, 1, 1, 0}, Quad{0, 0, 0, 0}};
-  const std::array flags{Quad{0, 0, 0, 0}, Quad{0, 0, 0, 1}};
-  const Quad in_plane{1, 1, 0, 0};
-  Extremes extremes;
-  for (std::size_t place = 0; place < movers.size(); ++place) {
-    Mover& mover = movers[place];
-    __builtin_prefetch(&movers[std::min(place + kMoversAhead, movers.size() - 1)]);
-    __builtin_prefetch(&coasts[std::min(place + kMoversAhead, movers.size() - 1)]);
-    const auto airborne = static_cast<std::size_t>(mover.pressed == 0);
-    auto before = Quad::MapAligned(&coasts[place].vx);
-    const Quad last = Quad::MapAligned(&mover.vx) * repeated[0];
-    Quad::MapAligned(&mover.vx) = last + (pulls[airborne] + (last - before) * repeated[airborne]);
-    Quad::MapAligned(&mover.x) += (last - pulls[airborne] * 0.5F) * in_plane;
-    before = last + flags[airborne];
-    extremes.include({mover.vx * mover.vx + mover.vy * mover.vy, mover.x * mover.x + mover.y * mover.y});
-  }
-  return extremes;
-}
-
 // Flattened, or Eigen's expressions are left as calls.
-[[gnu::flatten]] Extremes solve_contacts(std::span<ContactBatch> batches, std::span<Mover> movers, Softness softness,
-                                         std::vector<std::uint32_t>& hits) {
-  Lanes speed_squared = Lanes::Zero();
-  Lanes load = Lanes::Zero();
-  for (std::uint32_t index = 0; index < batches.size(); ++index) {
-    ContactBatch& batch = batches[index];
-    prefetch_all(batches.subspan(std::min<std::size_t>(index + kBatchesAhead, batches.size() - 1), 1));
-    const auto [ax, ay, a_inverse_mass, a_radius] = gather(movers.data(), batch.first, kPlace);
-    const auto [bx, by, b_inverse_mass, b_radius] = gather(movers.data(), batch.second, kPlace);
-    const Lanes apart_x = lanes(batch.apart_x) + (bx - ax);
-    const Lanes apart_y = lanes(batch.apart_y) + (by - ay);
-    const Lanes distance = square_root(apart_x.square() + apart_y.square());
-    const Lanes per_distance = distance.inverse();
-    const Lanes nx = apart_x * per_distance;
-    const Lanes ny = apart_y * per_distance;
-    const Lanes gap = distance - (a_radius + b_radius);
-    const Lanes give = a_inverse_mass + b_inverse_mass;
-    const Lanes mass = give.inverse();
-
-    const auto [avx, avy, a_rim, a_pressed] = gather(movers.data(), batch.first, kMotion);
-    const auto [bvx, bvy, b_rim, b_pressed] = gather(movers.data(), batch.second, kMotion);
-    const Lanes approach = (avx - bvx) * nx + (avy - bvy) * ny;
-    const Lanes slip = (avy - bvy) * nx - (avx - bvx) * ny + (a_rim + b_rim);
-    const Lanes old_pull = lanes(batch.impulse_x) * nx + lanes(batch.impulse_y) * ny;
-
-    // An open contact may close its gap; an overlap must shrink.
-    const Lanes allowed = gap.max(gap * softness.recovery);
-    const Lanes push = (((approach - allowed) * mass - old_pull) * softness.firmness).max(0.0F);
-    // With their spin, uniform disks give three times as readily along the surface.
-    const Lanes grip = lanes(batch.friction) * push;
-    const Lanes drag = (lanes(batch.drag) - slip * mass * (1.0F / 3)).min(grip).max(grip * -1.0F);
-
-    // Eigen has no vector select, so `calm` is a factor: 0 for what may be a hit, else 1.
-    const Lanes margin = (gap - approach).max(lanes(batch.calm_speed) - kHitOverLoad * old_pull * give - approach);
-    const Lanes calm = (margin * 0x1p127F * 0x1p127F).min(1.0F).max(0.0F);
-    const Lanes change_x = ((drag * ny + push * nx) * -1.0F - lanes(batch.impulse_x)) * calm;
-    const Lanes change_y = (drag * nx - push * ny - lanes(batch.impulse_y)) * calm;
-    const Lanes change_drag = (drag - lanes(batch.drag)) * calm;
-    const Lanes pressure = push * calm;
-
-    const Half a{avx + change_x * a_inverse_mass, avy + change_y * a_inverse_mass,
-                 a_rim + (change_drag + change_drag) * a_inverse_mass, a_pressed + pressure};
-    const Half b{bvx - change_x * b_inverse_mass, bvy - change_y * b_inverse_mass,
-                 b_rim + (change_drag + change_drag) * b_inverse_mass, b_pressed + pressure};
-    scatter(a, movers.data(), batch.first);
-    scatter(b, movers.data(), batch.second);
-    lanes(batch.drag) += change_drag;
-    lanes(batch.total_x) += lanes(batch.impulse_x) += change_x;
-    lanes(batch.total_y) += lanes(batch.impulse_y) += change_y;
-
-    speed_squared = speed_squared.max(a[0].square() + a[1].square()).max(b[0].square() + b[1].square());
-    load = load.max(pressure * give);
-    if (calm.minCoeff() > 0) continue;
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-      if (calm[lane] == 0) hits.push_back(index * kLanes + lane);
+[[gnu::flatten]] void update_contacts(std::span<ContactBatch> batches, std::uint32_t first_lane, const Probe* probes,
+                                      SolverBody* bodies, BatchStep step, std::vector<std::uint32_t>& unsettled) {
+  // Each stage is one long chain of dependent steps, so it runs over several batches, which the processor overlaps.
+  constexpr std::size_t kGroup = 8;
+  constexpr int kVectors = ContactBatch::kLanes / kWidth;
+  std::array<std::array<Pairs, kVectors>, kGroup> pairs;
+  for (; !batches.empty(); first_lane += kGroup * ContactBatch::kLanes) {
+    const std::span<ContactBatch> group = batches.first(std::min(kGroup, batches.size()));
+    batches = batches.subspan(group.size());
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      if (index < batches.size()) prefetch_all(batches.subspan(index, 1));
+      for (int part = 0; part < kVectors; ++part)
+        measure(group[index], part * kWidth, probes, step.length, pairs[index][part]);
     }
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      for (int part = 0; part < kVectors; ++part) {
+        const Lanes left = find_forces(group[index], part * kWidth, probes, step, pairs[index][part]);
+        if (!any_positive(left)) continue;
+        for (int lane = 0; lane < kWidth; ++lane) {
+          if (left[lane] > 0) unsettled.push_back(first_lane + index * ContactBatch::kLanes + part * kWidth + lane);
+        }
+      }
+    }
+    for (const ContactBatch& batch : group) add_forces(batch, bodies, step.force_unit);
   }
-  return {.speed_squared = speed_squared.maxCoeff(), .load = load.maxCoeff()};
 }
 
 }  // namespace carom

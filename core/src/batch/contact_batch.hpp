@@ -1,83 +1,68 @@
-// The batch update for lasting contacts between balls: gather, impulses on Eigen arrays, scatter. The unit of time
-// is one sub-step, so that a velocity is a distance too, and an impulse a force.
+// The batch update for contacts between balls: gather, the contact law on Eigen arrays, scatter.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "base/plane.hpp"
+
 namespace carom {
 
-/// A body during a sub-step. Each half is gathered with one load.
-struct alignas(32) Mover {
+/// A body of the contact solver. It follows a parabola from `time` on, until its force or its velocity next changes.
+struct alignas(64) SolverBody {
+  /// From its contacts: x, y, and along its rim. The last is spare, so that one vector adds all.
+  std::array<double, 4> force{};
+  Vec2 displacement;  ///< From `origin`, which keeps its digits far from the world's own origin.
+  Vec2 velocity;
+  double rim_speed = 0;  ///< Spin times radius.
+  double time = 0;
+  Vec2 inverse_mass;  ///< On each axis.
+  Vec2 origin;
+  double rim_inverse_mass = 0;  ///< As in InverseMass.
+  double radius = 0;            ///< Of a ball; 0 for a block or a frame.
+};
+
+/// A ball in the middle of a sub-step, in the units of its batches. Each half is gathered with one load.
+struct alignas(32) Probe {
+  float x = 0;  ///< Displacement.
+  float y = 0;
   float vx = 0;
   float vy = 0;
-  float rim = 0;      ///< Spin times radius.
-  float pressed = 0;  ///< The sum of the pushes on it. Zero in free flight.
-  float x = 0;        ///< How far it has moved since its contacts were listed.
-  float y = 0;
-  float inverse_mass = 1;
-  float radius = 0;
+  float rim_speed = 0;
+  float frequency = 1;  ///< These three are of a contact in which it is the smaller and the smoother ball.
+  float per_knee = 1;
+  float friction = 0;
 };
 
-/// What a body takes from one sub-step to the next, beside its Mover. Laid out like its first half.
-struct alignas(16) Coast {
-  float vx = 0;  ///< As the sub-step began, plus any hits. The change since then is the next one's first guess.
-  float vy = 0;
-  float rim = 0;
-  float airborne = 1;  ///< 1 or 0.
-};
-
-/// Contacts that share no body. A spare lane names one spare Mover twice.
+/// Pairs of balls that are near each other, and share no ball. A spare lane names one spare body twice.
 struct alignas(64) ContactBatch {
   static constexpr int kLanes = 16;
-  /// The `calm_speed` of two balls that have yet to touch.
-  static constexpr float kApart = -1e30F;
   template <class Value>
   using Column = std::array<Value, kLanes>;
 
   Column<std::uint32_t> first, second;
-  Column<float> apart_x, apart_y;  ///< From first to second, when they were listed.
-  Column<float> friction;
-  Column<float> calm_speed;            ///< An approach above this may be a hit.
-  Column<float> impulse_x, impulse_y;  ///< On the first ball in each sub-step. The movers have already had it.
-  Column<float> drag;                  ///< Its part along the surface, which turns both balls.
-  Column<float> total_x, total_y;      ///< Over the sub-steps so far.
+  Column<float> apart_x, apart_y, distance;  ///< From first to second, at no displacement.
+  Column<float> compression;                 ///< Likewise. Kept apart from `distance`, it keeps its own digits.
+  Column<float> mass;                        ///< Reduced.
+  Column<float> longest_step;                ///< That is stable below the knee.
+  Column<float> lasting;                     ///< 1 or 0.
+  Column<float> relaxing, shear;             ///< The contact law's memory.
+  /// On the first ball during this sub-step, as in SolverBody::force, and then its part along the normal.
+  Column<std::array<float, 4>> force;
 };
 
-/// A contact is a spring of stiffness k beside a damper c, both per reduced mass, and is integrated implicitly.
-struct Softness {
-  float firmness;  ///< (k + c) / (1 + k + c): the share that it gives of the push of a rigid contact.
-  float recovery;  ///< k / (k + c): the share of an overlap that it undoes in one sub-step.
+struct BatchStep {
+  float length;       ///< Of the sub-step.
+  float elapsed;      ///< From when the memory was last brought up to date, to the middle of the sub-step.
+  double force_unit;  ///< Of the batches, in the world's units.
 };
 
-/// Halfway through a sub-step, velocities are off by about the load of a contact. A hit stands this far above that.
-inline constexpr float kHitOverLoad = 2;
-
-/// The worst that a sub-step has come to.
-struct Extremes {
-  float speed_squared = 0;
-  float travel_squared = 0;
-  float load = 0;  ///< A contact's push over its reduced mass.
-
-  void include(const Extremes& other) {
-    speed_squared = std::max(speed_squared, other.speed_squared);
-    travel_squared = std::max(travel_squared, other.travel_squared);
-    load = std::max(load, other.load);
-  }
-};
-
-/// Ends the last sub-step with its drift, and begins the next with a first guess at its kick.
-///
-/// A body in free flight follows its parabola. One that was pressed goes straight at its new velocity, which can only
-/// lose energy, and then gets the same change of velocity again: that is the warm start, with no pass over contacts.
-Extremes move_on(std::span<Mover> movers, std::span<Coast> coasts, float pull_x, float pull_y);
-
-/// Corrects the impulse of each contact once, a batch after another. Contacts that may be hits are left as they are,
-/// and appended to `hits` as batch * kLanes + lane.
-Extremes solve_contacts(std::span<ContactBatch> batches, std::span<Mover> movers, Softness softness,
-                        std::vector<std::uint32_t>& hits);
+/// Finds the force in each lasting contact for one sub-step, and adds it to both bodies. Opens those that have parted.
+/// Pairs that may meet, and contacts that need a shorter step, get no force: they are appended to `unsettled`, as
+/// `first_lane` plus their lane.
+void update_contacts(std::span<ContactBatch> batches, std::uint32_t first_lane, const Probe* probes, SolverBody* bodies,
+                     BatchStep step, std::vector<std::uint32_t>& unsettled);
 
 }  // namespace carom

@@ -61,23 +61,84 @@ void upgrade_exact(SectionReader& file, const Fixtures& fixtures) {
   });
 }
 
-void upgrade_contact(SectionReader& file, const Fixtures& fixtures) {
-  file.rewrite("contact", [&](Decoder in, Encoder& out) {
-    out(in.next<double>());
-    contact::Progress old;
-    std::array<std::vector<Vec2>, 3> by_kind;
-    in(old.time_step, old.steps, old.into_step, old.load, old.force_unit, old.tally, old.wall_impulses.sides, by_kind);
-    for (const Fixture& fixture : fixtures.all()) {
-      const std::vector<Vec2>& of_kind = by_kind[fixture.shape.index()];
-      old.wall_impulses.fixtures.push_back(fixture.number < std::ssize(of_kind) ? of_kind[fixture.number] : Vec2{});
+/// The compression at which a contact bears this force, per reduced mass.
+double compression_under(const contact_law::Spring<double>& spring, double force) {
+  double low = 0;
+  double high = 1 / (contact_law::kKneeShare * spring.per_knee) * 4;
+  for (int halving = 0; halving < 64; ++halving) {
+    const double middle = (low + high) / 2;
+    (contact_law::resting_force(spring, middle) < force ? low : high) = middle;
+  }
+  return low;
+}
+
+/// A contact of format 1 holds its force. It goes on with that force, whatever its overlap, so a pile stays at rest.
+void upgrade_grips(Decoder in, double force_unit, const Model& model, contact::Snapshot& snapshot) {
+  const auto species_of = [&](Party id) -> const Species& {
+    const auto body = std::ranges::lower_bound(snapshot.bodies, id, {}, &contact::Body::id);
+    require(body != snapshot.bodies.end() && body->id == id && body->species < model.species.size(),
+            "a body touches something that is not there");
+    return model.species[body->species];
+  };
+  for (auto count = in.next<std::uint64_t>(); count > 0; --count) {
+    PairKey key{};
+    std::uint16_t part = 0;
+    std::array<float, 3> force{};  // x, y, and along the surface.
+    bool just_hit = false;
+    in(key.low, key.high, part, force, just_hit);
+    const Species& own = species_of(key.high);
+    const Species other = is_body(key.low) ? species_of(key.low) : Species{.radius = kInfinity, .mass = kInfinity};
+    const double unit = force_unit * (1 / own.mass + 1 / other.mass);
+    const double normal =
+        std::sqrt(std::max(dot({force[0], force[1]}, {force[0], force[1]}) - force[2] * force[2], 0.0));
+    if (!model.has_gravity() || !(normal * unit > 0)) continue;
+    const auto spring = contact_law::spring_for(length(model.gravity), contact::kDefaultOverlap,
+                                                std::min(width_of(own), width_of(other)), 0);
+    const double compression = compression_under(spring, normal * unit);
+    const double rate = spring.frequency * std::sqrt(contact_law::stiffening(spring, compression));
+    snapshot.contacts.push_back({{upgraded(key.low, model.fixtures), key.high},
+                                 {compression, {.shear = -force[2] * unit / rate}, contact::CachedContact::kAnyPart}});
+  }
+  snapshot.progress.has_contacts = snapshot.progress.is_supported = !snapshot.contacts.empty();
+}
+
+void upgrade_contact(SectionReader& file, Model model) {
+  if (!file.has("contact")) return;
+  contact::Snapshot snapshot;
+  contact::Books& books = snapshot.progress.books;
+  double time_step = 0;
+  std::int64_t steps = 0;
+  double into_step = 0;
+  double load = 0;
+  double force_unit = 0;
+  std::array<std::vector<Vec2>, 3> by_kind;
+  std::vector<double> spins;
+  file.section("contact", snapshot.time, time_step, steps, into_step, load, force_unit, books.tally,
+               books.wall_impulses.sides, by_kind, spins);
+  // The bodies are as the last whole slice left them. A time that only rounding keeps from its end is that end.
+  const double slice_end = static_cast<double>(steps) * time_step + into_step;
+  const bool is_behind = time_step > 0 && snapshot.time - slice_end > kRounding * snapshot.time;
+  snapshot.progress.clock = {is_behind ? slice_end : snapshot.time};
+  for (const Fixture& fixture : model.fixtures.all()) {
+    const std::vector<Vec2>& of_kind = by_kind[fixture.shape.index()];
+    books.wall_impulses.fixtures.push_back(fixture.number < std::ssize(of_kind) ? of_kind[fixture.number] : Vec2{});
+  }
+  file.rewrite("bodies", [&](Decoder in, Encoder& out) {
+    for (auto count = in.next<std::uint64_t>(); count > 0; --count) {
+      contact::Body& body = snapshot.bodies.emplace_back();
+      in(body.id, body.species, body.position, body.velocity);
+      require(body.id >= 0 && body.id < std::ssize(spins), "a body has no spin");
+      body.spin = spins[body.id];
     }
-    out(old, in.next<std::vector<double>>());
+    out(snapshot.bodies);
   });
+  BodyId next_id = 0;
+  file.section("species", next_id, model.species);
   file.rewrite("grips", [&](Decoder in, Encoder& out) {
-    auto grips = in.next<std::vector<GripRecord>>();
-    for (GripRecord& record : grips) record.key.low = upgraded(record.key.low, fixtures);
-    out(grips);
+    upgrade_grips(in, force_unit, model, snapshot);
+    out(snapshot.contacts, snapshot.islands);
   });
+  file.rewrite("contact", [&](Decoder /*in*/, Encoder& out) { out(snapshot.time, snapshot.progress); });
 }
 
 }  // namespace
@@ -102,7 +163,7 @@ void upgrade_format_1(SectionReader& file) {
     out(fixtures.issued(), fixtures.all());
   });
   upgrade_exact(file, fixtures);
-  upgrade_contact(file, fixtures);
+  upgrade_contact(file, {.gravity = world.gravity, .fixtures = std::move(fixtures)});
 }
 
 }  // namespace carom::checkpoint

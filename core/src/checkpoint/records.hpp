@@ -16,11 +16,6 @@ struct LabelRecord {
   Label label;
 };
 
-struct GripRecord {
-  PairKey key{};
-  contact::Grip grip;
-};
-
 void fields(auto& io, Is<Vec2> auto& v) { io(v.x, v.y); }
 
 /// One key of a definition.
@@ -89,12 +84,18 @@ void fields(auto& io, Is<Flight> auto& v) {
 }
 
 void fields(auto& io, Is<contact::Progress> auto& v) {
-  io(v.time_step, v.steps, v.into_step, v.load, v.force_unit, v.tally, v.wall_impulses.sides, v.wall_impulses.fixtures);
+  io(v.clock.coarse, v.clock.fine, v.slice_length, v.weight, v.since_look, v.most_energy, v.stored_energy,
+     v.has_contacts, v.is_supported, v.books.tally, v.books.wall_impulses.sides, v.books.wall_impulses.fixtures);
 }
-void fields(auto& io, Is<contact::Body> auto& v) { io(v.id, v.species, v.position, v.velocity); }
-void fields(auto& io, Is<GripRecord> auto& v) {
-  io(v.key.low, v.key.high, v.grip.part, v.grip.force_x, v.grip.force_y, v.grip.drag, v.grip.just_hit);
+void fields(auto& io, Is<contact::Body> auto& v) {
+  io(v.id, v.species, v.position, v.velocity, v.spin, v.last_hit, v.unrest.peak, v.unrest.last_peak, v.calm_looks,
+     v.struck, v.arrived);
 }
+void fields(auto& io, Is<contact::KeyedContact> auto& v) {
+  io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear);
+}
+void fields(auto& io, Is<contact::Load> auto& v) { io(v.party, v.amount); }
+void fields(auto& io, Is<contact::Island> auto& v) { io(v.bodies, v.contacts, v.forces, v.virial, v.energy); }
 
 void fields(auto& io, Is<FileMark> auto& v) { io(v.kind, v.name, v.length, v.digest); }
 void fields(auto& io, Is<PressureReading> auto& v) { io(v.time, v.collisional, v.kinetic, v.hits); }

@@ -59,13 +59,10 @@ Fixtures read_fixtures(const SectionReader& file, const Box& box) {
   return {std::move(list), issued, box.period()};
 }
 
-void write_contact(SectionWriter& file, const contact::Snapshot& snapshot) {
-  file.section("contact", snapshot.time, snapshot.progress, snapshot.spins);
+void transfer_contact(auto& file, auto&& snapshot) {
+  file.section("contact", snapshot.time, snapshot.progress);
   file.section("bodies", snapshot.bodies);
-  std::vector<GripRecord> grips;
-  grips.reserve(snapshot.grips.size());
-  for (const auto& [key, grip] : snapshot.grips) grips.push_back({key, grip});
-  file.section("grips", grips);
+  file.section("grips", snapshot.contacts, snapshot.islands);
 }
 
 /// Checks that the bodies of a file refer only to what it has, and counts them.
@@ -85,8 +82,6 @@ class BodyCensus {
   void check_party(Party party) const {
     require(party < engine_.next_id(), "a body touches something that is not there");
   }
-
-  void check_spins(std::span<const double> spins) const { require(std::ssize(spins) > last_, "a body has no spin"); }
 
   [[nodiscard]] std::int64_t count() const { return count_; }
 
@@ -108,7 +103,7 @@ void WorldSections::write(SectionWriter& file, const Engine& engine) {
   engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
   file.section("labels", labels);
   if (const auto* solver = engine.solver_as<exact::Solver>()) return write_exact(file, engine, *solver);
-  write_contact(file, engine.solver_as<contact::Solver>()->snapshot());
+  transfer_contact(file, engine.solver_as<contact::Solver>()->snapshot());
 }
 
 WorldSettings WorldSections::read_settings(const SectionReader& file) {
@@ -156,19 +151,26 @@ void WorldSections::read_exact(const SectionReader& file, Engine& engine) {
 
 void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
   contact::Snapshot snapshot;
-  file.section("contact", snapshot.time, snapshot.progress, snapshot.spins);
-  file.section("bodies", snapshot.bodies);
-  BodyCensus census(engine);
-  for (const contact::Body& body : snapshot.bodies) census.add(body);
-  census.check_spins(snapshot.spins);
-  std::vector<GripRecord> grips;
-  file.section("grips", grips);
-  for (const GripRecord& record : grips) {
-    census.check_party(record.key.low);
-    census.check_party(record.key.high);
-    snapshot.grips.emplace_back(record.key, record.grip);
+  transfer_contact(file, snapshot);
+  const contact::Progress& progress = snapshot.progress;
+  require(std::isfinite(snapshot.time + progress.clock.after(progress.slice_length) + progress.weight) &&
+              progress.slice_length >= 0 && progress.weight >= 0,
+          "its clock is malformed");
+  std::vector<BodyState> bodies;
+  for (const contact::Body& body : snapshot.bodies) bodies.push_back(body.state());
+  for (const contact::Island& island : snapshot.islands) {
+    require(!island.bodies.empty(), "an island is empty");
+    for (const contact::Body& body : island.bodies) bodies.push_back(body.state());
+    for (const contact::Load& force : island.forces) {
+      require(is_side(force.party) || engine.model_.fixtures.contains(force.party),
+              "a body lies on something that is not there");
+    }
   }
-  engine.solver_.pointer = std::make_unique<contact::Solver>(engine.model_, std::move(snapshot));
+  std::ranges::sort(bodies, {}, &BodyState::id);
+  BodyCensus census(engine);
+  for (const BodyState& body : bodies) census.add(body);
+  engine.solver_.pointer =
+      std::make_unique<contact::Solver>(engine.model_, contact::Settings::of(engine.settings()), std::move(snapshot));
   engine.bodies_.count = census.count();
 }
 
@@ -187,7 +189,6 @@ Engine WorldSections::read(const SectionReader& file, const WorldSettings& setti
   for (std::size_t index = 0; index < engine.model_.species.size(); ++index) {
     if (!engine.bodies_.has_own_restitution[index]) engine.model_.species[index].restitution = settings.restitution;
   }
-  engine.choice_due_ = changed;
   engine.prepare();
   return engine;
 }

@@ -4,6 +4,7 @@
 #include "collision/ball_pair.hpp"
 #include "collision/collapse_guard.hpp"
 #include "collision/events.hpp"
+#include "model/tolerance.hpp"
 
 namespace carom {
 
@@ -26,6 +27,16 @@ void begin_flight(const Motion& motion, Flight& flight, const EventKey& key, Tou
   flight.touch = touch;
 }
 
+/// Each event rounds the positions, and an overlap is an immediate hit that parts nothing. So over hundreds of hits, an
+/// overlap could wander ever deeper. Once it is more than a touch, both balls step back by a rounding or two.
+[[gnu::cold]] inline void undo_rounded_overlap(Flight& low, Flight& high, Vec2 apart, double reach, double width) {
+  const double rounding = rounding_at(low.position, 0) / 4;
+  const double distance = length(apart);
+  if (!(reach - distance > kTouch * width + 2 * rounding && distance > 0)) return;
+  low.position += apart * (rounding / distance);
+  high.position -= apart * (rounding / distance);
+}
+
 /// Begins the next flights of two balls, all but for the impulse.
 template <class Motion>
 BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& high, Impact impact) {
@@ -39,6 +50,8 @@ BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& 
   const Vec2 closing = low.velocity - high.velocity;
   // Speed and diameter both times the distance between the centres, which saves a division.
   const bool tight = is_tight(-dot(apart, closing), age, 2 * std::min(a.radius, b.radius) * (a.radius + b.radius));
+  if (tight) [[unlikely]]
+    undo_rounded_overlap(low, high, apart, a.radius + b.radius, 2 * std::min(a.radius, b.radius));
   const GuardVerdict guard = guard_collapse(std::max(low.tight_hits, high.tight_hits), tight);
   low.tight_hits = high.tight_hits = guard.tight_hits;
   const double restitution = std::min(a.restitution, b.restitution);

@@ -78,6 +78,7 @@ Response respond(const Model& model, const Hit& hit) {
     response.impulse =
         impulse_of_hit(hit.inverse_mass, normal, approach, dot(hit.velocity, tangent) + hit.rim_speed, law);
   }
+  if (model.hands_over && guard.elastic) response.fault = Fault::lasting_contact;
   if (hit.acceleration != Vec2{} || hit.touching.curvature < 0) {
     const double sliding =
         dot(hit.velocity, tangent) + hit.inverse_mass.between(response.impulse.vector(normal), tangent);
@@ -175,6 +176,7 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
                 .slack = rounding_at(low.position, a.radius + b.radius),
                 .time = impact.time,
                 .repeated = repeated};
+  if (balls && history.age == 0) undo_rounded_overlap(low, high, apart, a.radius + b.radius, hit.width);
   const Response response = respond(model, hit);
   const Vec2 impulse = per_axis ? hit.velocity * (-(1 + response.restitution) / hit.inverse_mass.per_axis.x)
                                 : response.impulse.vector(hit.touching.normal);

@@ -46,7 +46,7 @@ class ArcAndCircle {
     for (const double cut : {bends.begin, bends.end, window.end}) {
       const double end = std::min(cut, window.end);
       if (end <= begin) continue;
-      const double hit = hit_within({begin, end});
+      const double hit = hit_within({begin, end}, !shoulders.empty());
       if (hit < kInfinity && is_exposed(shoulders, path_.at(hit))) return hit;
       begin = end;
     }
@@ -80,13 +80,16 @@ class ArcAndCircle {
   }
 
   /// The first hit in a span with no inflection, and so with one turning point at most.
-  [[nodiscard]] double hit_within(Span span) const {
+  [[nodiscard]] double hit_within(Span span, bool is_tip) const {
     const bool closes_first = gap_slope(span.begin).first < 0;
     const bool closes_last = gap_slope(span.end).first < 0;
     if (!closes_first && !closes_last) return kInfinity;
     if (!closes_first) span.begin = falling_root(span, [&](double time) { return gap_slope(time); });
     const double first_gap = gap_at(span.begin);
-    const double graze = std::min(first_gap, 0.0) - path_.slack;
+    // A body that lies pressed into a wall slides past its tip, and an approach of rounding size is no hit. Elsewhere,
+    // grazes must not add up from flight to flight.
+    const bool approaches = side_ > 0 && !is_tip && -gap_slope(span.begin).first > path_.least_speed * radius_;
+    const double graze = (approaches ? 0 : std::min(first_gap, 0.0)) - path_.slack;
     if (!closes_last) {
       // The search for the nearest approach can end at any point that is deep enough.
       span.end = falling_root(span, [&](double time) {

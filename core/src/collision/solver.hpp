@@ -51,8 +51,6 @@ class Solver {
   virtual void prepare(const Model& model) = 0;
   /// Moves on by a bounded amount of work, to `until` at most. Throws Halt, and is then whole at time().
   virtual void advance_window(const Model& model, double until, const Sinks& sinks) = 0;
-  /// Reports what has happened before time() and has not been reported yet. It comes again if the run goes on.
-  virtual void report_unfinished(const Model& /*model*/, const Sinks& /*sinks*/) const {}
 
   /// Visits all bodies, in runs of no set order, from several threads at once.
   virtual void visit_bodies(const Model& model, const BodyVisitor& visit) const = 0;

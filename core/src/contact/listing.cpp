@@ -1,333 +1,319 @@
-// From sorted bodies to coloured, warm-started contacts: narrowphase, pair set and colouring.
+// Which pairs may touch: for all bodies as a slice begins, and for one when it leaves its sweep.
 #include <numeric>
 
-#include "contact/joint.hpp"
+#include "contact/slice.hpp"
 
 namespace carom::contact {
 namespace {
 
 /// Beside a ball this many times its size, floats would blur the gap of a small one.
-constexpr float kGiant = 32;
+constexpr double kGiant = 32;
+/// They would also blur that of a ball which has gone this many widths in the frame.
+constexpr double kFarForFloats = 8;
+/// Balls this near, as a share of their radii, count as touching for the stability of their contacts.
+constexpr double kNearlyTouching = 1.04;
+/// A sweep that meets fewer pairs than this is followed by a longer one, and one that meets four times as many by a
+/// shorter one.
+constexpr std::size_t kFewPairs = 8;
 
 /// Sorts links by their first body and then their second. Each first body has few.
-void sort_links(std::span<const Link> links, Run places, std::vector<std::uint32_t>& starts,
-                std::vector<Link>& sorted) {
+void sort_links(std::vector<Link>& links, Run places, std::vector<std::uint32_t>& starts, std::vector<Link>& sorted) {
   starts.assign(places.end - places.begin + 1, 0);
   for (const Link link : links) ++starts[link.first - places.begin + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   sorted.assign(links.size(), {kNoPlace, kNoPlace});
   for (const Link link : links) {
     std::uint32_t at = starts[link.first - places.begin]++;
-    for (; at > 0 && sorted[at - 1].first == link.first && sorted[at - 1].second > link.second; --at)
+    for (; at > 0 && sorted[at - 1].first == link.first && sorted[at - 1].second > link.second; --at) {
       sorted[at] = sorted[at - 1];
+    }
     sorted[at] = link;
   }
+  links.swap(sorted);
 }
 
-class Lister {
- public:
-  Lister(Slice& slice, Node node)
-      : slice_(slice),
-        model_(slice.model),
-        tiling_(slice.work.tiling),
-        bodies_(slice.state.bodies),
-        node_(node),
-        patch_(slice.work.patches[node]),
-        scratch_(slice.work.scratches.local()),
-        per_width_(1 / slice.plan.scales.width),
-        skin_(slice.plan.skin * slice.plan.scales.width),
-        warm_scale_(static_cast<float>(slice.state.progress.force_unit / slice.plan.force_unit())) {}
-
-  void list() {
-    const InStage stage(tiling_.is_tile(node_) ? Stage::filter : Stage::seams);
-    patch_.batches.clear();
-    patch_.last_hits.clear();
-    patch_.joints.clear();
-    patch_.blocks.clear();
-    patch_.events.clear();
-    patch_.jam.clear();
-    patch_.left_out_hit = false;
-    patch_.virial = 0;
-    patch_.pair_contacts = patch_.wall_contacts = 0;
-    scratch_.links.clear();
-    if (tiling_.is_tile(node_)) {
-      const Tile& tile = tiling_.tile(node_);
-      load_movers(tile.places);
-      find_in_grid(tile);
-      find_around_large(tile);
-      find_fixed(tile.places);
-    } else {
-      find_between(2 * node_, 2 * node_ + 1, {});
-    }
-    pack_links({});
-    if (node_ == kRoot) find_across_sides();
-  }
-
- private:
-  void load_movers(Run places) {
-    const double per_speed = 1 / slice_.plan.speed_unit();
-    for (std::uint32_t place = places.begin; place < places.end; ++place) {
-      const Build& build = tiling_.build(place);
-      const Vec2 velocity = bodies_[place].velocity * per_speed;
-      const auto [pull_x, pull_y] = slice_.pull(place);
-      if (!build.is_ball()) patch_.blocks.push_back(place);
-      const double spin = build.is_ball() ? slice_.state.spins[bodies_[place].id] : 0;
-      const Coast coast{.vx = static_cast<float>(velocity.x),
-                        .vy = static_cast<float>(velocity.y),
-                        .rim = static_cast<float>(spin * slice_.plan.substep) * build.radius};
-      slice_.work.coasts[place] = coast;
-      slice_.work.movers[place] = {.vx = coast.vx + pull_x,
-                                   .vy = coast.vy + pull_y,
-                                   .rim = coast.rim,
-                                   .inverse_mass = static_cast<float>(build.inverse_mass),
-                                   .radius = build.radius};
-    }
-  }
-
-  // Which false candidates the filter passes, and in what order, depends on the vector width. Neither gets further.
-  void find_in_grid(const Tile& tile) {
-    const std::uint32_t count = tile.grid.size();
-    if (count < 2) return;
-    Proxies& proxies = scratch_.proxies;
-    proxies.reset(count);
-    float margin = 0;
-    for (std::uint32_t index = 0; index < count; ++index) {
-      const Vec2 position = bodies_[tile.places.begin + index].position;
-      const float x = proxies.x[index] = tile.x_of(position.x);
-      const float y = proxies.y[index] = tile.y_of(position.y);
-      const float reach = tiling_.build(tile.places.begin + index).radius + slice_.plan.skin;
-      proxies.step_x[index] = proxies.step_y[index] = 0;
-      proxies.radius[index] = reach + kFloatPadding * (std::abs(x) + std::abs(y) + reach);
-      margin = std::max(margin, proxies.radius[index]);
-    }
-    const std::span<const Candidate> candidates = scratch_.filter.find_pairs(tile.grid, proxies, margin);
-    scratch_.found.clear();
-    for (const Candidate candidate : candidates) {
-      const Link link{tile.places.begin + candidate.first, tile.places.begin + candidate.second};
-      if (are_near(link, {})) scratch_.found.push_back(link);
-    }
-    sort_links(scratch_.found, tile.places, scratch_.starts, scratch_.links);
-  }
-
-  void find_around_large(const Tile& tile) {
-    for (std::uint32_t large = tile.first_large(); large < tile.places.end; ++large) {
-      tiling_.visit_near(node_, tiling_.bounds_of(large).grown(2 * skin_), [&](std::uint32_t place) {
-        if (place < large && are_near({place, large}, {})) scratch_.links.push_back({place, large});
-      });
-    }
-  }
-
-  /// Finds the pairs of a body under `first` and one under `second`, the latter moved by `shift`.
-  void find_between(Node first, Node second, Vec2 shift) {
-    tiling_.visit_near(first, tiling_.bounds(second).shifted(shift).grown(2 * skin_), [&](std::uint32_t one) {
-      tiling_.visit_near(second, tiling_.bounds_of(one).shifted(-shift).grown(2 * skin_), [&](std::uint32_t other) {
-        if (one != other && are_near({one, other}, shift)) scratch_.links.push_back({one, other});
-      });
-    });
-  }
-
-  void find_across_sides() {
-    for (const Vec2 image : {Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}, Vec2{1, -1}}) {
-      if ((image.x != 0 && !model_.box.periodic[0]) || (image.y != 0 && !model_.box.periodic[1])) continue;
-      scratch_.links.clear();
-      find_between(kRoot, kRoot, scaled(image, model_.box.period()));
-      pack_links(scaled(image, model_.box.period()));
-    }
-  }
-
-  void find_fixed(Run places) {
-    const Bounds around = tiling_.bounds(node_).grown(skin_);
-    for (int side = 0; side < kSideCount && model_.box.size; ++side) {
-      const int axis = side / 2;
-      const auto reaches = [&](const Bounds& box) {
-        return side % 2 == 0 ? along(box.low, axis) <= 0 : along(box.high, axis) >= along(*model_.box.size, axis);
-      };
-      if (model_.box.periodic[axis] || !reaches(around)) continue;
-      for (std::uint32_t place = places.begin; place < places.end; ++place) {
-        if (reaches(tiling_.bounds_of(place).grown(skin_))) add_joint({.first = place, .other = side_party(side)});
-      }
-    }
-    if (model_.fixtures.empty() || !model_.fixtures.grid().bounds().overlaps(around)) return;
-    for (std::uint32_t place = places.begin; place < places.end; ++place) find_features(place);
-  }
-
-  void find_features(std::uint32_t place) {
-    const bool frame = !tiling_.build(place).is_ball() && slice_.species(place).shape == Shape::frame;
-    const Bounds box = tiling_.bounds_of(place).grown(skin_ + (frame ? kFrameSkin / per_width_ : 0));
-    std::vector<int>& near = scratch_.features;
-    near.clear();
-    model_.fixtures.grid().visit(box, [&](int index) {
-      if (model_.fixtures.feature(index).may_touch(box)) near.push_back(index);
-    });
-    std::ranges::sort(near);
-    near.erase(std::unique(near.begin(), near.end()), near.end());
-    for (const int index : near) {
-      const Feature& feature = model_.fixtures.feature(index);
-      const Joint joint{.first = place, .other = feature.party};
-      if (feature.kind == Feature::Kind::face) {
-        add_joint(joint);
-        continue;
-      }
-      add_parts(joint, Outline::of(feature), feature.centre - bodies_[place].position,
-                model_.fixtures.shoulders(feature));
-    }
-  }
-
-  [[nodiscard]] Vec2 apart_of(Link link, Vec2 shift) const {
-    return bodies_[link.second].position - bodies_[link.first].position + shift;
-  }
-
-  [[nodiscard]] bool are_near(Link link, Vec2 shift) const {
-    const Vec2 apart = apart_of(link, shift) * per_width_;
-    const double reach =
-        double{tiling_.build(link.first).radius} + tiling_.build(link.second).radius + 2 * slice_.plan.skin;
-    return dot(apart, apart) < reach * reach;
-  }
-
-  [[nodiscard]] bool fits_batch(Link link) const {
-    const Build& a = tiling_.build(link.first);
-    const Build& b = tiling_.build(link.second);
-    return a.is_ball() && b.is_ball() && std::max(a.radius, b.radius) <= kGiant * std::min(a.radius, b.radius);
-  }
-
-  /// Colours the links that were found, and appends each colour to the batches.
-  void pack_links(Vec2 shift) {
-    std::vector<Link>& links = scratch_.links;
-    std::size_t kept = 0;
-    for (const Link link : links) {
-      if (fits_batch(link)) {
-        links[kept++] = link;
-      } else {
-        add_pair(link, shift);
-      }
-    }
-    if (kept == 0) return;
-    const InStage stage(Stage::colouring);
-    links.resize(kept);
-    scratch_.colours.resize(kept);
-    ColourCounts cursors = colour_in_order(links, slice_.work.marks, scratch_.colours);
-    auto lanes = static_cast<std::uint32_t>(patch_.batches.size() * kLanes);
-    for (int colour = 0; colour < kNoColour; ++colour) {
-      lanes += (std::exchange(cursors[colour], lanes) + kLanes - 1) / kLanes * kLanes;
-    }
-    ContactBatch spare{};
-    spare.first.fill(slice_.spare_place(node_));
-    spare.second = spare.first;
-    spare.apart_x.fill(1);
-    spare.calm_speed.fill(ContactBatch::kApart);
-    // Counts drift from one slice to the next, and doubling would waste half the memory.
-    if (patch_.batches.capacity() < lanes / kLanes) patch_.batches.reserve((lanes + lanes / 16) / kLanes);
-    patch_.batches.resize(lanes / kLanes, spare);
-    patch_.last_hits.resize(lanes, kNeverHit);
-    mark(Stage::pair_set);
-    if (node_ < slice_.grips.size()) slice_.grips[node_].prefetch();
-    for (std::size_t index = 0; index < kept; ++index) {
-      const int colour = scratch_.colours[index];
-      if (colour == kNoColour) {
-        add_pair(links[index], shift);
-      } else {
-        fill_lane(cursors[colour]++, links[index], apart_of(links[index], shift));
-      }
-    }
-  }
-
-  void fill_lane(std::uint32_t index, Link link, Vec2 apart) {
-    ContactBatch& batch = patch_.batches[index / kLanes];
-    const std::uint32_t lane = index % kLanes;
-    batch.first[lane] = link.first;
-    batch.second[lane] = link.second;
-    batch.apart_x[lane] = static_cast<float>(apart.x * per_width_);
-    batch.apart_y[lane] = static_cast<float>(apart.y * per_width_);
-    batch.friction[lane] = std::min(tiling_.build(link.first).friction, tiling_.build(link.second).friction);
-
-    const Body& a = bodies_[link.first];
-    const Body& b = bodies_[link.second];
-    const auto sign = static_cast<float>(2 * static_cast<int>(a.id > b.id) - 1);
-    const Grip* grip = find_grip(a, b.id, common_node(a.tile, b.tile), image_part(model_, apart * sign));
-    if (grip == nullptr) return;
-    const float x = batch.impulse_x[lane] = grip->force_x * sign * warm_scale_;
-    const float y = batch.impulse_y[lane] = grip->force_y * sign * warm_scale_;
-    const float drag = batch.drag[lane] = grip->drag * warm_scale_;
-    batch.calm_speed[lane] = slice_.plan.calm_speed;
-    patch_.last_hits[index] = grip->just_hit ? -1 : kNeverHit;
-    if (x == 0 && y == 0) return;
-    warm_start(link.first, x, y, drag);
-    warm_start(link.second, -x, -y, drag);
-  }
-
-  void warm_start(std::uint32_t place, float x, float y, float drag) {
-    Mover& mover = slice_.work.movers[place];
-    mover.vx += x * mover.inverse_mass;
-    mover.vy += y * mover.inverse_mass;
-    mover.rim += 2 * drag * mover.inverse_mass;
-    slice_.work.coasts[place].airborne = 0;
-  }
-
-  /// The shards are still those of the last slice, and nobody writes to them.
-  [[nodiscard]] const Grip* find_grip(const Body& body, Party other, Node shard, std::uint16_t part) const {
-    const PairSet<Grip>& grips = slice_.grips[shard];
-    const auto handle = grips.find({std::min(body.id, other), std::max(body.id, other)},
-                                   [part](const Grip& grip) { return grip.part == part; });
-    if (handle != PairSet<Grip>::kNone) return &grips[handle];
-    const bool may_have_wrapped = shard != kRoot && (model_.box.is_periodic());
-    return may_have_wrapped ? find_grip(body, other, kRoot, part) : nullptr;
-  }
-
-  /// The body of higher id comes first, so that the parts keep their numbers.
-  void add_pair(Link link, Vec2 shift) {
-    if (bodies_[link.first].id < bodies_[link.second].id) return add_pair({link.second, link.first}, -shift);
-    const Vec2 apart = apart_of(link, shift);
-    add_parts({.first = link.first,
-               .second = link.second,
-               .other = bodies_[link.second].id,
-               .part = image_part(model_, apart),
-               .shift = shift},
-              Outline::of(slice_.species(link.second)), apart, {});
-  }
-
-  void add_parts(Joint joint, const Outline& other, Vec2 offset, std::span<const Vec2> shoulders) {
-    const OutlineContacts contacts =
-        outline_contacts({slice_.species(joint.first), bodies_[joint.first].position}, other, offset, shoulders);
-    for (int part = 0; part < contacts.count; ++part, ++joint.part) {
-      if (contacts.parts[part].gap < 2 * skin_ + kFrameSkin / per_width_) add_joint(joint);
-    }
-  }
-
-  void add_joint(Joint joint) {
-    const bool fixed = joint.second == kNoPlace;
-    const Body& body = bodies_[joint.first];
-    joint.friction =
-        law_between(model_, slice_.species(joint.first), fixed ? nullptr : &slice_.species(joint.second), joint.other)
-            .friction;
-    const Node shard = fixed ? body.tile : common_node(body.tile, bodies_[joint.second].tile);
-    if (const Grip* grip = find_grip(body, joint.other, shard, joint.part)) {
-      joint.touching = true;
-      joint.last_hit = grip->just_hit ? -1 : kNeverHit;
-      joint.impulse = Vec2{grip->force_x, grip->force_y} * warm_scale_;
-      joint.drag = grip->drag * warm_scale_;
-    }
-    if (joint.impulse != Vec2{}) {
-      apply_impulse(slice_, joint, joint.impulse, joint.drag);
-      slice_.work.coasts[joint.first].airborne = 0;
-      if (!fixed) slice_.work.coasts[joint.second].airborne = 0;
-    }
-    patch_.joints.push_back(joint);
-  }
-
-  Slice& slice_;
-  const Model& model_;
-  const Tiling& tiling_;
-  std::span<const Body> bodies_;
-  Node node_;
-  Patch& patch_;
-  Workspace::Scratch& scratch_;
-  double per_width_;
-  double skin_;
-  float warm_scale_;
-};
+std::uint32_t whole_batches(std::uint32_t lanes) { return (lanes + kLanes - 1) / kLanes; }
 
 }  // namespace
 
-void list_contacts(Slice& slice, Node node) { Lister(slice, node).list(); }
+void Slice::find_pairs(Node node) {
+  const InStage stage(tiling_.is_tile(node) ? Stage::filter : Stage::seams);
+  Patch& patch = patches_[node];
+  const auto clear = [](auto&... lists) { (lists.clear(), ...); };
+  clear(patch.links, patch.shifts, patch.pairs, patch.unusual);
+  if (tiling_.is_tile(node)) {
+    const Tile& tile = tiling_.tile(node);
+    load_bodies(node);
+    find_in_grid(tile, patch);
+    for (const auto& stray : tile.strays) {
+      tiling_.visit_near(node, stray.first, 0, [&](std::uint32_t place) {
+        if (place < stray.second && may_touch({place, stray.second}, {})) add_near({place, stray.second}, {}, patch);
+      });
+    }
+    for (std::uint32_t place = tile.places.begin; place < tile.places.end; ++place) find_fixed(place, patch.pairs);
+  } else {
+    find_between(2 * node, 2 * node + 1, {}, patch);
+  }
+  for (const Vec2 image : {Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}, Vec2{1, -1}}) {
+    const Vec2 shift = scaled(image, model().box.period());
+    const bool exists = (image.x == 0 || shift.x != 0) && (image.y == 0 || shift.y != 0);
+    if (node == kRoot && exists) find_between(kRoot, kRoot, shift, patch);
+  }
+  for (const Pair& pair : patch.pairs) {
+    for (const std::uint32_t place : {pair.first, pair.second}) {
+      if (place == kNoPlace) continue;
+      ++edge_counts_[place];
+      ++histories_[place].touching;
+    }
+  }
+  mark(Stage::colouring);
+  patch.colours.resize(patch.links.size());
+  patch.colour_counts = colour_in_order(patch.links, marks_, patch.colours);
+}
+
+// Which false candidates the filter passes, and in what order, depends on the vector width. Neither gets further.
+void Slice::find_in_grid(const Tile& tile, Patch& patch) {
+  const std::uint32_t count = tile.grid.size();
+  if (count < 2) return;
+  Scratch& scratch = scratches_.local();
+  Proxies& proxies = scratch.proxies;
+  proxies.reset(count);
+  float margin = 0;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const std::uint32_t place = tile.places.begin + index;
+    const Sweep& sweep = tiling_.sweep(place);
+    // One that expires early is not on the line of the filter, and stands still as a disk around its whole sweep.
+    const bool whole = sweep.expiry == plan_.length;
+    const Vec2 travel = sweep.velocity * sweep.expiry;
+    const Vec2 start = whole ? sweep.start : sweep.start + travel / 2;
+    const Vec2 step = whole ? travel * tile.per_length : Vec2{};
+    const double size = solver_bodies_[place].radius > 0 ? sweep.half_size.x : length(sweep.half_size);
+    const auto reach =
+        static_cast<float>((size + 1.5 * sweep.skin + (whole ? 0 : length(travel) / 2)) * tile.per_length);
+    const float x = proxies.x[index] = tile.x_of(start.x);
+    const float y = proxies.y[index] = tile.y_of(start.y);
+    const float step_x = proxies.step_x[index] = static_cast<float>(step.x);
+    const float step_y = proxies.step_y[index] = static_cast<float>(step.y);
+    const float stride = std::max(std::abs(step_x), std::abs(step_y));
+    proxies.radius[index] = reach + 2 * kFloatPadding * (std::abs(x) + std::abs(y) + stride + reach);
+    margin = std::max(margin, proxies.radius[index] + stride / 2);
+  }
+  std::vector<Link>& found = scratch.found;
+  found.clear();
+  for (const Candidate candidate : scratch.filter.find_pairs(tile.grid, proxies, margin)) {
+    const Link link{tile.places.begin + candidate.first, tile.places.begin + candidate.second};
+    if (may_touch(link, {})) found.push_back(link);
+  }
+  sort_links(found, tile.places, scratch.starts, patch.links);
+  patch.links.clear();
+  for (const Link link : found) add_near(link, {}, patch);
+}
+
+// The pairs of a body under `first` and one under `second`, the latter moved by `shift`.
+void Slice::find_between(Node first, Node second, Vec2 shift, Patch& patch) {
+  tiling_.visit_near(first, tiling_.bounds(second).shifted(shift), 0, [&](std::uint32_t one) {
+    tiling_.visit_near(second, tiling_.sweep(one).bounds(0).shifted(-shift), 0, [&](std::uint32_t other) {
+      if (one != other && may_touch({one, other}, shift)) add_near({one, other}, shift, patch);
+    });
+  });
+}
+
+bool Slice::may_touch(Link link, Vec2 shift) const {
+  const Sweep& a = tiling_.sweep(link.first);
+  const Sweep& b = tiling_.sweep(link.second);
+  const Vec2 apart = b.at(now_) - a.at(now_) + shift;
+  const Vec2 step = (b.velocity - a.velocity) * (std::min(a.expiry, b.expiry) - now_);
+  const double skins = a.skin + b.skin;
+  const double closing = -dot(apart, step);
+  const double share = closing <= 0 ? 0 : std::min(closing / dot(step, step), 1.0);
+  const Vec2 nearest = apart + step * share;
+  const auto radius = [&](std::uint32_t place, const Sweep& sweep) {
+    return solver_bodies_[place].radius > 0 ? sweep.half_size.x : length(sweep.half_size);
+  };
+  const double reach = radius(link.first, a) + radius(link.second, b) + skins;
+  if (!(dot(nearest, nearest) < reach * reach)) return false;
+  if (solver_bodies_[link.first].radius > 0 && solver_bodies_[link.second].radius > 0) return true;
+  return Bounds::spanning(apart, apart + step).overlaps(Bounds{{}, {}}.grown(a.half_size + b.half_size).grown(skins));
+}
+
+void Slice::add_near(Link link, Vec2 shift, Patch& patch) {
+  const SolverBody& a = solver_bodies_[link.first];
+  const SolverBody& b = solver_bodies_[link.second];
+  if (!fits_batch(link.first) || !fits_batch(link.second) ||
+      std::max(a.radius, b.radius) > kGiant * std::min(a.radius, b.radius)) {
+    patch.pairs.push_back({link.first, link.second, bodies_[link.second].id, shift});
+    return;
+  }
+  patch.links.push_back(link);
+  if (shift != Vec2{}) patch.shifts.push_back(shift);
+  const Vec2 apart = b.origin - a.origin + shift;
+  const double near = kNearlyTouching * (a.radius + b.radius);
+  for (const std::uint32_t place : {link.first, link.second}) {
+    ++edge_counts_[place];
+    histories_[place].touching += static_cast<int>(dot(apart, apart) < near * near);
+  }
+}
+
+// With the sides of the box, with features and with sleepers.
+void Slice::find_fixed(std::uint32_t place, std::vector<Pair>& pairs) {
+  const Box& box = model().box;
+  const Fixtures& fixtures = model().fixtures;
+  Bounds path = plan_.in_world(tiling_.sweep(place), now_);
+  for (const BoxSide side : kBoxSides) {
+    if (box.is_walled(side) && box.distance_to(side, side.is_low() ? path.low : path.high) <= 0) {
+      pairs.push_back({place, kNoPlace, side.party()});
+    }
+  }
+  if (!fixtures.empty() && fixtures.grid().bounds().overlaps(path.grown(width_of(species(place))))) {
+    if (species(place).shape == Shape::frame) path = path.grown(Barriers::kFrameSkin * width_of(species(place)));
+    std::vector<int>& near = scratches_.local().features;
+    near.clear();
+    fixtures.grid().visit(path, [&](int index) {
+      // The round ends of a wall's faces stand in for its tips.
+      const Feature& feature = fixtures.feature(index);
+      if ((feature.kind == Feature::Kind::face || !feature.of_wall) && feature.may_touch(path)) near.push_back(index);
+    });
+    std::ranges::sort(near);
+    near.erase(std::unique(near.begin(), near.end()), near.end());
+    for (const int index : near) pairs.push_back({place, kNoPlace, fixtures.feature(index).party});
+  }
+  const Sleepers& sleepers = context_->state.sleepers;
+  if (sleepers.empty()) return;
+  std::vector<const Body*>& near = scratches_.local().sleepers;
+  sleepers.find_near(model(), path, near);
+  for (const Body* sleeper : near) {
+    const Bounds own = bounds_of(model().species[sleeper->species], sleeper->position);
+    box.for_each_image([&](Image image) {
+      const Vec2 shift = box.shift_of(image);
+      if (own.shifted(shift).overlaps(path)) pairs.push_back({place, kNoPlace, sleeper->id, shift});
+    });
+  }
+}
+
+void Slice::lay_out_links() {
+  std::uint32_t batches = 0;
+  for (Patch& patch : std::span(patches_).subspan(kRoot)) {
+    patch.batches.begin = batches;
+    for (const std::uint32_t count : patch.colour_counts) batches += whole_batches(count);
+    patch.batches.end = batches;
+  }
+  // Counts drift from one slice to the next, and doubling would waste half the memory.
+  if (batches_.capacity() < batches) {
+    batches_ = {};
+    batches_.reserve(batches + batches / 16);
+  }
+  batches_.resize(batches);
+  batch_nodes_.resize(batches);
+  lane_extras_.resize(std::size_t{batches} * kLanes);
+  edges_.reset(edge_counts_);
+  tiling_.upwards([&](Node node) { fill_batches(node); });
+  mark(Stage::seams);
+  contacts_.clear();
+  for (Patch& patch : std::span(patches_).subspan(kRoot)) {
+    const std::size_t first = contacts_.size();
+    for (const Pair& pair : patch.pairs) add_contacts(pair);
+    for (ScalarContact& contact : std::span(contacts_).subspan(first)) resume(contact, patch);
+  }
+}
+
+// Links with no colour free share a last one. Their forces are added a lane at a time, so that is only slower.
+void Slice::fill_batches(Node node) {
+  const InStage stage(Stage::pair_set);
+  Patch& patch = patches_[node];
+  patch.step_counts = {};
+  patch.deepest = 0;
+  ContactBatch spare{};
+  spare.first.fill(static_cast<std::uint32_t>(bodies_.size()) + node);
+  spare.second = spare.first;
+  spare.apart_x.fill(1);
+  spare.distance.fill(1);
+  spare.compression.fill(-1);
+  for (std::uint32_t batch = patch.batches.begin; batch < patch.batches.end; ++batch) {
+    batches_[batch] = spare;
+    batch_nodes_[batch] = node;
+  }
+  ColourCounts cursors{};
+  for (std::uint32_t colour = 0, batch = patch.batches.begin; colour < cursors.size(); ++colour) {
+    cursors[colour] = batch * kLanes;
+    batch += whole_batches(patch.colour_counts[colour]);
+  }
+  if (const ContactCache& cache = context_->state.cache; node < cache.size()) cache[node].prefetch();
+  const std::size_t unshifted = patch.links.size() - patch.shifts.size();
+  for (std::size_t index = 0; index < patch.links.size(); ++index) {
+    const Vec2 shift = index < unshifted ? Vec2{} : patch.shifts[index - unshifted];
+    fill_lane(cursors[patch.colours[index]]++, patch.links[index], shift, patch);
+  }
+}
+
+void Slice::renew_sweep(std::uint32_t place) {
+  const BodyState body = state_at(place, now_);
+  const Vec2 in_frame = body.position - plan_.frame_at(now_);
+  const Vec2 period = model().box.period();
+  const Vec2 outside = absolute(in_frame - period / 2) - period * (0.5 + Plan::kPeriodShare);
+  const double time = context_->state.progress.clock.after(now_);
+  if (now_ > 0 && ((period.x > 0 && outside.x > 0) || (period.y > 0 && outside.y > 0) ||
+                   !is_within_precision(species(place), body.position, body.velocity, time))) {
+    ending_ = true;
+    return;
+  }
+  History& history = histories_[place];
+  if (now_ < tiling_.sweep(place).expiry) history.reach = 0;
+  const double reach = std::ldexp(Plan::kFirstReach, history.reach);
+  tiling_.renew(place, plan_.sweep(model(), species(place), body.position, body.velocity, now_, reach), now_);
+  const Sweep& sweep = tiling_.sweep(place);
+  if (sweep.expiry < plan_.length) end_unless_resolved(sweep.expiry - now_);
+
+  pairs_.clear();
+  std::size_t seen = 0;
+  model().box.for_each_image([&](Image image) {
+    const Vec2 shift = model().box.shift_of(image);
+    tiling_.visit_near(kRoot, sweep.bounds(now_).shifted(-shift), now_, [&](std::uint32_t other) {
+      ++seen;
+      if (other != place && may_touch({place, other}, shift))
+        pairs_.push_back({place, other, bodies_[other].id, shift});
+    });
+  });
+  find_fixed(place, pairs_);
+  seen = std::max(seen, pairs_.size());
+  if (seen < kFewPairs) history.reach += 2;
+  if (seen > 4 * kFewPairs && history.reach > 0) --history.reach;
+  // Sweeps through empty space lengthen by themselves, and a shorter slice would only mean more of them.
+  const bool is_alone = pairs_.empty() && seen < kFewPairs;
+  (is_alone ? stepping_work_ : listing_work_) += is_alone ? 1.0 / 32 : 1 + static_cast<double>(seen) / (2 * kFewPairs);
+  ++context_->statistics.relistings;
+
+  if (taxicab_length(in_frame - bodies_[place].position) > kFarForFloats * plan_.width) {
+    for (const Edge edge : edges_.of(place)) {
+      if (!is_lane(edge.link) || is_dropped(edge.link)) continue;
+      is_lasting(edge.link) ? update_force(promote(edge.link, read_lane(edge.link))) : drop_lane(edge.link);
+    }
+  }
+  relist(place, pairs_);
+  predict_exit(place);
+}
+
+// Adds the pairs that are new to a body, and drops its open scalar contacts that are not among them.
+void Slice::relist(std::uint32_t place, std::span<const Pair> pairs) {
+  const auto is_for = [&](Edge edge, const Pair& pair) {
+    if (edge.other != pair.second) return false;
+    if (is_lane(edge.link)) {
+      const bool is_first = batches_[edge.link / kLanes].first[edge.link % kLanes] == place;
+      return lane_shift(edge.link) == (is_first ? pair.shift : -pair.shift);
+    }
+    const ScalarContact& contact = contact_of(edge.link);
+    return contact.first == place ? contact.other == pair.other && contact.shift == pair.shift
+                                  : contact.shift == -pair.shift;
+  };
+  edges_.erase_if(place, [&](Edge edge) {
+    if (is_lane(edge.link) || is_lasting(edge.link) || is_dropped(edge.link)) return is_dropped(edge.link);
+    return contact_of(edge.link).dropped =
+               std::ranges::none_of(pairs, [&](const Pair& one) { return is_for(edge, one); });
+  });
+  const auto first_new = static_cast<LinkId>(contacts_.size());
+  for (const Pair& pair : pairs) {
+    if (std::ranges::none_of(edges_.of(place), [&](Edge edge) { return is_for(edge, pair); })) add_contacts(pair);
+  }
+  for (LinkId index = first_new; index < contacts_.size(); ++index) predict(kScalar + index);
+}
 
 }  // namespace carom::contact

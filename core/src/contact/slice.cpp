@@ -1,3 +1,4 @@
+// The course of a slice: its beginning, its sub-step, and the order of its events.
 #include "contact/slice.hpp"
 
 #include <numeric>
@@ -5,157 +6,247 @@
 namespace carom::contact {
 namespace {
 
-/// Takes sub-steps until the list of contacts or the plan is out of date. Returns the extremes of the last, but with
-/// the greatest load of all.
-Extremes take_substeps(Slice& slice) {
-  const Plan& plan = slice.plan;
-  float peak = 0;
-  for (;; ++slice.substep) {
-    const double wanted = (slice.request.most - slice.state.progress.into_step) / plan.substep - slice.substep;
-    slice.horizon = std::min(wanted, 1.0);
-    slice.work.tiling.upwards([&](Node node) { take_substep(slice, node); });
-    Extremes extremes = slice.work.patches[kRoot].extremes;
-    extremes.load = peak = std::max(peak, extremes.load);
-    const float speed = std::sqrt(extremes.speed_squared);
-    const bool outdated =
-        speed > kFastTravel || std::sqrt(extremes.travel_squared) + 2 * speed > plan.skin || peak > plan.overload;
-    const bool jammed = !slice.work.patches[kRoot].jam.empty();
-    if (outdated || jammed || wanted < 1 || slice.substep + 1 == plan.substeps) return extremes;
-    report_positions(slice, 1, [&](std::uint32_t place) {
-      return slice.position(place) + Vec2{slice.work.movers[place].vx, slice.work.movers[place].vy} * plan.scales.width;
-    });
-  }
-}
+/// What a short step of one contact costs, and a scalar contact's share of a sub-step, in lanes of a batch.
+constexpr double kLocalStepCost = 150;
+constexpr double kScalarCost = 12;
+constexpr double kMostSubsteps = 256;
+/// advance() returns after this many events or sub-steps, so that a run can be watched and stopped.
+constexpr int kEventsAtOnce = 1 << 14;
+constexpr int kSubstepsAtOnce = 32;
+/// What happens in less than this share of the time since a slice began gets a new slice, and so a finer clock.
+constexpr double kFinestShare = 0x1p-28;
+/// In widths. Any deeper, and a centre could be pushed through a thin wall.
+constexpr double kDeepestOverlap = 0.45;
 
-/// By way of pointers: the buffer of libstdc++'s stable_sort is not aligned as a record must be.
-void sort_by_time(std::vector<EventRecord>& events) {
-  std::vector<const EventRecord*> order(events.size());
-  std::iota(order.begin(), order.end(), events.data());
-  std::ranges::stable_sort(order, {}, [](const EventRecord* event) { return event->after[0].time; });
-  std::vector<EventRecord> sorted;
-  sorted.reserve(events.size());
-  for (const EventRecord* event : order) sorted.push_back(*event);
-  events = std::move(sorted);
-}
-
-void add_up(Slice& slice) {
-  Progress& progress = slice.state.progress;
-  Statistics& statistics = slice.work.statistics;
-  ++statistics.slices;
-  statistics.substeps += slice.substep + 1;
-  for (const PairSet<Grip>& shard : slice.grips) statistics.grips += static_cast<std::int64_t>(shard.size());
-  for (const Patch& patch : std::span(slice.work.patches).subspan(kRoot)) {
-    statistics.listed_contacts += std::ssize(patch.last_hits) + std::ssize(patch.joints);
-    progress.tally.pair_collisions += patch.pair_contacts;
-    progress.tally.wall_collisions += patch.wall_contacts;
-    if (Tally::keeps_virial(slice.model)) progress.tally.virial.add(patch.virial);
-    for (const Joint& joint : patch.joints) {
-      if (joint.second != kNoPlace || joint.total == Vec2{}) continue;
-      progress.add_fixed_impulse(slice.model, joint.other, joint.total * slice.plan.impulse_unit());
-    }
-    slice.report.events.insert(slice.report.events.end(), patch.events.begin(), patch.events.end());
-  }
-  sort_by_time(slice.report.events);
-}
-
-/// The driven blocks, and the parties that carry the most.
-std::vector<Party> crushed_parties(const Slice& slice) {
-  std::vector<Party> parties;
-  for (const Body& body : slice.state.bodies) {
-    if (slice.model.species[body.species].mass == kInfinity && body.velocity != Vec2{}) parties.push_back(body.id);
-  }
-  const auto visit_forces = [&](const auto& visit) {
-    for (const PairSet<Grip>& shard : slice.grips) {
-      shard.for_each([&](PairKey key, const Grip& grip) { visit(key, length({grip.force_x, grip.force_y})); });
-    }
-  };
-  double greatest = 0;
-  visit_forces([&](PairKey, double force) { greatest = std::max(greatest, force); });
-  visit_forces([&](PairKey key, double force) {
-    if (force > greatest / 4) parties.insert(parties.end(), {key.low, key.high});
-  });
-  std::ranges::sort(parties);
-  parties.erase(std::unique(parties.begin(), parties.end()), parties.end());
-  return parties;
-}
-
-void copy_and_sort(const Model& model, const Scales& scales, const State& start, State& end, Tiling& tiling) {
-  end.progress = start.progress;
-  end.spins.resize(start.spins.size());
-  for_each_run(end.spins.size(), [&](Run ids) {
-    std::copy(start.spins.begin() + ids.begin, start.spins.begin() + ids.end, end.spins.begin() + ids.begin);
-  });
-  tiling.sort(model, scales, start.bodies, end.bodies);
-}
-
-void make_room(Slice& slice) {
-  Workspace& work = slice.work;
-  work.movers.resize(slice.spare_place(work.tiling.node_count()));
-  std::fill(work.movers.begin() + slice.spare_place(0), work.movers.end(), Mover{});
-  work.coasts.resize(slice.state.bodies.size());
-  work.marks.resize(slice.state.bodies.size());
-  work.patches.resize(work.tiling.node_count());
-}
-
-void move_clock(Slice& slice, double share, float peak) {
-  Progress& progress = slice.state.progress;
-  const double elapsed = (slice.substep + share) * slice.plan.substep;
-  progress.force_unit = slice.plan.force_unit();
-  progress.load = next_load(slice.plan, progress.load, peak, elapsed);
-  progress.into_step += elapsed;
-  const bool at_end = slice.plan.ends_step && slice.substep + 1 == slice.plan.substeps && share == 1;
-  if (at_end || progress.into_step >= progress.time_step) {
-    ++progress.steps;
-    progress.into_step = 0;
-  }
-}
-
-Reach reach_of(const Slice& slice, const FastDrift& drift) {
-  if (slice.horizon == 1 || slice.request.ends_there || drift.halt) return Reach::whole;
-  if (drift.share == slice.horizon) return Reach::part;
-  return slice.work.patches[kRoot].left_out_hit ? Reach::doubtful : Reach::whole;
+/// The most sub-steps that a class of StepCounts stands for.
+double substeps_of_class(std::size_t index) {
+  return std::ldexp(1 + static_cast<double>(index % 8) / 8, static_cast<int>(index / 8));
 }
 
 }  // namespace
 
-void report_positions(Slice& slice, double share, const std::function<Vec2(std::uint32_t)>& position_of) {
-  if (!slice.report.wants_paths) return;
-  for (std::uint32_t place = 0; place < slice.state.bodies.size(); ++place) {
-    slice.report.waypoints.push_back({slice.state.bodies[place].id, slice.time_at(share), position_of(place)});
+void State::wake(const Model& model, Party id) {
+  if (sleepers.find(id) == nullptr) return;
+  const Island island = sleepers.wake(model, id);
+  for (Body body : island.bodies) {
+    body.tile = kRoot;
+    body.unrest = {.peak = 0};
+    body.calm_looks = 0;
+    bodies.push_back(body);
+  }
+  for (const KeyedContact& one : island.contacts) cache[kRoot].insert(one.key, one.contact);
+  progress.stored_energy += island.energy;
+  if (!island.contacts.empty()) progress.has_contacts = progress.is_supported = true;
+}
+
+void Slice::begin(Context& context) {
+  context_ = &context;
+  const State& state = context.state;
+  const InStage stage(Stage::tiling, "listing");
+  plan_ = plan_slice(model(), state.settings, state.progress, state.bodies, !state.sleepers.empty());
+  gravity_ = model().gravity;
+  per_width_ = 1 / plan_.width;
+  per_length_ = 1 / plan_.length;
+  acceleration_unit_ = speed_unit() * per_length_;
+  now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_ = virial_rate_ = virial_time_ = 0;
+  substeps_ = pair_meetings_ = wall_meetings_ = guarded_hits_ = 0;
+  round_ = 0;
+  ending_ = false;
+  halt_.reset();
+  to_wake_.clear();
+  disturbed_.clear();
+  traced_.clear();
+  events_ = {};
+
+  tiling_.sort(model(), plan_, state.bodies, bodies_);
+  const auto resize = [](std::size_t count, auto&... lists) { (lists.resize(count), ...); };
+  resize(bodies_.size(), histories_, marks_, edge_counts_);
+  resize(bodies_.size() + tiling_.node_count(), solver_bodies_, probes_);
+  std::fill(probes_.begin() + std::ssize(bodies_), probes_.end(), Probe{});
+  patches_.resize(tiling_.node_count());
+  tiling_.upwards([&](Node node) { find_pairs(node); });
+  lay_out_links();
+  mark(Stage::other);
+  check_continuation();
+  weigh_down_pinched();
+  choose_substep();
+  ++context.statistics.slices;
+  context.statistics.listed_contacts += std::ssize(lane_extras_) + std::ssize(contacts_);
+}
+
+void Slice::load_bodies(Node tile) {
+  Patch& patch = patches_[tile];
+  const Run places = tiling_.tile(tile).places;
+  const double time = context_->state.progress.clock.coarse;
+  for (std::uint32_t place = places.begin; place < places.end; ++place) {
+    const Body& body = bodies_[place];
+    const Species& kind = species(place);
+    const double radius = is_ball(kind) ? kind.radius : 0;
+    solver_bodies_[place] = {.velocity = body.velocity,
+                             .rim_speed = body.spin * radius,
+                             .inverse_mass = kind.mobility / kind.mass,
+                             .origin = body.position,
+                             // A uniform disk's rim gives twice as readily as its centre.
+                             .rim_inverse_mass = radius > 0 ? 2 / kind.mass : 0,
+                             .radius = radius};
+    histories_[place] = {};
+    edge_counts_[place] = 0;
+    const auto spring = plan_.spring(width_of(kind), kind.friction);
+    probes_[place] = {
+        .frequency = static_cast<float>(std::clamp(spring.frequency * plan_.length, kLeastFrequency, kMostFrequency)),
+        .per_knee = static_cast<float>(spring.per_knee * plan_.width),
+        .friction = static_cast<float>(std::min(kind.friction, 0x1p40))};
+    if (body.struck || is_driven(kind) || !is_within_precision(kind, body.position, body.velocity, time)) {
+      patch.unusual.push_back(place);
+    }
   }
 }
 
-SliceEnd take_slice(const Model& model, const Scales& scales, const State& start, State& end, Grips& grips,
-                    Workspace& work, Report& report, Request request) {
-  const Tiling& tiling = work.tiling;
-  const InStage stage(Stage::tiling, "slice");
-  copy_and_sort(model, scales, start, end, work.tiling);
-  mark(Stage::other);
-  Slice slice{model, end, grips, work, report, request, plan_slice(model, scales, tiling, end)};
-  if (slice.plan.crushing) throw Halt(Halt::Cause::jam, start.progress.time(), crushed_parties(slice));
-  make_room(slice);
-  tiling.upwards([&](Node node) { list_contacts(slice, node); });
-
-  mark(Stage::update);
-  const Extremes extremes = take_substeps(slice);
-  if (!work.patches[kRoot].jam.empty()) throw Halt(Halt::Cause::jam, start.progress.time(), work.patches[kRoot].jam);
-  tiling.downwards([&](Node node) { store_motion(slice, node); });
-  mark(Stage::impacts);
-  FastDrift drift{slice.horizon};
-  if (extremes.speed_squared > kFastTravel * kFastTravel) drift = drift_fast_bodies(slice);
-  mark(Stage::update);
-  finish_drift(slice, drift.share);
-
-  const Reach reach = reach_of(slice, drift);
-  if (reach == Reach::whole) {
-    mark(Stage::pair_set);
-    grips.resize(tiling.node_count());
-    tiling.downwards([&](Node node) { store_grips(slice, node); });
+// The cheapest sub-step: a shorter one costs more for all, and a longer one leaves more contacts to their own steps.
+void Slice::choose_substep() {
+  StepCounts counts{};
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
+    std::ranges::transform(counts, patch.step_counts, counts.begin(), std::plus{});
   }
-  mark(Stage::other);
-  add_up(slice);
-  move_clock(slice, drift.share, extremes.load);
-  return {reach, std::move(drift.halt)};
+  context_->statistics.lasting_contacts += std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+  const double substep_cost = static_cast<double>(bodies_.size() + lane_extras_.size()) +
+                              kScalarCost * static_cast<double>(contacts_.size() + 1);
+  double best = 1;
+  double least_cost = kInfinity;
+  double local_steps = 0;
+  for (std::size_t index = counts.size(); index-- > 0;) {
+    if (counts[index] == 0 && index > 0) continue;
+    const double substeps = std::ceil(substeps_of_class(index));
+    if (const double cost = substeps * substep_cost + kLocalStepCost * local_steps; cost < least_cost) {
+      least_cost = cost;
+      best = substeps;
+    }
+    local_steps += substeps * counts[index];
+  }
+  substep_ = plan_.length / best;
+  most_substeps_ = static_cast<std::int64_t>(std::min(best, kMostSubsteps));
+  end_ = best > kMostSubsteps ? kMostSubsteps * substep_ : plan_.length;
+}
+
+// Driven blocks crush bodies that have no room once the greatest force is past the knee, and far more than the weight
+// or the blow of all bodies together could explain.
+void Slice::check_continuation() const {
+  const Progress& progress = context_->state.progress;
+  const double time = progress.clock.coarse;
+  std::vector<Party> parties;
+  double drive = 0;
+  double deepest = 0;
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
+    deepest = std::max(deepest, patch.deepest);
+    for (const std::uint32_t place : patch.unusual) {
+      const Body& body = bodies_[place];
+      if (!is_within_precision(species(place), body.position, body.velocity, time)) {
+        throw Halt(Halt::Cause::precision, time, {body.id});
+      }
+      if (can_move(place) || body.velocity == Vec2{}) continue;
+      parties.push_back(body.id);
+      drive = std::max(drive, length(body.velocity));
+    }
+  }
+  constexpr double kPastTheKnee = 1 + contact_law::kStop;
+  const bool too_deep = deepest * contact_law::kKneeShare * plan_.settings.overlap > kDeepestOverlap;
+  if (!too_deep && (parties.empty() || deepest < kPastTheKnee)) return;
+
+  const auto compression = [](const ScalarContact& one) { return std::max(-one.barrier.at({}).gap - one.dent, 0.0); };
+  const auto force_in = [&](const ScalarContact& one) {
+    return one.mass * contact_law::resting_force(one.spring, compression(one));
+  };
+  double greatest = 0;
+  double energy = 0;
+  for_each_lasting([&](const ScalarContact& one) {
+    greatest = std::max(greatest, force_in(one));
+    energy = std::max(energy, one.mass * contact_law::stored_energy(one.spring, compression(one), {}));
+  });
+  double mass = 0;
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) mass += can_move(place) ? species(place).mass : 0;
+  constexpr double kFarMore = 32;
+  const bool crushed = !parties.empty() && greatest > kFarMore * mass * plan_.weight &&
+                       energy > kFarMore * (progress.most_energy + mass * drive * drive / 2);
+  if (!crushed && !too_deep) return;
+  for_each_lasting([&](const ScalarContact& one) {
+    if (force_in(one) > greatest / 4) parties.insert(parties.end(), {bodies_[one.first].id, one.other});
+  });
+  std::ranges::sort(parties);
+  parties.erase(std::unique(parties.begin(), parties.end()), parties.end());
+  throw Halt(drive > 0 ? Halt::Cause::jam : Halt::Cause::precision, time, std::move(parties));
+}
+
+void Slice::end_unless_resolved(double duration) {
+  if (duration < kFinestShare * now_) ending_ = true;
+}
+
+void Slice::take(const Event& event) {
+  switch (event.kind) {
+    case Event::Kind::meeting:
+      depth_ = event.depth + 1;
+      if (!halt_) meet(event.subject, event.stamps);
+      break;
+    case Event::Kind::force:
+      if (!ending_ && contact_of(event.subject).due == event.time) update_force(event.subject);
+      break;
+    case Event::Kind::sweep:
+      if (!ending_ && histories_[event.subject].sweep_due == event.time) renew_sweep(event.subject);
+  }
+}
+
+Slice::Outcome Slice::advance(Context& context, double until) {
+  context_ = &context;
+  const InStage stage(Stage::impacts, "slice");
+  // Once the odd bodies have cost as much as a new list would, it is likely to serve them better.
+  const double budget = 64 + static_cast<double>(bodies_.size()) / 4;
+  for (int work = 0;; ++work) {
+    if (!events_.empty() && events_.top().time <= now_) {
+      const Event event = events_.top();
+      events_.pop();
+      take(event);
+      if (context.report.events.size() >= kEventsAtOnce) return Outcome::busy;
+      continue;
+    }
+    if (ending_ || (listing_work_ + stepping_work_ > budget && now_ > 0)) return Outcome::ended;
+    if (!disturbed_.empty()) {
+      const std::uint32_t place = disturbed_.back();
+      disturbed_.pop_back();
+      settle(place);
+      continue;
+    }
+    if (work >= kEventsAtOnce) return Outcome::busy;
+    const double next = events_.empty() ? substep_end_ : std::min(events_.top().time, substep_end_);
+    if (next >= until) return Outcome::paused;
+    now_ = next;
+    depth_ = 0;
+    ++round_;
+    if (now_ < substep_end_) continue;
+    if (substeps_ == most_substeps_) return Outcome::ended;
+    begin_substep();
+    work += kEventsAtOnce / kSubstepsAtOnce;
+  }
+}
+
+BodyState Slice::state_at(std::uint32_t place, double time) const {
+  const SolverBody& body = solver_bodies_[place];
+  const Motion motion = motion_at(body, time);
+  BodyState state = bodies_[place].state();
+  state.position += motion.displacement;
+  state.velocity = motion.velocity;
+  if (motion.rim_speed != state.spin * body.radius) state.spin = motion.rim_speed / body.radius;
+  return state;
+}
+
+void Slice::visit_near(const Model& model, const Bounds& box, double time,
+                       const std::function<void(std::uint32_t)>& visit) const {
+  // Bodies lie within a period of the box in the frame, wherever the frame has got to.
+  Bounds seen = box.shifted(-plan_.frame_at(time));
+  if (const Vec2 middle = seen.centre(); std::isfinite(taxicab_length(middle))) {
+    seen = seen.shifted(model.box.wrapped(middle) - middle).grown(rounding_at(middle, 0));
+    model.box.for_each_image(seen, [&](const Bounds& image) { tiling_.visit_near(kRoot, image, time, visit); });
+    return;
+  }
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) visit(place);
 }
 
 }  // namespace carom::contact

@@ -1,19 +1,36 @@
-// A slice of time: sort the bodies, list their contacts, take sub-steps on that list, and store the result.
+// A slice of time: one list of the pairs that may touch, and the motion on that list.
+//
+// Every body follows a parabola. Lasting contacts give new forces at each sub-step, all at once. Between sub-steps,
+// events are taken one at a time and in order: hits, new forces for the few contacts that need shorter steps, and new
+// sweeps for bodies that leave theirs. So a slice can pause at any time, and go on as if it had not.
 #pragma once
 
+#include <queue>
+
 #include "collision/impulse.hpp"
-#include "collision/overlap.hpp"
+#include "collision/solver.hpp"
 #include "colouring/greedy_colours.hpp"
-#include "contact/pace.hpp"
+#include "contact/links.hpp"
+#include "contact/sleepers.hpp"
+#include "contact/tiling.hpp"
 #include "model/halt.hpp"
 #include "narrowphase/filter.hpp"
 
 namespace carom::contact {
 
-/// The pair-state set, with a shard for each node. No result depends on which shard holds a grip.
-using Grips = std::vector<PairSet<Grip>>;
+/// All that decides the future, between two slices.
+struct State {
+  Settings settings;
+  Progress progress;
+  std::vector<Body> bodies;  ///< Those that are awake. Their order is part of the state.
+  ContactCache cache = ContactCache(2);
+  Sleepers sleepers;
 
-/// What a slice has to tell, if asked.
+  /// Wakes the island of a body, if it is asleep.
+  void wake(const Model& model, Party id);
+};
+
+/// What has happened and is yet to be passed on.
 struct Report {
   bool wants_events = false;
   bool wants_paths = false;
@@ -21,174 +38,302 @@ struct Report {
   std::vector<Waypoint> waypoints;
 };
 
-/// How much of a slice is wanted.
-struct Request {
-  double most = kInfinity;  ///< Time since the step began.
-  bool whole_kick = false;  ///< The last sub-step takes even the slow hits that come after `most`.
-  bool ends_there = false;  ///< The run goes on from `most`, and so needs its grips.
+/// What a slice works on. The state stays as the slice found it until finish(), so it serves as a checkpoint.
+struct Context {
+  const Model& model;
+  State& state;
+  Report& report;
+  Statistics& statistics;
 };
 
-enum class Reach : std::uint8_t {
-  whole,  ///< The slice ended by itself, as it would have with no limit.
-  part,
-  doubtful,  ///< It ended by itself, but after leaving out a hit. Ask again with `whole_kick`.
-};
+/// A body that is pinched by one more than this many times as heavy is given more inertia; see pinch.cpp.
+inline constexpr double kMostMassRatio = 0x1p15;
 
-inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
-inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
-/// In place of the sub-step of a last hit.
-inline constexpr std::int8_t kNeverHit = -2;
-inline constexpr std::int8_t kParted = -3;
-/// Parties that do not push still touch while their gap is under this many smallest widths.
-inline constexpr double kTouchingGap = 1e-3;
+/// Times count from the start of the slice.
+class Slice {
+ public:
+  enum class Outcome : std::uint8_t { paused, busy, ended };
 
-inline bool is_ring(const Model& model, Party party) {
-  return party < 0 && party != kNobody && !is_side(party) &&
-         model.fixtures.feature_of(party).kind == Feature::Kind::ring;
-}
+  /// There must be bodies that are awake. Throws Halt if their motion has no continuation.
+  void begin(Context& context);
+  /// Takes all that happens before `until`, unless the slice ends first, or it has worked for a while.
+  Outcome advance(Context& context, double until);
+  /// Ends the slice at a time from now() to where it has paused. Throws Halt, afterwards, if the motion ends there.
+  void finish(Context& context, double time);
 
-/// A contact that is solved on its own: with fixed geometry, a block or a giant, or a hit taken out of its batch.
-struct Joint {
-  std::uint32_t first = 0;
-  std::uint32_t second = kNoPlace;
-  Party other = kNobody;
-  std::uint16_t part = 0;
-  bool touching = false;
-  std::int8_t last_hit = kNeverHit;  ///< The sub-step.
-  Vec2 shift;                        ///< From the second body to its periodic image.
-  double friction = 0;
-  Vec2 impulse;  ///< These three are as in a ContactBatch.
-  double drag = 0;
-  Vec2 total;
-};
+  [[nodiscard]] double now() const { return now_; }
+  /// These take a time from now() to where the slice has paused.
+  [[nodiscard]] BodyState state_at(std::uint32_t place, double time) const;
+  void book(const Model& model, double time, Books& books) const;
+  void trace_all(Context& context, double time);
+  /// Visits the place of each body that may touch a box of the world, and perhaps of others; some twice.
+  void visit_near(const Model& model, const Bounds& box, double time,
+                  const std::function<void(std::uint32_t)>& visit) const;
+  [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
 
-/// The contacts of a node: within a tile, or between two halves. The root also has those across periodic sides.
-struct alignas(64) Patch {
-  std::vector<ContactBatch> batches;
-  std::vector<std::int8_t> last_hits;  ///< By lane of the batches.
-  std::vector<Joint> joints;
-  std::vector<std::uint32_t> hits;
-  std::vector<std::uint32_t> blocks;  ///< Of a tile: their places, rising.
-  Extremes extremes;                  ///< With those of its halves.
-  std::vector<Party> jam;             ///< Likewise.
-  bool left_out_hit = false;          ///< Likewise.
-  std::int64_t pair_contacts = 0;
-  std::int64_t wall_contacts = 0;
-  double virial = 0;
-  std::vector<EventRecord> events;
-};
+ private:
+  /// A body at one instant, or one as seen from another.
+  struct Motion {
+    Vec2 displacement;
+    Vec2 velocity;
+    Vec2 acceleration;
+    double rim_speed = 0;  ///< Of two, the sum.
+    double speeds = 0;     ///< A bound on the speeds that `velocity` came from.
+  };
 
-/// Memory that slices use in turn. It carries nothing from one to the next.
-struct Workspace {
+  /// What only events look at.
+  struct History {
+    double hit_time = -kInfinity;
+    double chain_energy = 0;     ///< Of the greatest in the chain of tight hits that led to the last,
+    std::uint32_t chain = 0;     ///< and how many of those were tight by the exact solver's measure.
+    std::uint16_t touching = 0;  ///< How many others it touched, or nearly, as the slice began.
+    std::uint8_t reach = 0;      ///< Its sweep is 2 to this power times as long as a first one.
+    bool disturbed = false;
+    double sweep_due = kInfinity;
+    std::uint32_t stamp = 0;  ///< Changes with its course, and so outdates what was predicted of it.
+    float swerve = 0;         ///< How far changes of force may since have taken it off that course, in allowed amounts.
+    double chain_mass = 0;    ///< Of the heaviest body in the chain.
+  };
+
+  /// A lane that lasts, to a few per cent, and for a fraction of the cost of reading it.
+  struct LaneGlance {
+    double approach;
+    double borne;  ///< Force over reduced mass.
+    double frequency;
+  };
+
+  struct Event {
+    enum class Kind : std::uint8_t { meeting, force, sweep };
+
+    double time = 0;
+    Kind kind = Kind::meeting;
+    std::uint32_t depth = 0;  ///< This and the parties order meetings at one instant, as in the exact solver.
+    Party low = 0;
+    Party high = 0;
+    std::uint32_t subject = 0;  ///< A link, or the place of the body that needs a sweep.
+    std::uint32_t stamps = 0;   ///< The sum of its bodies'.
+
+    friend auto operator<=>(const Event&, const Event&) = default;  // NOLINT(modernize-use-nullptr)
+  };
+
+  /// A pair for a scalar contact. `second` is as in one.
+  struct Pair {
+    std::uint32_t first;
+    std::uint32_t second;
+    Party other;
+    Vec2 shift;
+  };
+
+  /// How many contacts need each number of sub-steps in the slice, in eight classes to an octave.
+  using StepCounts = std::array<std::uint32_t, 256>;
+
+  /// The pairs of a node: within a tile, or between two halves. The root also has those across periodic sides.
+  struct alignas(64) Patch {
+    std::vector<Link> links;
+    std::vector<Vec2> shifts;  ///< Of the last so many links.
+    std::vector<std::uint8_t> colours;
+    ColourCounts colour_counts{};
+    std::vector<Pair> pairs;
+    Run batches{};
+    StepCounts step_counts{};
+    std::vector<std::uint32_t> unsettled;  ///< Lanes.
+    std::vector<std::uint32_t> straying;   ///< Bodies that may leave their sweeps in this sub-step.
+    std::vector<std::uint32_t> unusual;    ///< Bodies that are struck, new, driven or out of bounds.
+    double deepest = 0;                    ///< Compression, in knees.
+    double stored_energy = 0;
+    double kinetic_energy = 0;
+    double virial = 0;
+  };
+
   struct Scratch {
     Filter filter;
     Proxies proxies;
-    std::vector<Link> found, links;
+    std::vector<Link> found;
     std::vector<std::uint32_t> starts;
-    std::vector<std::uint8_t> colours;
     std::vector<int> features;
+    std::vector<const Body*> sleepers;
   };
 
-  Tiling tiling;
-  std::vector<Mover> movers;  ///< By place, and then spare ones for the nodes.
-  std::vector<Coast> coasts;
-  std::vector<std::uint32_t> marks;  ///< By place. Each user leaves them zero.
-  std::vector<Patch> patches;        ///< By node.
-  PerThread<Scratch> scratches;
-  Statistics statistics;
+  // slice.cpp: the course of a slice.
+  void load_bodies(Node tile);
+  void choose_substep();
+  void check_continuation() const;
+  void take(const Event& event);
+  void end_unless_resolved(double duration);
+
+  // listing.cpp: which pairs may touch.
+  void find_pairs(Node node);
+  void find_in_grid(const Tile& tile, Patch& patch);
+  void find_between(Node first, Node second, Vec2 shift, Patch& patch);
+  void find_fixed(std::uint32_t place, std::vector<Pair>& pairs);
+  void add_near(Link link, Vec2 shift, Patch& patch);
+  [[nodiscard]] bool may_touch(Link link, Vec2 shift) const;
+  void lay_out_links();
+  void fill_batches(Node node);
+  void renew_sweep(std::uint32_t place);
+  void relist(std::uint32_t place, std::span<const Pair> pairs);
+
+  // links.cpp: lanes and scalar contacts.
+  [[nodiscard]] bool fits_batch(std::uint32_t place) const;
+  void fill_lane(LinkId lane, Link link, Vec2 shift, Patch& patch);
+  void add_contacts(Pair pair);
+  void resume(ScalarContact& contact, Patch& patch);
+  [[nodiscard]] const CachedContact* find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
+                                                 std::uint16_t number, double overlap) const;
+  [[nodiscard]] Vec2 lane_shift(LinkId lane) const;
+  [[nodiscard]] contact_law::Spring<double> lane_spring(std::uint32_t first, std::uint32_t second) const;
+  [[nodiscard]] ScalarContact read_lane(LinkId lane) const;
+  [[nodiscard]] LaneGlance glance_at(LinkId lane) const;
+  LinkId promote(LinkId lane, const ScalarContact& contact);
+  void drop_lane(LinkId lane);
+  [[nodiscard]] bool is_dropped(LinkId link) const;
+  [[nodiscard]] bool is_lasting(LinkId link) const;
+  [[nodiscard]] double longest_step(const ScalarContact& contact) const;
+  [[nodiscard]] double longest_step(std::uint32_t first, std::uint32_t second, double mass, double frequency) const;
+  void count_steps(double step, double stiffening, Patch& patch) const;
+
+  // pinch.cpp: light bodies under very heavy ones.
+  void weigh_down_pinched();
+  bool give_inertia(std::uint32_t place, double mass);
+
+  // forces.cpp: lasting contacts.
+  void begin_substep();
+  void begin_substep(Node tile);
+  void update_force(LinkId link, bool is_new = false);
+  struct Midpoint;
+  [[nodiscard]] Midpoint choose_step(const ScalarContact& contact, const Motion& motion) const;
+  void find_force(ScalarContact& contact, const Motion& motion, const Midpoint& middle, bool is_new);
+  void change_force(const ScalarContact& contact, const std::array<double, 4>& old);
+  [[nodiscard]] bool holds_its_force(LinkId lane) const;
+  void settle(std::uint32_t place);
+  void disturb(std::uint32_t place);
+  void move_up(std::uint32_t place);
+  [[nodiscard]] double virial_of(Node node) const;
+
+  // surfaces.cpp: flush pieces act as one.
+  [[nodiscard]] bool is_shadowed(LinkId link) const;
+  [[nodiscard]] bool is_behind(const ScalarContact& contact, const ScalarContact& support, std::uint32_t place) const;
+  [[nodiscard]] std::optional<LinkId> successor_of(LinkId link, double delay) const;
+
+  // hits.cpp: meetings.
+  void predict(LinkId link);
+  void predict_open_links(std::uint32_t place);
+  void predict_exit(std::uint32_t place);
+  void pass_on_hit(std::uint32_t place, LinkId from);
+  void schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay);
+  [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
+  [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
+  void meet(LinkId link, std::uint32_t stamps);
+  struct Chain;
+  [[nodiscard]] Chain chain_of(const ScalarContact& contact, double approach, double energy) const;
+  void begin_contact(LinkId link, double overlap);
+  [[nodiscard]] HitLaw law_of(const ScalarContact& contact) const;
+  Vec2 bounce(const ScalarContact& contact, const Motion& motion, Vec2 normal, const Chain& chain);
+  void report_meeting(const ScalarContact& contact, Vec2 normal, Vec2 impulse, std::array<Vec2, 2> velocities);
+
+  // store.cpp: back to the state.
+  void store_node(Node node);
+  void store_body(std::uint32_t place, Node tile, Patch& patch);
+  [[nodiscard]] KeyedContact cached(const ScalarContact& contact, double& energy) const;
+  void report_wraps();
+  void trace(std::uint32_t place, double time);
+  [[nodiscard]] double next_length() const;
+
+  // rest.cpp: falling asleep.
+  void look_for_rest();
+  template <class Visit>
+  void for_each_lasting(const Visit& visit) const {
+    for (LinkId lane = 0; lane < batches_.size() * kLanes; ++lane) {
+      if (is_lasting(lane)) visit(read_lane(lane));
+    }
+    for (const ScalarContact& contact : contacts_) {
+      if (contact.lasting) visit(contact);
+    }
+  }
+
+  [[nodiscard]] const Model& model() const { return context_->model; }
+  [[nodiscard]] const Species& species(std::uint32_t place) const { return model().species[bodies_[place].species]; }
+  [[nodiscard]] ScalarContact& contact_of(LinkId link) { return contacts_[link - kScalar]; }
+  [[nodiscard]] const ScalarContact& contact_of(LinkId link) const { return contacts_[link - kScalar]; }
+  [[nodiscard]] bool can_move(std::uint32_t place) const {
+    return place != kNoPlace && solver_bodies_[place].inverse_mass != Vec2{};
+  }
+  [[nodiscard]] Vec2 acceleration_of(const SolverBody& body) const {
+    const Vec2 inverse = body.inverse_mass;
+    return {inverse.x > 0 ? gravity_.x + body.force[0] * inverse.x : 0,
+            inverse.y > 0 ? gravity_.y + body.force[1] * inverse.y : 0};
+  }
+  [[nodiscard]] Motion motion_at(const SolverBody& body, double time) const {
+    const double age = time - body.time;
+    const Vec2 acceleration = acceleration_of(body);
+    const Vec2 velocity = body.velocity + acceleration * age;
+    const double turning = body.force[2] * body.rim_inverse_mass;
+    return {body.displacement + (body.velocity + acceleration * (0.5 * age)) * age, velocity, acceleration,
+            body.rim_speed + turning * age, taxicab_length(velocity)};
+  }
+  /// Of the first body as seen from the second, now.
+  [[nodiscard]] Motion relative_motion(std::uint32_t first, std::uint32_t second) const {
+    const Motion a = motion_at(solver_bodies_[first], now_);
+    if (second == kNoPlace) return a;
+    const Motion b = motion_at(solver_bodies_[second], now_);
+    return {a.displacement - b.displacement, a.velocity - b.velocity, a.acceleration - b.acceleration,
+            a.rim_speed + b.rim_speed, a.speeds + b.speeds};
+  }
+  /// Batches are in typical widths and masses, and in lengths of the slice.
+  [[nodiscard]] double speed_unit() const { return plan_.width * per_length_; }
+  [[nodiscard]] double force_unit() const { return plan_.mass * acceleration_unit_; }
+
+  Context* context_ = nullptr;  ///< During a call that is given one.
+  Plan plan_;
+  Vec2 gravity_;
+  double per_length_ = 0;  ///< Of the slice.
+  double per_width_ = 0;
+  double acceleration_unit_ = 0;
+  Tiling tiling_;
+  PerThread<Scratch> scratches_;
+
+  // By place.
+  std::vector<Body> bodies_;               ///< As the slice began.
+  std::vector<SolverBody> solver_bodies_;  ///< And then a spare one for each node,
+  std::vector<Probe> probes_;              ///< as here.
+  std::vector<History> histories_;
+  std::vector<std::uint32_t> marks_;  ///< The colouring's.
+  std::vector<std::uint32_t> edge_counts_;
+  std::vector<double> traced_;  ///< Up to when its path has been reported.
+  Edges edges_;
+
+  std::vector<Patch> patches_;  ///< By node.
+  std::vector<ContactBatch> batches_;
+  std::vector<LaneExtra> lane_extras_;
+  std::vector<Node> batch_nodes_;
+  std::vector<ScalarContact> contacts_;
+  std::vector<Pair> pairs_;  ///< Working memory of renew_sweep().
+
+  double now_ = 0;
+  double end_ = 0;
+  std::int64_t substeps_ = 0;  ///< Begun so far,
+  std::int64_t most_substeps_ = 0;
+  double substep_ = 0;
+  double substep_end_ = 0;
+  double lane_memory_time_ = 0;
+  std::uint32_t round_ = 0;        ///< Rises whenever a force that has just been found might be out of date.
+  std::uint32_t depth_ = 0;        ///< Of the last meeting at this instant, plus one.
+  bool gathering_forces_ = false;  ///< All forces are being found afresh, and nothing has been predicted yet.
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+  std::vector<std::uint32_t> disturbed_;  ///< Bodies whose forces are to be found again once this instant is over.
+
+  bool ending_ = false;       ///< At this instant.
+  double listing_work_ = 0;   ///< What new sweeps and short steps have cost,
+  double stepping_work_ = 0;  ///< in sweeps.
+  std::vector<Party> to_wake_;
+  std::optional<Halt> halt_;
+
+  std::int64_t pair_meetings_ = 0;
+  std::int64_t wall_meetings_ = 0;
+  std::int64_t guarded_hits_ = 0;
+  double virial_ = 0;       ///< Up to `virial_time_`,
+  double virial_rate_ = 0;  ///< and for each unit of time since.
+  double virial_time_ = 0;
 };
-
-/// What the stages of a slice share.
-struct Slice {
-  const Model& model;
-  State& state;
-  Grips& grips;
-  Workspace& work;
-  Report& report;
-  Request request;
-  Plan plan;
-  int substep = 0;     ///< The one under way.
-  double horizon = 1;  ///< The share of it that is wanted.
-
-  [[nodiscard]] const Species& species(std::uint32_t place) const { return model.species[state.bodies[place].species]; }
-  [[nodiscard]] double time_at(double share) const {
-    return state.progress.step_start() + (state.progress.into_step + (substep + share) * plan.substep);
-  }
-  /// The share of the sub-step within which slow hits are taken.
-  [[nodiscard]] double kick_horizon() const { return request.whole_kick ? 1 : horizon; }
-  /// Where a body is as the sub-step begins.
-  [[nodiscard]] Vec2 position(std::uint32_t place) const {
-    return state.bodies[place].position + Vec2{work.movers[place].x, work.movers[place].y} * plan.scales.width;
-  }
-  /// What gravity adds to a body's velocity in each sub-step.
-  [[nodiscard]] std::array<float, 2> pull(std::uint32_t place) const {
-    const Vec2 own = work.tiling.build(place).is_ball() ? plan.gravity : scaled(plan.gravity, species(place).mobility);
-    return {static_cast<float>(own.x), static_cast<float>(own.y)};
-  }
-  /// Two cache lines apart, so that nodes share none.
-  [[nodiscard]] std::uint32_t spare_place(Node node) const {
-    return static_cast<std::uint32_t>(state.bodies.size()) + 4 * node;
-  }
-};
-
-struct SliceEnd {
-  Reach reach;
-  std::optional<Halt> halt;  ///< The motion has no continuation from the new state.
-};
-
-/// Takes one slice from `start` into `end`. Only a whole slice changes `grips`. Throws Halt if the motion has no
-/// continuation from `start`.
-SliceEnd take_slice(const Model& model, const Scales& scales, const State& start, State& end, Grips& grips,
-                    Workspace& work, Report& report, Request request);
-
-// The stages, in order. Those that take a node touch only the bodies under it.
-
-/// Lists, colours and warm-starts the contacts of a node, after its halves.
-void list_contacts(Slice& slice, Node node);
-/// Takes one sub-step but for its drift, after the node's halves.
-void take_substep(Slice& slice, Node node);
-/// Gives the bodies what the floats have gathered, before the node's halves. Leaves each at the start of the last
-/// sub-step, with the velocity that it has at its end.
-void store_motion(Slice& slice, Node node);
-
-struct FastDrift {
-  double share;  ///< Of the sub-step, that it got through.
-  std::optional<Halt> halt;
-};
-/// Moves the fast bodies, and those that they hit, through the last sub-step, and marks them.
-FastDrift drift_fast_bodies(Slice& slice);
-/// Moves the other bodies through `share` of it, and takes back the contact forces of the rest.
-void finish_drift(Slice& slice, double share);
-void store_grips(Slice& slice, Node node);
-
-/// Adds a waypoint for every body, if they are wanted.
-void report_positions(Slice& slice, double share, const std::function<Vec2(std::uint32_t)>& position_of);
-
-/// A body drifts on a parabola that starts with its velocity at the end of the sub-step, less this share of gravity's
-/// kick. For one that is pressed, that is the parabola with the chord of its straight path.
-inline double kick_behind(const Slice& slice, std::uint32_t place) {
-  return slice.work.movers[place].pressed == 0 ? 1 : 0.5;
-}
-
-/// Tells apart the periodic images in which two bodies `apart` may touch. The lowest two bits are left free.
-inline std::uint16_t image_part(const Model& model, Vec2 apart) {
-  int part = 0;
-  for (int axis = 0; axis < 2; ++axis) {
-    if (!model.box.periodic[axis] || 4 * std::abs(along(apart, axis)) < along(*model.box.size, axis)) continue;
-    part |= (along(apart, axis) > 0 ? 4 : 8) << 2 * axis;
-  }
-  return static_cast<std::uint16_t>(part);
-}
-
-/// The law between a body and another, or fixed geometry if `second` is null.
-inline HitLaw law_between(const Model& model, const Species& first, const Species* second, Party other) {
-  if (second != nullptr) {
-    return {std::min(first.restitution, second->restitution), std::min(first.friction, second->friction),
-            model.tangential_restitution};
-  }
-  const Surface surface = model.surface_of(other);
-  return {surface.restitution.value_or(first.restitution), surface.friction.value_or(first.friction),
-          model.tangential_restitution};
-}
 
 }  // namespace carom::contact

@@ -1,248 +1,275 @@
 #include "contact/solver.hpp"
 
-#include <mutex>
+#include <numeric>
 #include <tuple>
 
+#include "base/assert.hpp"
 #include "contact/slice.hpp"
 
 namespace carom::contact {
 namespace {
 
-/// Steps can be counted, and told apart in time, up to here.
-constexpr double kMostSteps = 0x1p48;
+/// Finds bodies by id, in a list that changes between bursts of look-ups. A few look-ups are cheapest without an index.
+class BodyFinder {
+ public:
+  std::optional<std::uint32_t> find(std::span<const Body> bodies, Party id) {
+    constexpr int kScansBeforeIndex = 32;
+    const auto known = places_.find(id);
+    if (known != places_.end() && known->second < bodies.size() && bodies[known->second].id == id) return known->second;
+    const auto found = std::ranges::find(bodies, id, &Body::id);
+    if (found == bodies.end()) return std::nullopt;
+    if (++scans_ > kScansBeforeIndex) {
+      forget();
+      for (std::uint32_t place = 0; place < bodies.size(); ++place) places_[bodies[place].id] = place;
+    }
+    return found - bodies.begin();
+  }
+  void note(Party id, std::uint32_t place) {
+    if (!places_.empty()) places_[id] = place;
+  }
+  void forget() { *this = {}; }
 
-Report report_for(const Sinks& sinks) {
-  return {.wants_events = static_cast<bool>(sinks.events), .wants_paths = static_cast<bool>(sinks.paths)};
-}
-
-void send(const Report& report, const Sinks& sinks) {
-  if (!report.events.empty()) sinks.events(report.events);
-  if (!report.waypoints.empty()) sinks.paths(report.waypoints);
-}
+ private:
+  std::unordered_map<Party, std::uint32_t> places_;
+  int scans_ = 0;
+};
 
 }  // namespace
 
 struct Solver::Core {
-  /// What a copy of the solver takes with it.
-  struct Kept {
-    double time = 0;
-    Scales scales;
-    State whole;  ///< After the last whole slice.
-    Grips grips = Grips(2);
-    bool within_slice = false;
-    std::optional<Halt> halt;
-  } kept;
-  State next;  ///< Where each slice is computed. It is the present while `within_slice`.
-  Workspace work;
-  std::vector<std::uint32_t> places;  ///< By id: where place_of() last saw each body.
+  State state;
+  Slice slice;
+  bool in_slice = false;
+  double time = 0;
+  Books books;  ///< At `time`.
+  Report report;
+  Statistics statistics;
+  BodyFinder finder;
 
-  [[nodiscard]] const State& present() const { return kept.within_slice ? next : kept.whole; }
-  [[nodiscard]] Progress& progress() { return kept.whole.progress; }
-  [[nodiscard]] double into_step(double time) const { return time - kept.whole.progress.step_start(); }
-
-  std::uint32_t place_of(Party id) {
-    const std::vector<Body>& bodies = present().bodies;
-    places.resize(present().spins.size());
-    if (places[id] >= bodies.size() || bodies[places[id]].id != id) {
-      for (std::uint32_t place = 0; place < bodies.size(); ++place) places[bodies[place].id] = place;
-    }
-    return places[id];
+  [[nodiscard]] double into_slice() const {
+    return std::max(state.progress.clock.until(time), in_slice ? slice.now() : 0);
+  }
+  [[nodiscard]] std::span<const Body> awake() const { return in_slice ? slice.bodies() : state.bodies; }
+  [[nodiscard]] BodyState state_of(std::uint32_t place, double local_time) const {
+    return in_slice ? slice.state_at(place, local_time) : state.bodies[place].state();
   }
 
-  void start_clock(double time_step) {
-    progress().time_step = time_step;
-    progress().steps = static_cast<std::int64_t>(std::min(kept.time / time_step, kMostSteps));
-    progress().into_step = std::clamp(into_step(kept.time), 0.0, time_step * (1 - kRounding));
-  }
-
-  void include_in_scales(const Species& species) {
-    // Where all bodies are driven, any finite unit of mass will do.
-    kept.scales = {std::min(kept.scales.width, width_of(species)), std::min({kept.scales.mass, species.mass, 0x1p300})};
-  }
-
-  /// Returns whether the slice was whole.
-  bool take(const Model& model, Report& report, Request request) {
-    kept.within_slice = false;
-    try {
-      SliceEnd end = take_slice(model, kept.scales, kept.whole, next, kept.grips, work, report, request);
-      if (end.reach == Reach::doubtful) {
-        report.events.clear();
-        report.waypoints.clear();
-        return take(model, report, {.most = request.most, .whole_kick = true});
-      }
-      kept.within_slice = end.reach == Reach::part;
-      if (!kept.within_slice) std::swap(kept.whole, next);
-      kept.halt = std::move(end.halt);
-    } catch (const Halt& halt) {
-      kept.halt = halt;
-    }
-    return !kept.within_slice;
+  void update_books(const Model& model) {
+    books = state.progress.books;
+    if (in_slice) slice.book(model, into_slice(), books);
+    state.sleepers.book(model, into_slice(), books);
   }
 
   /// Makes the present the start of the next slice, before something is changed.
-  void end_slice_here(const Model& model) {
-    Report unwanted;
-    if (kept.within_slice) take(model, unwanted, {.most = into_step(kept.time), .ends_there = true});
+  void end_slice(const Model& model) {
+    Context context{model, state, report, statistics};
+    const double elapsed = into_slice();
+    if (std::exchange(in_slice, false)) {
+      slice.finish(context, elapsed);
+    } else if (elapsed > 0) {
+      state.sleepers.book(model, elapsed, state.progress.books);
+    }
+    state.progress.clock = {time};
+  }
+
+  /// Returns the place of the body, awake.
+  std::uint32_t edit(const Model& model, Party id) {
+    end_slice(model);
+    state.wake(model, id);
+    const auto place = finder.find(state.bodies, id);
+    CAROM_ASSERT(place.has_value());
+    return *place;
+  }
+
+  /// Runs on to `until`, or to some earlier time once it has worked for a while.
+  void run(const Model& model, double until, const Sinks& sinks) {
+    Context context{model, state, report, statistics};
+    const Clock& clock = state.progress.clock;
+    while (in_slice || (!state.bodies.empty() && clock.until(until) > 0)) {
+      if (!in_slice) slice.begin(context);
+      in_slice = true;
+      const Slice::Outcome outcome = slice.advance(context, clock.until(until));
+      if (outcome == Slice::Outcome::paused) break;
+      if (outcome == Slice::Outcome::ended) {
+        in_slice = false;
+        slice.finish(context, slice.now());
+      }
+      send_events(sinks);
+      const double reached = in_slice ? slice.now() : 0;
+      double stop = std::max(clock.after(reached), std::nextafter(time, until));
+      while (!(clock.until(stop) > reached)) stop = std::nextafter(stop, kInfinity);
+      until = std::min(until, stop);
+    }
+    time = until;
+    if (in_slice) slice.trace_all(context, into_slice());
+  }
+
+  void send_events(const Sinks& sinks) {
+    if (sinks.events && !report.events.empty()) sinks.events(std::exchange(report.events, {}));
+    report.events.clear();
+  }
+
+  void end_window(const Model& model, const Sinks& sinks) {
+    update_books(model);
+    finder.forget();
+    send_events(sinks);
+    if (sinks.paths && !report.waypoints.empty()) sinks.paths(report.waypoints);
+    report.waypoints.clear();
   }
 };
 
-Solver::Solver(double time, double time_step, const Tally& tally) : core_(std::make_unique<Core>()) {
-  core_->kept.time = time;
-  core_->progress().tally = tally;
-  if (time_step > 0) core_->start_clock(time_step);
+Solver::Solver(const Settings& settings, double time, const Tally& tally) : core_(std::make_unique<Core>()) {
+  core_->time = time;
+  core_->books.tally = tally;
+  core_->state.settings = settings;
+  core_->state.progress = {.clock = {time}, .books = core_->books};
 }
 
-Solver::Solver(const Model& model, Snapshot snapshot) : core_(std::make_unique<Core>()) {
-  Core::Kept& kept = core_->kept;
-  kept.time = snapshot.progress.time_step > 0 ? std::min(snapshot.time, snapshot.progress.time()) : snapshot.time;
-  kept.whole = {std::move(snapshot.progress), std::move(snapshot.bodies), std::move(snapshot.spins)};
-  for (Body& body : kept.whole.bodies) {
-    body.tile = kRoot;
-    core_->include_in_scales(model.species[body.species]);
+Solver::Solver(const Model& model, const Settings& settings, Snapshot snapshot) : core_(std::make_unique<Core>()) {
+  State& state = core_->state;
+  state = {settings, std::move(snapshot.progress), std::move(snapshot.bodies)};
+  for (const KeyedContact& one : snapshot.contacts) state.cache[kRoot].insert(one.key, one.contact);
+  state.sleepers.add(model, std::move(snapshot.islands));
+  core_->time = -kInfinity;
+  try {
+    while (time() < snapshot.time) core_->run(model, snapshot.time, {});
+  } catch (const Halt&) {
+    // The run that was saved stood at this halt, and the next window meets it again.
+    core_->time = snapshot.time;
   }
-  for (const auto& [key, grip] : snapshot.grips) kept.grips[kRoot].insert(key, grip);
-  while (time() < snapshot.time) advance_window(model, snapshot.time, {});
+  core_->update_books(model);
 }
 
-Solver::Solver(const Solver& other) : core_(std::make_unique<Core>()) {
-  core_->kept = other.core_->kept;
-  if (core_->kept.within_slice) core_->next = other.core_->next;
-}
-
+Solver::Solver(const Solver& other) : core_(std::make_unique<Core>(*other.core_)) {}
 Solver::~Solver() = default;
 
 void Solver::add(const Model& model, std::span<const BodyState> bodies) {
   if (bodies.empty()) return;
-  core_->end_slice_here(model);
-  State& state = core_->kept.whole;
-  if (state.bodies.empty() && time_step() > 0) core_->start_clock(time_step());
+  core_->end_slice(model);
   for (const BodyState& body : bodies) {
-    state.bodies.push_back({model.box.wrapped(body.position), body.velocity, body.id, body.species});
-    if (std::ssize(state.spins) <= body.id) state.spins.resize(body.id + std::size_t{1});
-    state.spins[body.id] = body.spin;
-    core_->include_in_scales(model.species[body.species]);
+    core_->state.bodies.push_back({.position = body.position,
+                                   .velocity = body.velocity,
+                                   .spin = body.spin,
+                                   .id = body.id,
+                                   .species = body.species,
+                                   .arrived = model.has_gravity()});
   }
 }
 
-BodyState Solver::state_of(const Model& model, const Body& body) const {
-  return state_at(model, {body.position, body.velocity, time(), body.id, body.species}, spins()[body.id], time());
+BodyState Solver::body(const Model& /*model*/, Party id) {
+  if (const Body* sleeper = core_->state.sleepers.find(id)) return sleeper->state();
+  const auto place = core_->finder.find(core_->awake(), id);
+  CAROM_ASSERT(place.has_value());
+  return core_->state_of(*place, core_->into_slice());
 }
 
-BodyState Solver::body(const Model& model, Party id) {
-  return state_of(model, core_->present().bodies[core_->place_of(id)]);
-}
-
-void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) { edit(model, id).velocity = velocity; }
-
-void Solver::renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) {
-  core_->end_slice_here(model);
-  for (Body& body : core_->kept.whole.bodies) body.species = renumbered[body.species];
-}
-
-Body& Solver::edit(const Model& model, Party id) {
-  core_->end_slice_here(model);
-  core_->kept.halt.reset();  // The change may clear a jam.
-  return core_->kept.whole.bodies[core_->place_of(id)];
+void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
+  const std::uint32_t place = core_->edit(model, id);
+  Body& body = core_->state.bodies[place];
+  body.velocity = velocity;
+  body.struck = true;
+  body.unrest = {};
 }
 
 void Solver::remove(const Model& model, std::span<const Party> ids) {
-  // A removed body's grips are never looked up again, and the next slice does not store them.
+  // A removed body's contacts are never looked up again, and the next slice does not cache them.
+  std::vector<Body>& bodies = core_->state.bodies;
   for (const Party id : ids) {
-    Body& body = edit(model, id);
-    body = core_->kept.whole.bodies.back();
-    core_->places[body.id] = core_->places[id];
-    core_->kept.whole.bodies.pop_back();
+    const std::uint32_t place = core_->edit(model, id);
+    bodies[place] = bodies.back();
+    core_->finder.note(bodies[place].id, place);
+    bodies.pop_back();
   }
+  // What lay on it may have been about to fall asleep.
+  core_->state.progress.since_look = 0;
 }
 
-double Solver::slice_start() const { return core_->progress().time(); }
+void Solver::renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) {
+  before_model_changes(model);
+  for (Body& body : core_->state.bodies) body.species = renumbered[body.species];
+}
 
 void Solver::before_model_changes(const Model& model) {
-  core_->end_slice_here(model);
-  core_->kept.halt.reset();
-  for (PairSet<Grip>& shard : core_->kept.grips) {
-    PairSet<Grip> kept;
-    shard.for_each([&](PairKey key, const Grip& grip) {
-      if (key.low >= 0 || is_side(key.low)) kept.insert(key, grip);
-    });
-    shard = std::move(kept);
-  }
-}
-
-void Solver::prepare(const Model& model) {
-  std::vector<Body>& bodies = core_->kept.whole.bodies;
-  if (core_->next.bodies.empty()) bodies.shrink_to_fit();
-  if (time_step() > 0 || bodies.empty()) return;
-  const double step = default_time_step(model, core_->kept.scales, bodies);
-  if (step > 0) core_->start_clock(std::max(step, 256 * time() / kMostSteps));
+  core_->end_slice(model);
+  State& state = core_->state;
+  while (!state.sleepers.empty()) state.wake(model, state.sleepers.islands().begin()->first);
+  state.progress.since_look = 0;
 }
 
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
-  Core::Kept& kept = core_->kept;
-  if (kept.halt) throw Halt(*kept.halt);
-  if (!(until > kept.time)) return;
-  prepare(model);
-  // A time that only rounding keeps from the end of a slice is that end.
-  const Progress& progress = core_->progress();
-  const auto reached = [&] { return until - progress.time() <= kRounding * until; };
-  if (time_step() == 0 || kept.whole.bodies.empty() || (!kept.within_slice && reached())) {
-    kept.time = until;
-    return;
+  if (!(until > time())) return;
+  core_->report.wants_events = static_cast<bool>(sinks.events);
+  core_->report.wants_paths = static_cast<bool>(sinks.paths);
+  try {
+    core_->run(model, until, sinks);
+  } catch (const Halt& halt) {
+    core_->time = std::max(time(), halt.time);
+    core_->end_window(model, sinks);
+    throw;
   }
-  if (static_cast<double>(progress.steps) >= kMostSteps) throw Halt(Halt::Cause::precision, kept.time, {});
-  const bool within_step = static_cast<double>(progress.steps + 1) * time_step() - until > kRounding * until;
-  Report report = report_for(sinks);
-  const bool whole = core_->take(model, report, {.most = within_step ? core_->into_step(until) : kInfinity});
-  kept.time = !whole || reached() ? until : progress.time();
-  if (whole) send(report, sinks);
-  if (kept.halt) throw Halt(*kept.halt);
+  core_->end_window(model, sinks);
 }
 
-void Solver::report_unfinished(const Model& model, const Sinks& sinks) const {
-  if (!core_->kept.within_slice || (!sinks.events && !sinks.paths)) return;
-  Report report = report_for(sinks);
-  Solver(*this).core_->take(model, report, {.most = core_->into_step(time())});
-  send(report, sinks);
-}
-
-void Solver::visit_bodies(const Model& model, const BodyVisitor& visit) const {
-  const std::span<const Body> bodies = core_->present().bodies;
-  for_each_run(bodies.size(), [&](Run run) {
-    visit_in_runs(
-        run.end - run.begin, [&](std::size_t index) { return state_of(model, bodies[run.begin + index]); }, visit);
-  });
+void Solver::visit_bodies(const Model& /*model*/, const BodyVisitor& visit) const {
+  const auto visit_runs = [&](std::size_t count, const auto& state_of) {
+    for_each_run(count, [&](Run run) {
+      visit_in_runs(
+          run.end - run.begin, [&](std::size_t index) { return state_of(run.begin + index); }, visit);
+    });
+  };
+  const double time = core_->into_slice();
+  visit_runs(core_->awake().size(), [&](std::uint32_t place) { return core_->state_of(place, time); });
+  for (const auto& entry : core_->state.sleepers.islands()) {
+    const std::vector<Body>& bodies = entry.second.bodies;
+    visit_runs(bodies.size(), [&](std::uint32_t place) { return bodies[place].state(); });
+  }
 }
 
 std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bounds) const {
+  const double time = core_->into_slice();
+  std::vector<std::uint32_t> places;
+  if (core_->in_slice) {
+    core_->slice.visit_near(model, bounds, time, [&](std::uint32_t place) { places.push_back(place); });
+    std::ranges::sort(places);
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+  } else {
+    places.resize(core_->awake().size());
+    std::iota(places.begin(), places.end(), 0);
+  }
   std::vector<BodyState> near;
-  std::mutex mutex;
-  visit_bodies(model, [&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) {
-      if (!model.box.touches_in_any_image(bounds_of(model, body), bounds)) continue;
-      const std::lock_guard lock(mutex);
-      near.push_back(body);
-    }
-  });
+  for (const std::uint32_t place : places) {
+    const BodyState body = core_->state_of(place, time);
+    const Bounds own = bounds_of(model.species[body.species], model.box.wrapped(body.position));
+    if (model.box.touches_in_any_image(own, bounds)) near.push_back(body);
+  }
+  std::vector<const Body*> sleepers;
+  core_->state.sleepers.find_near(model, bounds, sleepers);
+  for (const Body* sleeper : sleepers) near.push_back(sleeper->state());
   return near;
 }
 
-const std::vector<double>& Solver::spins() const { return core_->present().spins; }
-double Solver::time() const { return core_->kept.time; }
-double Solver::time_step() const { return core_->progress().time_step; }
-const Tally& Solver::tally() const { return core_->present().progress.tally; }
-const WallImpulses& Solver::wall_impulses() const { return core_->present().progress.wall_impulses; }
-const Statistics& Solver::statistics() const { return core_->work.statistics; }
+double Solver::time() const { return core_->time; }
+const Tally& Solver::tally() const { return core_->books.tally; }
+const WallImpulses& Solver::wall_impulses() const { return core_->books.wall_impulses; }
+const Statistics& Solver::statistics() const { return core_->statistics; }
+std::int64_t Solver::sleeping_count() const { return core_->state.sleepers.count(); }
+
+double Solver::stored_energy(const Model& model) const {
+  Solver copy(*this);
+  copy.before_model_changes(model);
+  return copy.core_->state.progress.stored_energy;
+}
 
 Snapshot Solver::snapshot() const {
-  const Core::Kept& kept = core_->kept;
-  Snapshot snapshot{kept.time, kept.whole.progress, kept.whole.bodies, kept.whole.spins};
-  std::ranges::sort(snapshot.bodies, {}, &Body::id);
+  const State& state = core_->state;
+  Snapshot snapshot{time(), state.progress, state.bodies};
   for (Body& body : snapshot.bodies) body.tile = kRoot;
-  for (const PairSet<Grip>& shard : kept.grips) {
-    shard.for_each([&](PairKey key, const Grip& grip) { snapshot.grips.emplace_back(key, grip); });
+  for (const PairSet<CachedContact>& shard : state.cache) {
+    shard.for_each([&](PairKey key, const CachedContact& contact) { snapshot.contacts.push_back({key, contact}); });
   }
-  std::ranges::sort(snapshot.grips, {},
-                    [](const auto& one) { return std::tuple(one.first.low, one.first.high, one.second.part); });
+  std::ranges::sort(snapshot.contacts, {},
+                    [](const KeyedContact& one) { return std::tuple(one.key.low, one.key.high, one.contact.part); });
+  for (const auto& entry : state.sleepers.islands()) snapshot.islands.push_back(entry.second);
   return snapshot;
 }
 

@@ -1,13 +1,27 @@
-// What the contact solver carries from one slice of time to the next, and what it reports.
+// What the contact solver carries from one slice of time to the next.
 #pragma once
 
 #include <bit>
 #include <vector>
 
-#include "collision/solver.hpp"
+#include "collision/contact_law.hpp"
+#include "collision/record.hpp"
+#include "model/body_state.hpp"
 #include "pairs/pair_set.hpp"
 
 namespace carom::contact {
+
+/// The overlap that may be left at rest, in widths, unless a scene asks for another.
+inline constexpr double kDefaultOverlap = 0.02;
+
+struct Settings {
+  double overlap = kDefaultOverlap;
+  double time_step = kInfinity;  ///< The longest that a contact may go without a new force.
+
+  static Settings of(const WorldSettings& world) {
+    return {world.overlap.value_or(kDefaultOverlap), world.time_step.value_or(kInfinity)};
+  }
+};
 
 /// A node of the tree of tiles: the root is 1, and the halves of n are 2n and 2n + 1.
 using Node = std::uint32_t;
@@ -16,66 +30,120 @@ inline constexpr Node kRoot = 1;
 /// The lowest node above two tiles of one tree.
 constexpr Node common_node(Node a, Node b) { return a >> std::bit_width(a ^ b); }
 
+/// How much a body has stirred: its squared speed, in that of a fall by half its width.
+struct Unrest {
+  float peak = std::numeric_limits<float>::infinity();       ///< The most since the last look for rest,
+  float last_peak = std::numeric_limits<float>::infinity();  ///< and between the two looks before.
+};
+
 struct Body {
   Vec2 position;
   Vec2 velocity;
+  double spin = 0;
+  double last_hit = -kInfinity;  ///< For the TC rule.
   Party id = 0;
   std::uint32_t species = 0;
-  Node tile = kRoot;  ///< Where it was when its grips were stored.
+  Unrest unrest;
+  Node tile = kRoot;            ///< Where it was when its contacts were cached.
+  std::uint8_t calm_looks = 0;  ///< How many looks in a row have found its island calming down.
+  bool struck = false;          ///< Its velocity has been set from outside, which may be a hit on what it touches.
+  bool arrived = false;         ///< It is new, so what it overlaps is what it lay on.
+
+  [[nodiscard]] BodyState state() const { return {position, velocity, spin, id, species}; }
 };
 
-/// The state of two parties that touch: the force that starts their next sub-step, in Progress::force_unit.
-struct Grip {
-  float force_x = 0;  ///< On the party of higher id, which is always a body.
-  float force_y = 0;
-  float drag = 0;
+/// A lasting contact between two slices.
+struct CachedContact {
+  /// For one whose part is not known: it goes to any part of its pair that overlaps.
+  static constexpr std::uint16_t kAnyPart = 0xffff;
+
+  double compression = 0;
+  contact_law::Memory<double> memory;
   std::uint16_t part = 0;  ///< Tells apart the contacts of one pair.
-  bool just_hit = false;
+};
+
+/// The pair-state set, with a shard for each node. No result depends on which shard holds a contact.
+using ContactCache = std::vector<PairSet<CachedContact>>;
+
+struct KeyedContact {
+  PairKey key{};
+  CachedContact contact;
+};
+
+/// A force or an impulse on a side of the box or on a feature.
+struct Load {
+  Party party = kNobody;
+  Vec2 amount;
+};
+
+/// Bodies that lie on each other and on nothing else that can move, asleep with all that held them.
+struct Island {
+  std::vector<Body> bodies;
+  std::vector<KeyedContact> contacts;
+  std::vector<Load> forces;
+  double virial = 0;  ///< For each unit of time.
+  double energy = 0;  ///< Stored in its contacts.
 };
 
 /// The impulse that fixed geometry has taken since time 0.
 struct WallImpulses {
   std::array<Vec2, kSideCount> sides;
   std::vector<Vec2> fixtures;  ///< By FixtureId. Those past the end have had none.
-
-  void add(const Model& model, Party fixed, Vec2 impulse) {
-    if (is_side(fixed)) {
-      sides[side_of(fixed)] += impulse;
-      return;
-    }
-    const auto id = static_cast<std::size_t>(model.fixtures.feature_of(fixed).fixture);
-    if (fixtures.size() <= id) fixtures.resize(id + 1);
-    fixtures[id] += impulse;
-  }
 };
 
-/// The state apart from bodies and grips.
-struct Progress {
-  double time_step = 0;    ///< 0 until there is a scale to take it from.
-  std::int64_t steps = 0;  ///< Whole steps since time 0,
-  double into_step = 0;    ///< and the time since the last of them.
-  double load = 0;         ///< The acceleration that contacts are stiff enough for.
-  double force_unit = 0;
+/// Totals since time 0.
+struct Books {
   Tally tally;
   WallImpulses wall_impulses;
 
-  [[nodiscard]] double step_start() const { return static_cast<double>(steps) * time_step; }
-  [[nodiscard]] double time() const { return step_start() + into_step; }
-
-  /// Books an impulse that fixed geometry gave to a body.
-  void add_fixed_impulse(const Model& model, Party fixed, Vec2 impulse) {
-    wall_impulses.add(model, fixed, -impulse);
-    if (is_side(fixed)) tally.side_impulse.add(std::abs(along(impulse, side_of(fixed) / 2)));
+  void add_impulse(const Model& model, Load impulse) {
+    if (is_side(impulse.party)) {
+      wall_impulses.sides[side_of(impulse.party)] += impulse.amount;
+      tally.side_impulse.add(std::abs(along(impulse.amount, BoxSide::of(impulse.party).axis())));
+      return;
+    }
+    const auto fixture = static_cast<std::size_t>(model.fixtures.feature_of(impulse.party).fixture);
+    if (wall_impulses.fixtures.size() <= fixture) wall_impulses.fixtures.resize(fixture + 1);
+    wall_impulses.fixtures[fixture] += impulse.amount;
   }
 };
 
-/// The work done, for a profile. Parts of slices count too.
+/// A time as the sum of two doubles, since a slice may be shorter than one rounding of the first.
+struct Clock {
+  double coarse = 0;
+  double fine = 0;
+
+  [[nodiscard]] double until(double time) const { return (time - coarse) - fine; }
+  [[nodiscard]] double after(double duration) const { return coarse + (fine + duration); }
+  void advance(double duration) {
+    const double time = after(duration);
+    *this = {time, (fine + duration) - (time - coarse)};
+  }
+};
+
+/// The state apart from bodies and contacts.
+struct Progress {
+  Clock clock;
+  double slice_length = 0;  ///< To try next; 0 if unknown.
+  /// The acceleration that contacts are scaled by: that of gravity or, where there is none, one from the speeds.
+  double weight = 0;
+  double since_look = 0;      ///< For rest.
+  double most_energy = 0;     ///< The greatest kinetic energy so far.
+  double stored_energy = 0;   ///< In the contacts that are awake.
+  bool has_contacts = false;  ///< There may be some.
+  bool is_supported = false;  ///< Some of them may be with what does not fall.
+  Books books;
+};
+
+/// The work done, for a profile.
 struct Statistics {
   std::int64_t slices = 0;
   std::int64_t substeps = 0;
   std::int64_t listed_contacts = 0;  ///< Spare lanes included.
-  std::int64_t grips = 0;
-  std::int64_t fast_drifts = 0;
+  std::int64_t lasting_contacts = 0;
+  std::int64_t hits = 0;
+  std::int64_t local_steps = 0;
+  std::int64_t relistings = 0;
 };
 
 }  // namespace carom::contact

@@ -1,189 +1,210 @@
-// The end of a slice: from its floats back to bodies and grips.
-#include "contact/joint.hpp"
+// The end of a slice: back to bodies, cached contacts and books. And the paths on the way there.
+#include "contact/slice.hpp"
 
 namespace carom::contact {
 namespace {
 
-/// Calls `visit` with each lane of a patch's batches whose balls have touched: its batch, its lane and its index.
-template <class Visit>
-void for_each_touching(Patch& patch, const Visit& visit) {
-  for (std::uint32_t index = 0; index < patch.batches.size(); ++index) {
-    ContactBatch& batch = patch.batches[index];
-    std::uint32_t touching = 0;
-    for (std::uint32_t lane = 0; lane < ContactBatch::kLanes; ++lane) {
-      touching |= static_cast<std::uint32_t>(batch.calm_speed[lane] != ContactBatch::kApart) << lane;
-    }
-    for (; touching != 0; touching &= touching - 1) {
-      const auto lane = static_cast<std::uint32_t>(std::countr_zero(touching));
-      visit(batch, lane, index * ContactBatch::kLanes + lane);
-    }
-  }
-}
+/// A path is reported so finely that its chords are within this share of a width.
+constexpr double kChordError = 0x1p-10;
+/// Islands are looked at for rest once in this many fall times, which is most of the period at which a pile rings.
+constexpr double kFallsBetweenLooks = 2;
 
-/// Gives bodies an impulse in double precision, so that momentum is kept to the rounding of doubles.
-void hand_over(Slice& slice, std::uint32_t first, std::uint32_t second, Vec2 impulse) {
-  slice.state.bodies[first].velocity += scaled(give_of(slice, first).per_axis, impulse);
-  if (second != kNoPlace) slice.state.bodies[second].velocity -= scaled(give_of(slice, second).per_axis, impulse);
-}
-
-void store_batches(Slice& slice, Patch& patch) {
-  const double speed_unit = slice.plan.speed_unit();
-  const Tiling& tiling = slice.work.tiling;
-  for_each_touching(patch, [&](const ContactBatch& batch, std::uint32_t lane, std::uint32_t index) {
-    const std::uint32_t first = batch.first[lane];
-    const std::uint32_t second = batch.second[lane];
-    const Vec2 total = Vec2{batch.total_x[lane], batch.total_y[lane]} * speed_unit;
-    if (total != Vec2{}) {
-      slice.state.bodies[first].velocity += total * tiling.build(first).inverse_mass;
-      slice.state.bodies[second].velocity -= total * tiling.build(second).inverse_mass;
-      slice.work.marks[first] = slice.work.marks[second] = 1;
+/// The feature's image that a body lies on after it has been moved by whole periods.
+Party image_of(const Fixtures& fixtures, Party party, Vec2 shift) {
+  const Feature& feature = fixtures.feature_of(party);
+  const Vec2 centre = feature.centre + shift;
+  const double blur = 4 * rounding_at(centre, taxicab_length(shift));
+  fixtures.grid().visit(feature.bounds().shifted(shift), [&](int index) {
+    const Feature& other = fixtures.feature(index);
+    if (other.fixture == feature.fixture && other.kind == feature.kind && other.direction == feature.direction &&
+        taxicab_length(other.centre - centre) <= blur) {
+      party = other.party;
     }
-    if (batch.impulse_x[lane] != 0 || batch.impulse_y[lane] != 0 || patch.last_hits[index] == slice.substep) return;
-    const Mover& a = slice.work.movers[first];
-    const Mover& b = slice.work.movers[second];
-    const double distance = length({batch.apart_x[lane] + (b.x - a.x), batch.apart_y[lane] + (b.y - a.y)});
-    if (distance > a.radius + b.radius + kTouchingGap) patch.last_hits[index] = kParted;
   });
-}
-
-void store_joint(Slice& slice, Joint& joint) {
-  if (joint.total != Vec2{}) {
-    hand_over(slice, joint.first, joint.second, joint.total * slice.plan.speed_unit());
-    for (const std::uint32_t place : {joint.first, joint.second}) {
-      if (give_of(slice, place).per_axis != Vec2{}) slice.work.marks[place] = 1;
-    }
-  }
-  if (!joint.touching || joint.impulse != Vec2{} || joint.last_hit == slice.substep) return;
-  const std::optional<Contact> contact = contact_of(slice, joint);
-  joint.touching = contact && contact->gap <= kTouchingGap;
-}
-
-Vec2 acceleration_of(const Slice& slice, std::uint32_t place) {
-  const Vec2 gravity = slice.model.gravity;
-  return slice.work.tiling.build(place).is_ball() ? gravity : scaled(gravity, slice.species(place).mobility);
-}
-
-void store_bodies(Slice& slice, Node tile) {
-  const double substep = slice.plan.substep;
-  const double before_last = slice.substep * substep;
-  const Run places = slice.work.tiling.tile(tile).places;
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    Body& body = slice.state.bodies[place];
-    const Vec2 acceleration = acceleration_of(slice, place);
-    // A body that nothing touched has no use for the floats.
-    if (std::exchange(slice.work.marks[place], 0) == 0) {
-      body.position += (body.velocity + acceleration * (0.5 * before_last)) * before_last;
-    } else {
-      body.position = slice.position(place);
-      const Mover& mover = slice.work.movers[place];
-      double& spin = slice.state.spins[body.id];
-      const float first_rim = static_cast<float>(spin * substep) * mover.radius;
-      if (mover.rim != first_rim) spin = mover.rim / (mover.radius * substep);
-    }
-    body.velocity += acceleration * (before_last + substep);
-    body.tile = tile;
-  }
-}
-
-/// Takes back the contact forces of the part of the last sub-step that was not reached.
-void take_back(Slice& slice, Patch& patch, double unreached) {
-  const auto undo = [&](Joint& joint) {
-    joint.total -= joint.impulse * unreached;
-    hand_over(slice, joint.first, joint.second, joint.impulse * (-unreached * slice.plan.speed_unit()));
-    for (const std::uint32_t place : {joint.first, joint.second}) {
-      if (place == kNoPlace) continue;
-      slice.state.spins[slice.state.bodies[place].id] -=
-          unreached * give_of(slice, place).rim * joint.drag / (slice.work.movers[place].radius * slice.plan.substep);
-    }
-  };
-  for_each_touching(patch, [&](ContactBatch& batch, std::uint32_t lane, std::uint32_t) {
-    Joint joint = joint_of(slice, batch, lane);
-    undo(joint);
-    batch.total_x[lane] = static_cast<float>(joint.total.x);
-    batch.total_y[lane] = static_cast<float>(joint.total.y);
-  });
-  std::ranges::for_each(patch.joints, undo);
-}
-
-/// From the separations as they were listed. Hits have already booked how far theirs had changed.
-double virial_of(const Slice& slice, Patch& patch) {
-  double virial = 0;
-  for_each_touching(patch, [&](const ContactBatch& batch, std::uint32_t lane, std::uint32_t) {
-    virial -= dot({batch.total_x[lane], batch.total_y[lane]}, {batch.apart_x[lane], batch.apart_y[lane]});
-  });
-  virial *= slice.plan.scales.width;
-  for (const Joint& joint : patch.joints) {
-    if (joint.second != kNoPlace) virial -= dot(joint.total, apart_at_start(slice, joint));
-  }
-  return virial * slice.plan.impulse_unit();
-}
-
-void drift(Slice& slice, Run places, double share) {
-  const double substep = slice.plan.substep;
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    if (std::exchange(slice.work.marks[place], 0) != 0) continue;
-    Body& body = slice.state.bodies[place];
-    const Vec2 kick = acceleration_of(slice, place) * substep;
-    body.position += (body.velocity + kick * (0.5 * share - kick_behind(slice, place))) * (share * substep);
-    body.velocity -= kick * (1 - share);
-  }
-}
-
-void wrap(Slice& slice, Run places) {
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    slice.state.bodies[place].position = slice.model.box.wrapped(slice.state.bodies[place].position);
-  }
+  return party;
 }
 
 }  // namespace
 
-void store_motion(Slice& slice, Node node) {
-  Patch& patch = slice.work.patches[node];
-  store_batches(slice, patch);
-  for (Joint& joint : patch.joints) store_joint(slice, joint);
-  if (slice.work.tiling.is_tile(node)) store_bodies(slice, node);
-}
-
-void store_grips(Slice& slice, Node node) {
-  Patch& patch = slice.work.patches[node];
-  PairSet<Grip>& grips = slice.grips[node];
-  std::size_t most = patch.joints.size();
-  for (const ContactBatch& batch : patch.batches)
-    most += kLanes - std::ranges::count(batch.calm_speed, ContactBatch::kApart);
-  grips.clear_for(most);
-  for_each_touching(patch, [&](const ContactBatch& batch, std::uint32_t lane, std::uint32_t index) {
-    if (patch.last_hits[index] == kParted) return;
-    const Party a = slice.state.bodies[batch.first[lane]].id;
-    const Party b = slice.state.bodies[batch.second[lane]].id;
-    const auto sign = static_cast<float>(2 * static_cast<int>(a > b) - 1);
-    const Vec2 apart = Vec2{batch.apart_x[lane], batch.apart_y[lane]} * (sign * slice.plan.scales.width);
-    grips.insert({std::min(a, b), std::max(a, b)},
-                 {batch.impulse_x[lane] * sign, batch.impulse_y[lane] * sign, batch.drag[lane],
-                  image_part(slice.model, apart), patch.last_hits[index] == slice.substep});
-  });
-  for (const Joint& joint : patch.joints) {
-    if (!joint.touching) continue;
-    grips.insert({joint.other, slice.state.bodies[joint.first].id},
-                 {static_cast<float>(joint.impulse.x), static_cast<float>(joint.impulse.y),
-                  static_cast<float>(joint.drag), joint.part, joint.last_hit == slice.substep});
+void Slice::trace(std::uint32_t place, double time) {
+  traced_.resize(bodies_.size(), -kInfinity);
+  const SolverBody& body = solver_bodies_[place];
+  if (!(time > traced_[place])) return;
+  const double from = std::max(std::exchange(traced_[place], time), body.time);
+  const double sag = length(acceleration_of(body)) * (time - from) * (time - from) / 8;
+  const auto chords = static_cast<std::int64_t>(std::sqrt(sag / (kChordError * width_of(species(place))))) + 1;
+  for (std::int64_t chord = 1; chord <= chords; ++chord) {
+    const double then =
+        chord == chords ? time : from + (time - from) * static_cast<double>(chord) / static_cast<double>(chords);
+    context_->report.waypoints.push_back(
+        {bodies_[place].id, context_->state.progress.clock.after(then), state_at(place, then).position});
   }
 }
 
-void finish_drift(Slice& slice, double share) {
-  const Tiling& tiling = slice.work.tiling;
-  const bool periodic = slice.model.box.is_periodic();
-  const auto position_of = [&](std::uint32_t place) { return slice.state.bodies[place].position; };
-  tiling.downwards([&](Node node) {
-    if (tiling.is_tile(node)) drift(slice, tiling.tile(node).places, share);
-  });
-  if (share < 1) tiling.downwards([&](Node node) { take_back(slice, slice.work.patches[node], 1 - share); });
-  report_positions(slice, share, position_of);
-  if (!periodic) return;
-  if (Tally::keeps_virial(slice.model)) {
-    tiling.downwards([&](Node node) { slice.work.patches[node].virial += virial_of(slice, slice.work.patches[node]); });
+void Slice::trace_all(Context& context, double time) {
+  context_ = &context;
+  for (std::uint32_t place = 0; place < bodies_.size() && context.report.wants_paths; ++place) trace(place, time);
+}
+
+void Slice::book(const Model& model, double time, Books& books) const {
+  books.tally.pair_collisions += pair_meetings_;
+  books.tally.wall_collisions += wall_meetings_;
+  books.tally.guarded_collisions += guarded_hits_;
+  books.tally.virial.add(virial_ + virial_rate_ * (time - virial_time_));
+  for (const ScalarContact& contact : contacts_) {
+    const Vec2 impulse = contact.impulse_until(time);
+    if (contact.other < 0 && impulse != Vec2{}) books.add_impulse(model, {contact.other, -impulse});
   }
-  for_each_run(slice.state.bodies.size(), [&](Run places) { wrap(slice, places); });
-  report_positions(slice, share, position_of);
+}
+
+// Adds what the contact stores to `energy`.
+KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
+  const Motion motion = relative_motion(contact.first, contact.second);
+  const auto [gap, normal] = contact.barrier.at(motion.displacement);
+  CachedContact kept{-gap - contact.dent, contact.memory};
+  contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
+                        cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
+  energy += contact.mass * contact_law::stored_energy(contact.spring, kept.compression, kept.memory);
+
+  const Body& body = bodies_[contact.first];
+  Party other = contact.other;
+  Vec2 apart;
+  if (contact.second != kNoPlace) {
+    apart = bodies_[contact.second].position - body.position + contact.shift - motion.displacement;
+  } else if (!is_side(other)) {
+    const Vec2 position = body.position + motion.displacement;
+    const Vec2 shift = model().box.wrapped(position) - position;
+    if (shift != Vec2{}) other = image_of(model().fixtures, other, shift);
+  }
+  kept.part = part_of(model().box, body.id < other ? apart : -apart, contact.number);
+  return {{std::min(body.id, other), std::max(body.id, other)}, kept};
+}
+
+void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
+  const BodyState now = state_at(place, now_);
+  Body& body = context_->state.bodies[place] = bodies_[place];
+  body.position = model().box.wrapped(now.position);
+  body.velocity = now.velocity;
+  body.spin = now.spin;
+  body.tile = tile;
+  // A slice that has only woken something has not yet taken up what was done to its bodies.
+  body.struck = body.struck && now_ == 0;
+  body.arrived = false;
+  if (histories_[place].hit_time >= 0) body.last_hit = context_->state.progress.clock.after(histories_[place].hit_time);
+  const double rim_speed = now.spin * solver_bodies_[place].radius;
+  const double speed_squared = dot(now.velocity, now.velocity) + rim_speed * rim_speed / 2;
+  body.unrest.peak =
+      std::max(body.unrest.peak, static_cast<float>(std::min(speed_squared / (plan_.weight * plan_.width), 1e30)));
+  if (can_move(place)) patch.kinetic_energy += species(place).mass * speed_squared / 2;
+}
+
+void Slice::store_node(Node node) {
+  Patch& patch = patches_[node];
+  patch.stored_energy = patch.kinetic_energy = 0;
+  if (tiling_.is_tile(node)) {
+    const Run places = tiling_.tile(node).places;
+    for (std::uint32_t place = places.begin; place < places.end; ++place) store_body(place, node, patch);
+  }
+  std::size_t count = patch.pairs.size();
+  for (std::uint32_t batch = patch.batches.begin; batch < patch.batches.end; ++batch) {
+    count += std::ranges::count(batches_[batch].lasting, 1.0F);
+  }
+  PairSet<CachedContact>& shard = context_->state.cache[node];
+  shard.clear_for(count);
+  for (LinkId lane = patch.batches.begin * kLanes; lane < patch.batches.end * kLanes; ++lane) {
+    if (!is_lasting(lane)) continue;
+    const KeyedContact kept = cached(read_lane(lane), patch.stored_energy);
+    shard.insert(kept.key, kept.contact);
+  }
+}
+
+// A body that is brought back into a periodic box has crossed a side for each period.
+void Slice::report_wraps() {
+  Report& report = context_->report;
+  const Vec2 period = model().box.period();
+  if (period == Vec2{} || (!report.wants_events && !report.wants_paths)) return;
+  const double time = context_->state.progress.clock.after(now_);
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
+    const Body& body = context_->state.bodies[place];
+    const Vec2 beyond = state_at(place, now_).position - body.position;
+    if (beyond == Vec2{}) continue;
+    if (report.wants_paths) report.waypoints.push_back({body.id, time, body.position});
+    for (int axis = 0; axis < 2 && report.wants_events; ++axis) {
+      if (along(beyond, axis) == 0) continue;
+      const std::int64_t laps = std::llround(along(beyond, axis) / along(period, axis));
+      const Party side = BoxSide{2 * axis + (laps > 0 ? 1 : 0)}.party();
+      const Flight flight{body.position, body.velocity, time, body.id, body.species, side};
+      report.events.insert(report.events.end(), std::abs(laps),
+                           {{flight, flight}, {flight, flight}, {.point = body.position}, EventKind::crossing});
+    }
+  }
+}
+
+// As long as can be without many bodies leaving their sweeps, since listing all is most of the cost of a short one.
+double Slice::next_length() const {
+  const double affordable = 16 + static_cast<double>(bodies_.size()) / 16;
+  const double listed = static_cast<double>(lane_extras_.size() + contacts_.size());
+  constexpr double kMostPairsPerBody = 8;
+  const bool crowded = listed > kMostPairsPerBody * (static_cast<double>(bodies_.size()) + 2 * kLanes);
+  if (listing_work_ > affordable) return std::max(now_ * 0.75, plan_.length / 16);
+  if (now_ == 0) return plan_.length;
+  // One that was cut short is likely to be again, as by an edit in every frame.
+  if (now_ < plan_.length / 2 || crowded) return plan_.length * 0.75;
+  return plan_.length * (listing_work_ < affordable / 16 ? 2 : listing_work_ < affordable / 2 ? 1.25 : 1);
+}
+
+void Slice::finish(Context& context, double time) {
+  context_ = &context;
+  const InStage stage(Stage::pair_set, "storing");
+  State& state = context.state;
+  Progress& progress = state.progress;
+  now_ = time;
+  trace_all(context, now_);
+  state.cache.resize(tiling_.node_count());
+  tiling_.upwards([&](Node node) { store_node(node); });
+  mark(Stage::other);
+  progress.stored_energy = 0;
+  progress.is_supported = false;
+  for (const ScalarContact& contact : contacts_) {
+    if (!contact.lasting) continue;
+    const KeyedContact kept = cached(contact, progress.stored_energy);
+    const Node tile = state.bodies[contact.first].tile;
+    const bool paired = contact.second != kNoPlace;
+    state.cache[paired ? common_node(tile, state.bodies[contact.second].tile) : tile].insert(kept.key, kept.contact);
+    progress.is_supported =
+        progress.is_supported || !paired || species(contact.first).mobility != species(contact.second).mobility;
+  }
+  double kinetic_energy = 0;
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
+    progress.stored_energy += patch.stored_energy;
+    kinetic_energy += patch.kinetic_energy;
+  }
+  progress.has_contacts = std::ranges::any_of(state.cache, [](const auto& shard) { return shard.size() > 0; });
+  progress.most_energy = std::max(progress.most_energy, kinetic_energy);
+  progress.slice_length = next_length();
+  progress.weight = plan_.weight;
+  report_wraps();
+  book(model(), now_, progress.books);
+  state.sleepers.book(model(), now_, progress.books);
+  progress.clock.advance(now_);
+
+  progress.since_look += now_;
+  if (progress.since_look >= kFallsBetweenLooks * plan_.fall_time() && to_wake_.empty()) {
+    progress.since_look = 0;
+    look_for_rest();
+  }
+  // Each waking costs a new list, so it takes in enough of the surroundings to pay for that.
+  std::vector<const Body*> near;
+  for (const Party id : to_wake_) {
+    const Body* sleeper = state.sleepers.find(id);
+    if (sleeper == nullptr) continue;
+    const double reach = plan_.width * std::sqrt(static_cast<double>(bodies_.size()));
+    state.sleepers.find_near(model(), Bounds{sleeper->position, sleeper->position}.grown(reach), near);
+    std::vector<Party> ids;
+    std::ranges::transform(near, std::back_inserter(ids), &Body::id);
+    for (const Party other : ids) state.wake(model(), other);
+  }
+  if (halt_) throw Halt(halt_->cause, progress.clock.coarse, halt_->parties);
 }
 
 }  // namespace carom::contact

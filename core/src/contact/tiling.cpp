@@ -8,9 +8,9 @@ namespace carom::contact {
 namespace {
 
 /// A tile of up to this many bodies stays in the second-level cache with its contacts.
-constexpr std::size_t kTileBodies = 1600;
-/// Up to this many of a tile's bodies are kept out of its grid, so that a giant does not widen every search.
-constexpr std::size_t kMostLarge = 16;
+constexpr std::size_t kTileBodies = 1300;
+/// A sweep this many times the size of all but a tenth of its tile's stays out of the grid, so as to widen no search.
+constexpr double kLargeSweep = 1.5;
 
 /// The positions of one body in 32, in no set order. Multiples of the golden ratio keep step with no lattice.
 std::vector<Vec2> sample_of(std::span<const Body> bodies) {
@@ -43,22 +43,12 @@ Value value_of_rank(std::vector<Value>& values, std::size_t rank) {
   return values[rank];
 }
 
-/// The radius above which a body is kept out of the grid.
-float large_radius(std::span<const Build> builds, std::vector<float>& radii) {
-  if (builds.size() <= kMostLarge / 2) return 0;
-  radii.resize(builds.size());
-  std::ranges::transform(builds, radii.begin(), &Build::radius);
-  const auto [least, most] = std::ranges::minmax(radii);
-  if (most <= 2 * least || radii.size() <= kMostLarge) return 2 * least;
-  return 1.5F * value_of_rank(radii, radii.size() - 1 - kMostLarge);
-}
-
-/// The box around all but the outermost few of some bodies.
-Bounds core_of(std::span<const Body> bodies, std::span<const std::uint32_t> places) {
+/// The box around all but the outermost few of some sweeps.
+Bounds core_of(std::span<const Bounds> sweeps, std::vector<double>& values) {
   Bounds core;
-  std::vector<double> values(places.size());
+  values.resize(sweeps.size());
   for (int axis = 0; axis < 2; ++axis) {
-    std::ranges::transform(places, values.begin(), [&](std::uint32_t at) { return along(bodies[at].position, axis); });
+    std::ranges::transform(sweeps, values.begin(), [&](const Bounds& one) { return along(one.centre(), axis); });
     along(core.low, axis) = value_of_rank(values, values.size() / 16);
     along(core.high, axis) = value_of_rank(values, values.size() - 1 - values.size() / 16);
   }
@@ -67,23 +57,34 @@ Bounds core_of(std::span<const Body> bodies, std::span<const std::uint32_t> plac
 
 }  // namespace
 
-void Tiling::sort(const Model& model, const Scales& scales, std::span<const Body> bodies, std::vector<Body>& sorted) {
-  model_ = &model;
-  bodies_ = bodies;
-  length_ = scales.width;
+void Tiling::sort(const Model& model, const Plan& plan, std::span<const Body> bodies, std::vector<Body>& sorted) {
   tiles_.resize(std::bit_ceil((bodies.size() + kTileBodies - 1) / kTileBodies));
   splits_.resize(first_tile());
   bounds_.resize(node_count());
-  builds_.resize(bodies.size());
+  sweeps_.resize(bodies.size());
   sorted.resize(bodies.size());
-  deal_to_tiles();
+  deal_to_tiles(bodies);
   mark(Stage::broadphase);
   upwards([&](Node node) {
-    if (is_tile(node)) return sort_tile(node, scales, scratches_.local(), sorted);
+    if (is_tile(node)) return sort_tile(model, plan, node, bodies, sorted);
     bounds_[node] = bounds_[2 * node];
     bounds_[node].include(bounds_[2 * node + 1]);
   });
-  bodies_ = sorted;
+}
+
+Node Tiling::tile_of(std::uint32_t place) const {
+  const auto found = std::ranges::upper_bound(tiles_, place, {}, [](const Tile& tile) { return tile.places.end; });
+  return first_tile() + static_cast<Node>(found - tiles_.begin());
+}
+
+void Tiling::renew(std::uint32_t place, const Sweep& sweep, double time) {
+  sweeps_[place] = sweep;
+  const Bounds bounds = sweep.bounds(time);
+  const Node leaf = tile_of(place);
+  auto& strays = tiles_[leaf - first_tile()].strays;
+  const auto known = std::ranges::find(strays, place, [](const auto& stray) { return stray.second; });
+  (known == strays.end() ? strays.emplace_back() : *known) = {bounds, place};
+  for (Node node = leaf; node >= kRoot; node /= 2) bounds_[node].include(bounds);
 }
 
 void Tiling::choose_splits(std::span<Vec2> sample, Node node) {
@@ -107,15 +108,15 @@ void Tiling::choose_splits(std::span<Vec2> sample, Node node) {
 }
 
 // The order within a tile depends on the threads, until sort_tile() settles it.
-void Tiling::deal_to_tiles() {
-  const auto count = static_cast<std::uint32_t>(bodies_.size());
+void Tiling::deal_to_tiles(std::span<const Body> bodies) {
+  const auto count = static_cast<std::uint32_t>(bodies.size());
   dealt_.resize(count);
   if (is_tile(kRoot)) {
     tiles_[0].places = {0, count};
     std::iota(dealt_.begin(), dealt_.end(), 0);
     return;
   }
-  std::vector<Vec2> sample = sample_of(bodies_);
+  std::vector<Vec2> sample = sample_of(bodies);
   choose_splits(sample, kRoot);
   tile_of_.resize(count);
   std::vector<std::atomic<std::uint32_t>> cursors(tiles_.size());
@@ -126,7 +127,7 @@ void Tiling::deal_to_tiles() {
       for (std::uint32_t place = run.begin; place < run.end; ++place) {
         const Split split = splits_[tile_of_[place]];
         tile_of_[place] =
-            2 * tile_of_[place] + static_cast<Node>(along(bodies_[place].position, split.axis) >= split.at);
+            2 * tile_of_[place] + static_cast<Node>(along(bodies[place].position, split.axis) >= split.at);
       }
     }
     for_each_stretch(tile_of_, run,
@@ -145,59 +146,68 @@ void Tiling::deal_to_tiles() {
   });
 }
 
-/// Sets the tile's frame of reference and the coordinates in `scratch`, and returns the extent for its grid.
-FloatBox Tiling::lay_out_grid(Tile& tile, Scratch& scratch) const {
-  const auto places = std::span(dealt_).subspan(tile.places.begin, tile.places.end - tile.places.begin);
-  const float large = large_radius(scratch.builds, scratch.ranked);
-  Bounds extent;
-  tile.largest_radius = 0;
-  for (std::size_t index = 0; index < places.size(); ++index) {
-    if (scratch.builds[index].radius > large) continue;
-    extent.include(bodies_[places[index]].position);
-    tile.largest_radius = std::max(tile.largest_radius, scratch.builds[index].radius);
+/// Sets the tile's origin, its margin and the coordinates in `scratch`, and returns the extent for its grid.
+FloatBox Tiling::lay_out_grid(Tile& tile, Scratch& scratch) {
+  const std::size_t count = scratch.sizes.size();
+  constexpr std::size_t kFewestInGrid = 8;
+  double large = 0;
+  if (count >= kFewestInGrid) {
+    const auto [least, most] = std::ranges::minmax(scratch.sizes);
+    large = kLargeSweep *
+            (most <= kLargeSweep * least ? least : value_of_rank(scratch.ranked = scratch.sizes, count * 9 / 10));
   }
-  // A few strays must not crowd all the others into one cell.
-  const double snug = 2 * tile.largest_radius * length_ * std::sqrt(static_cast<double>(places.size()));
+  Bounds extent;
+  tile.margin = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    if (scratch.sizes[index] > large) continue;
+    extent.include(scratch.bounds[index].centre());
+    tile.margin = std::max(tile.margin, scratch.sizes[index]);
+  }
+  // A few bodies far away must not crowd all the others into one cell.
+  const double snug = 2 * tile.margin * std::sqrt(static_cast<double>(count));
   if (extent.empty()) {
     extent = {{}, {}};
   } else if (std::max(extent.size().x, extent.size().y) > 8 * snug) {
-    extent = core_of(bodies_, places);
+    extent = core_of(scratch.bounds, scratch.ranked);
   }
   tile.origin = extent.centre();
-  tile.per_length = 1 / length_;
-  for (std::size_t index = 0; index < places.size(); ++index) {
-    const Vec2 position = bodies_[places[index]].position;
-    scratch.x[index] = scratch.builds[index].radius > large ? std::nanf("") : tile.x_of(position.x);
-    scratch.y[index] = tile.y_of(position.y);
+  for (std::size_t index = 0; index < count; ++index) {
+    const Vec2 middle = scratch.bounds[index].centre();
+    scratch.x[index] = scratch.sizes[index] > large ? std::nanf("") : tile.x_of(middle.x);
+    scratch.y[index] = tile.y_of(middle.y);
   }
   return {tile.x_of(extent.low.x), tile.y_of(extent.low.y), tile.x_of(extent.high.x), tile.y_of(extent.high.y)};
 }
 
-void Tiling::sort_tile(Node node, const Scales& scales, Scratch& scratch, std::span<Body> sorted) {
+void Tiling::sort_tile(const Model& model, const Plan& plan, Node node, std::span<const Body> bodies,
+                       std::span<Body> sorted) {
   Tile& tile = tiles_[node - first_tile()];
+  Scratch& scratch = scratches_.local();
   const std::uint32_t count = tile.places.end - tile.places.begin;
   const std::uint32_t* const old_places = dealt_.data() + tile.places.begin;
-  scratch.builds.resize(count);
-  for (auto* column : {&scratch.x, &scratch.y}) column->resize(count);
-  for (auto* column : {&scratch.place, &scratch.source}) column->resize(count);
+  const auto resize = [count](auto&... columns) { (columns.resize(count), ...); };
+  resize(scratch.sweeps, scratch.bounds, scratch.sizes, scratch.x, scratch.y, scratch.place, scratch.source);
   Bounds bounds;
   for (std::uint32_t index = 0; index < count; ++index) {
-    const Body& body = bodies_[old_places[index]];
-    const Species& species = model_->species[body.species];
-    scratch.builds[index] = {scales.mass / species.mass, static_cast<float>(species.radius / length_),
-                             species.shape == Shape::ball ? static_cast<float>(species.friction) : -1};
-    bounds.include(Bounds{body.position, body.position}.grown(half_extent(species)));
+    const Body& body = bodies[old_places[index]];
+    scratch.sweeps[index] =
+        plan.sweep(model, model.species[body.species], body.position, body.velocity, 0, Plan::kFirstReach);
+    const Bounds own = scratch.bounds[index] = scratch.sweeps[index].bounds(0);
+    scratch.sizes[index] = std::max(own.size().x, own.size().y) / 2;
+    bounds.include(own);
   }
   bounds_[node] = bounds;
 
+  tile.per_length = 1 / plan.width;
   const FloatBox extent = lay_out_grid(tile, scratch);
-  const float row_height = std::max({Grid::spacing(extent, std::max(count, 1U)), 2 * tile.largest_radius, 1.0F});
+  const auto least_height = static_cast<float>(tile.margin > 0 ? 2 * tile.margin * tile.per_length : 1);
+  const float row_height = std::max(Grid::spacing(extent, std::max(count, 1U)), least_height);
   tile.grid.sort(scratch.x, scratch.y, extent, row_height, scratch.place);
   for (std::uint32_t index = 0; index < count; ++index) scratch.source[scratch.place[index]] = index;
 
   const auto sort_by_id = [&](std::uint32_t begin, std::uint32_t end) {
     std::ranges::sort(scratch.source.begin() + begin, scratch.source.begin() + end, {},
-                      [&](std::uint32_t index) { return bodies_[old_places[index]].id; });
+                      [&](std::uint32_t index) { return bodies[old_places[index]].id; });
   };
   const std::uint32_t* const starts = tile.grid.starts();
   const int cells = tile.grid.layout().rows * tile.grid.layout().columns;
@@ -206,9 +216,13 @@ void Tiling::sort_tile(Node node, const Scales& scales, Scratch& scratch, std::s
   }
   sort_by_id(tile.grid.size(), count);
 
+  tile.strays.clear();
   for (std::uint32_t index = 0; index < count; ++index) {
-    sorted[tile.places.begin + index] = bodies_[old_places[scratch.source[index]]];
-    builds_[tile.places.begin + index] = scratch.builds[scratch.source[index]];
+    const std::uint32_t place = tile.places.begin + index;
+    const std::uint32_t source = scratch.source[index];
+    sorted[place] = bodies[old_places[source]];
+    sweeps_[place] = scratch.sweeps[source];
+    if (place >= tile.first_large()) tile.strays.emplace_back(scratch.bounds[source], place);
   }
 }
 

@@ -131,7 +131,8 @@ struct Solver::State {
     for (const Address address : totals.rattling) suspects.push_back(tiling.body_at(address).flight());
     tiling.migrate(window, end.time);
     if (end.halt) throw Halt(*end.halt);
-    if (suspects.size() >= kRattlesOfAJam) halt_if_jammed(window.model, std::move(suspects));
+    if (suspects.size() >= kRattlesOfAJam && !window.model.hands_over)
+      halt_if_jammed(window.model, std::move(suspects));
   }
 
   void halt_if_jammed(const Model& model, std::vector<Flight> suspects) {

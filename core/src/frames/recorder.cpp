@@ -23,8 +23,7 @@ void Recorder::sample(const Engine& engine) {
 }
 
 /// A full disk stops the run now, and not at a next frame that may be hours away.
-void Recorder::after_window(const Engine& engine) {
-  if (laps_) laps_->follow(engine);
+void Recorder::after_window(const Engine& /*engine*/) {
   if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) writing_.get();
 }
 

@@ -22,8 +22,8 @@ class Recorder : public Observer {
     return laps_ && Displacements::needs_events(engine);
   }
   void record(const Engine& /*engine*/, std::span<const EventRecord> events) override { laps_->record(events); }
-  void after_window(const Engine& engine) override;
   void save(RunState& state) override;
+  void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;
 
  private:

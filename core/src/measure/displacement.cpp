@@ -5,8 +5,7 @@
 namespace carom {
 namespace {
 
-/// By id, as the laps count them. A flight of the exact solver may be a rounding past the side that it has yet to
-/// cross.
+/// By id, as the laps count them. A body may be past a side that it has yet to be reported to cross.
 std::vector<Vec2> positions_in_lap(const Engine& engine) {
   std::vector<Vec2> positions(engine.next_id());
   engine.visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
@@ -17,15 +16,6 @@ std::vector<Vec2> positions_in_lap(const Engine& engine) {
 
 }  // namespace
 
-Displacements::Displacements(const Engine& engine, DisplacementState state)
-    : state_(std::move(state)), last_time_(engine.time()) {
-  follow(engine);
-}
-
-bool Displacements::needs_events(const Engine& engine) {
-  return engine.model().box.is_periodic() && engine.solver().kind() == SolverKind::exact;
-}
-
 void Displacements::record(std::span<const EventRecord> events) {
   if (state_.tracks.empty()) return;
   for (const EventRecord& event : events) {
@@ -35,36 +25,16 @@ void Displacements::record(std::span<const EventRecord> events) {
   }
 }
 
-void Displacements::follow(const Engine& engine) {
-  if (!engine.model().box.is_periodic() || needs_events(engine) || state_.tracks.empty()) return;
-  const double elapsed = engine.time() - std::exchange(last_time_, engine.time());
-  const bool is_first = last_seen_.empty();
-  last_seen_.resize(state_.tracks.size());
-  const Model& model = engine.model();
-  engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) {
-      const Sighting last = std::exchange(last_seen_[body.id], {body.position, body.velocity});
-      // In one slice, a body strays from its parabola by far less than half a period.
-      const Vec2 missing = last.position + (last.velocity + body.velocity) * (elapsed / 2) - body.position;
-      for (int axis = 0; axis < 2 && !is_first; ++axis) {
-        if (!model.box.periodic[axis]) continue;
-        state_.tracks[body.id].laps[axis] += std::llround(along(missing, axis) / along(model.box.period(), axis));
-      }
-    }
-  });
-}
-
-std::vector<Vec2> Displacements::catch_up(const Engine& engine) {
+std::vector<Vec2> Displacements::track(const Engine& engine) {
   std::vector<Vec2> positions = positions_in_lap(engine);
   if (state_.tracks.empty()) {
     for (const Vec2 position : positions) state_.tracks.push_back({position});
   }
-  follow(engine);
   return positions;
 }
 
 std::vector<std::array<std::int32_t, 2>> Displacements::images(const Engine& engine) {
-  const std::vector<Vec2> positions = catch_up(engine);
+  const std::vector<Vec2> positions = track(engine);
   const Box& box = engine.model().box;
   std::vector<std::array<std::int32_t, 2>> images(positions.size());
   for (std::size_t id = 0; id < images.size(); ++id) {
@@ -78,7 +48,7 @@ std::vector<std::array<std::int32_t, 2>> Displacements::images(const Engine& eng
 }
 
 Vec2 Displacements::mean_squares(const Engine& engine) {
-  const std::vector<Vec2> positions = catch_up(engine);
+  const std::vector<Vec2> positions = track(engine);
   const Vec2 period = engine.model().box.period();
   const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
     if (!is_ball(species)) return;

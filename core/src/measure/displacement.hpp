@@ -6,15 +6,13 @@
 
 namespace carom {
 
-/// Counts each body's laps of the box: from the exact solver's crossings, or by following the contact solver's slices.
+/// Counts each body's laps of the box, from its crossings.
 class Displacements {
  public:
-  Displacements(const Engine& engine, DisplacementState state);
+  explicit Displacements(DisplacementState state) : state_(std::move(state)) {}
 
-  [[nodiscard]] static bool needs_events(const Engine& engine);
+  [[nodiscard]] static bool needs_events(const Engine& engine) { return engine.model().box.is_periodic(); }
   void record(std::span<const EventRecord> events);
-  /// Call it after every window.
-  void follow(const Engine& engine);
 
   /// The balls' mean squared displacement along x and along y. The first call marks where they start.
   Vec2 mean_squares(const Engine& engine);
@@ -24,17 +22,10 @@ class Displacements {
   [[nodiscard]] const DisplacementState& state() const { return state_; }
 
  private:
-  struct Sighting {
-    Vec2 position;
-    Vec2 velocity;
-  };
-
-  /// Brings the laps up to now, and returns the positions that go with them.
-  std::vector<Vec2> catch_up(const Engine& engine);
+  /// Returns the positions that go with the laps. The first call marks where the bodies start.
+  std::vector<Vec2> track(const Engine& engine);
 
   DisplacementState state_;
-  double last_time_;
-  std::vector<Sighting> last_seen_;  ///< By id.
 };
 
 }  // namespace carom

@@ -22,6 +22,7 @@ void positive_or_infinite(std::string_view key, double value);
 void from_0_to_1(std::string_view key, double value);
 void from_minus_1_to_1(std::string_view key, double value);
 void time(std::string_view key, double value);
+void overlap(std::string_view key, double value);
 void name(std::string_view key, double bytes);
 void color(std::string_view key, double value);
 }  // namespace rule
@@ -71,6 +72,7 @@ inline constexpr auto kKeys<WorldSettings> = std::tuple{
     Key("law", &WorldSettings::law),
     Key("solver", &WorldSettings::solver, rule::any, Need::optional, Home::run),
     Key("time_step", &WorldSettings::time_step, rule::positive, Need::optional, Home::run),
+    Key("overlap", &WorldSettings::overlap, rule::overlap, Need::optional, Home::run),
 };
 
 /// A definition's own keys, and then those that all bodies and fixtures have.

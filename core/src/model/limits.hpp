@@ -17,6 +17,11 @@ inline constexpr double kMinMagnitude = 1e-50;
 /// In radii from the origin. There, neighbouring doubles are a sixteenth of a radius apart.
 inline constexpr double kMaxDistance = 0x1p48;
 
+/// What a scene may let the contact solver leave at rest, in widths. A blow can make five times as much, and half a
+/// width would take a centre through a thin wall. The least costs 14 times the sub-steps of the default.
+inline constexpr double kLeastOverlap = 1e-4;
+inline constexpr double kMostOverlap = 0.1;
+
 /// What a ball takes at the peak of a run.
 inline constexpr std::int64_t kBytesPerBall = 200;
 

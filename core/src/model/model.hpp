@@ -18,6 +18,8 @@ struct Model {
   double tangential_restitution = 0;
   /// The TC rule of Luding and McNamara: a hit loses nothing if a party had another less than this long ago.
   double contact_duration = 0;
+  /// The exact solver is to take a collapse against a surface for lasting contact, and to leave jams to its successor.
+  bool hands_over = false;
   std::vector<Species> species;
   Fixtures fixtures;
   WorldSettings settings;  ///< Every key of the world. The laws above are copies, close together for the hot loops.

@@ -63,6 +63,11 @@ void rule::from_minus_1_to_1(std::string_view key, double value) {
 
 void rule::time(std::string_view key, double value) { validate_time(key, value, 0); }
 
+void rule::overlap(std::string_view key, double value) {
+  if (value >= kLeastOverlap && value <= kMostOverlap) return;
+  refuse(key, fmt::format("must be from {} to {}, not {}", kLeastOverlap, kMostOverlap, value));
+}
+
 void rule::name(std::string_view key, double bytes) {
   if (bytes > kMaxNameBytes) refuse(key, fmt::format("is longer than the limit of {} bytes", kMaxNameBytes));
 }
@@ -83,15 +88,7 @@ void validate(const WorldSettings& settings) {
   }
 }
 
-void validate_solver(const WorldSettings& settings) {
-  validate_keys(settings, Home::run);
-  if (settings.solver == SolverKind::contact && settings.law == Law::per_axis) {
-    refuse("solver", R"("contact" cannot follow law = "per_axis", which is for the exact solver only)");
-  }
-  if (settings.solver == SolverKind::contact && settings.contact_duration > 0) {
-    refuse("solver", R"("contact" cannot follow contact_duration, which is for the exact solver only)");
-  }
-}
+void validate_solver(const WorldSettings& settings) { validate_keys(settings, Home::run); }
 
 void validate(const Ball& ball) {
   validate_keys(ball);

@@ -45,7 +45,6 @@ class DisplacementWriter : public Observer {
   void sample(const Engine& engine) override;
   [[nodiscard]] bool wants_events(const Engine& engine) const override { return Displacements::needs_events(engine); }
   void record(const Engine& /*engine*/, std::span<const EventRecord> events) override { displacements_.record(events); }
-  void after_window(const Engine& engine) override { displacements_.follow(engine); }
   void save(RunState& state) override { state.displacements = displacements_.state(); }
   void finish(const Engine& /*engine*/) override { file_.close(); }
 

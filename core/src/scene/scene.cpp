@@ -5,6 +5,7 @@
 #include "fill/fill.hpp"
 #include "model/validation.hpp"
 #include "scene/definitions.hpp"
+#include "world/solver_choice.hpp"
 
 namespace carom {
 namespace {
@@ -34,9 +35,11 @@ class SceneBuilder {
       imported_files.push_back(table.path);
     }
     engine.prepare();
-    if (scene_.world.time_step && engine.solver_kind() == SolverKind::exact) {
+    for (const auto& [key, value] :
+         {std::pair("time_step", scene_.world.time_step), {"overlap", scene_.world.overlap}}) {
+      if (!value || may_need_contact_solver(scene_.world, engine.model())) continue;
       warnings.push_back(
-          scene_.run_table.remark("time_step", "time_step has no effect: this run uses the exact solver"));
+          scene_.run_table.remark(key, fmt::format("{} has no effect: this run uses the exact solver", key)));
     }
     return {std::move(engine), scene_.run, std::move(warnings), std::move(imported_files)};
   }

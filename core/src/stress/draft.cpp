@@ -24,7 +24,7 @@ void Draft::choose_run_up() {
 
 void Draft::maybe_add_gravity(double path) {
   if (!dice.one_in(3)) return;
-  // The contact solver takes a hundred sub-steps in the time of a fall by one diameter, so it gets a short fall.
+  // Lasting contacts take hundreds of sub-steps in the time of a fall by one diameter, so the fall is kept short.
   const double fall = is_stepped() ? std::min(path, 16.0) : path;
   const double pull = dice.octaves(-6, 0) * fall * (speed / path) * (speed / path);
   plan.world.gravity = dice.direction() * pull;

@@ -302,6 +302,26 @@ void furnished_box(Draft& draft) {
   draft.run_for(10);
 }
 
+/// A few light balls, of any size, among heavy ones that are thrown into a corner.
+void light_among_heavy(Draft& draft) {
+  const Vec2 size = draft.dice.within({7, 7}, {9, 9});
+  draft.plan.world.size = size;
+  if (draft.dice.one_in(3)) draft.add_wall({{size.x / 2, 0}, {size.x / 2, size.y / 2}});
+  Fill& heavy = draft.add_gas(4 + draft.dice.below(12), {{}, size}, draft.speed * draft.dice.between(0, 1));
+  heavy.layout = Layout::random;
+  heavy.mass = draft.dice.octaves(1, 14);
+  heavy.velocity = draft.dice.direction() * draft.speed;
+  Fill& light = draft.add_gas(1 + draft.dice.below(4), {{}, size}, 0);
+  light.layout = Layout::random;
+  light.radius = draft.dice.between(0.5, 1);
+  if (draft.is_stepped()) {
+    draft.maybe_add_gravity(8);
+    draft.plan.world.restitution = draft.dice.one_in(4) ? 0 : draft.dice.between(0, 1);
+    draft.plan.world.friction = draft.dice.one_in(2) ? 0 : draft.dice.between(0, 1);
+  }
+  draft.run_for(8);
+}
+
 void any_shot(Draft& draft) {
   constexpr std::array kShots{thin_wall, wall_tip,   resting_ball,    head_on,    crossing,
                               grazing,   size_ratio, bullet_in_crowd, mass_ratio, fast_block};
@@ -342,7 +362,8 @@ std::span<const Family> families() {
                                                            {"fast-block", fast_block},
                                                            {"furnished-box", furnished_box},
                                                            {"far-from-origin", far_from_origin},
-                                                           {"late-in-time", late_in_time}});
+                                                           {"late-in-time", late_in_time},
+                                                           {"light-among-heavy", light_among_heavy}});
   return kFamilies;
 }
 

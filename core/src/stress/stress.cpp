@@ -25,9 +25,11 @@ constexpr double kLastStretch = 32;
 }  // namespace
 
 Trial make_trial(const Settings& settings, std::int64_t number) {
+  return make_trial(settings, number, families()[family_of(number)], kSpeeds.at(speed_of(number)));
+}
+
+Trial make_trial(const Settings& settings, std::int64_t number, const Family& family, double speed) {
   constexpr int kMostDraws = 1000;
-  const Family& family = families()[family_of(number)];
-  const double speed = kSpeeds.at(speed_of(number));
   const std::string title = fmt::format("# Stress trial {} of seed {}: {} at {:g} diameters per unit time.\n", number,
                                         settings.seed, family.name, speed);
   Dice dice(settings.seed, number);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scene/scene.hpp"
+#include "stress/families.hpp"
 
 namespace carom::stress {
 
@@ -27,6 +28,8 @@ struct Trial {
 };
 
 Trial make_trial(const Settings& settings, std::int64_t number);
+/// With the draws of that number, but of any family and speed.
+Trial make_trial(const Settings& settings, std::int64_t number, const Family& family, double speed);
 
 /// Counts are of trials.
 struct Score {

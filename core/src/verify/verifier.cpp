@@ -1,6 +1,7 @@
 #include "verify/verifier.hpp"
 
 #include "base/overloaded.hpp"
+#include "contact/solver.hpp"
 
 namespace carom::verify {
 namespace {
@@ -49,7 +50,7 @@ bool is_stepped(const Engine& engine) { return engine.solver_kind() == SolverKin
 
 Court court_for_solver(const Engine& engine) {
   if (!is_stepped(engine)) return court_of(engine, kExactOverlap);
-  Court court = court_of(engine, kContactOverlap);
+  Court court = court_of(engine, kBlowOverRest * contact::Settings::of(engine.settings()).overlap);
   court.gravity = {};  // Paths are given as chords.
   for (Build& build : court.builds) build.acceleration = {};
   return court;
@@ -71,11 +72,25 @@ Court court_of(const Engine& engine, double allowed_overlap) {
 
 Verifier::Verifier(const Engine& engine)
     : judge_(court_for_solver(engine), engine.time()),
-      start_(engine.time()),
-      smooth_(is_everywhere(engine, &Species::friction, &Surface::friction, 0)),
-      lossless_(smooth_ && !is_stepped(engine) &&
-                is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
-                engine.model().side_restitution.value_or(1) == 1) {
+      smooth_(is_everywhere(engine, &Species::friction, &Surface::friction, 0)) {
+  begin(engine);
+}
+
+// The part of the run that each solver takes is judged by that solver's promises.
+void Verifier::after_window(const Engine& engine) {
+  if (tracer_ || !is_stepped(engine)) return;
+  finish(engine);
+  earlier_verdict_ += judge_.verdict();
+  judge_ = Judge(court_for_solver(engine), engine.time());
+  begin(engine);
+}
+
+void Verifier::begin(const Engine& engine) {
+  start_ = engine.time();
+  lossless_ = smooth_ && !is_stepped(engine) &&
+              is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
+              engine.model().side_restitution.value_or(1) == 1;
+  ledger_ = {};
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
       judge_.admit(body.id, body.species, body.position, body.velocity);
@@ -85,6 +100,7 @@ Verifier::Verifier(const Engine& engine)
   if (!is_stepped(engine)) return;
   tracer_.emplace(judge_);
   ledger_.allowed_gain = kContactGain;
+  engine.execute([&] { ledger_.before += engine.solver_as<contact::Solver>()->stored_energy(engine.model()); });
 }
 
 void Verifier::trace(const Engine& /*engine*/, std::span<const Waypoint> waypoints) {
@@ -140,7 +156,7 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
     hit.peak = hit.turnover;
     const Who second = is_pair ? Who{Who::Kind::body, other} : Who{};
     hit.audit(lossless_, {.from = time, .until = time, .first = {Who::Kind::body, first}, .second = second},
-              energy_verdict_);
+              earlier_verdict_);
   }
   if (judge_.is_due()) judge_.settle(time);
 }
@@ -176,12 +192,12 @@ void Verifier::finish(const Engine& engine) {
     }
   });
   engine.execute([&] { judge_.settle(now); });
-  ledger_.audit(lossless_, {.from = start_, .until = now}, energy_verdict_);
+  ledger_.audit(lossless_, {.from = start_, .until = now}, earlier_verdict_);
 }
 
 Verdict Verifier::verdict() const {
   Verdict verdict = judge_.verdict();
-  return verdict += energy_verdict_;
+  return verdict += earlier_verdict_;
 }
 
 }  // namespace carom::verify

@@ -12,10 +12,10 @@ namespace carom::verify {
 
 /// The overlap that the exact solver may have, in widths: what a scene may start with.
 inline constexpr double kExactOverlap = 1e-6;
-/// What the contact solver promises to stay under, in widths,
-inline constexpr double kContactOverlap = 0.25;
-/// and the share of its energy that it may gain.
-inline constexpr double kContactGain = 0.01;
+/// The contact solver promises to stay under this many times the overlap that it may leave at rest,
+inline constexpr double kBlowOverRest = 5;
+/// and to gain no more than this share of its energy.
+inline constexpr double kContactGain = 1e-6;
 
 /// The shapes of a world. Only its definitions are read, and nothing that the engine has derived from them.
 Court court_of(const Engine& engine, double allowed_overlap);
@@ -29,6 +29,7 @@ class Verifier : public Observer {
   void record(const Engine& engine, std::span<const EventRecord> events) override;
   [[nodiscard]] bool wants_paths(const Engine& /*engine*/) const override { return tracer_.has_value(); }
   void trace(const Engine& engine, std::span<const Waypoint> waypoints) override;
+  void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;
 
   /// Whole once the run has finished.
@@ -36,6 +37,7 @@ class Verifier : public Observer {
   [[nodiscard]] const Judge& judge() const { return judge_; }
 
  private:
+  void begin(const Engine& engine);
   void take_event(const Model& model, const EventRecord& event);
   /// Books gravity's work on a body's present leg up to a time, and returns its energy of translation then.
   Real close_leg(const Model& model, Party id, double time);
@@ -46,11 +48,11 @@ class Verifier : public Observer {
   Judge judge_;
   std::optional<Tracer> tracer_;  ///< For the contact solver.
   double traced_until_ = 0;
-  double start_;
+  double start_ = 0;
   bool smooth_;
-  bool lossless_;
+  bool lossless_ = false;
   Ledger ledger_;
-  Verdict energy_verdict_;
+  Verdict earlier_verdict_;  ///< On energy, and on what came before the judge began.
 };
 
 /// One sentence for each offence that was found, the gravest first.

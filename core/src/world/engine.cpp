@@ -48,7 +48,7 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
   if (halt.cause == Halt::Cause::lasting_contact) {
     return fmt::format(
         "lasting contact at time {} between {}: exact collisions would never end. Bodies that lie on something need "
-        "solver = \"contact\"",
+        "solver = \"auto\" or \"contact\"",
         halt.time, parties);
   }
   return fmt::format(
@@ -68,11 +68,13 @@ Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
              .tangential_restitution = settings.tangential_restitution,
              .contact_duration = settings.contact_duration,
              .settings = settings},
-      solver_(std::make_unique<exact::Solver>(0, tuning)) {}
+      solver_(std::make_unique<exact::Solver>(0, tuning)) {
+  if (settings.solver == SolverKind::contact) take_contact_solver();
+}
 
-SolverKind Engine::solver_kind() const {
-  const bool changes = choice_due_ && solver_->kind() == SolverKind::exact && needs_contact_solver(*this);
-  return changes ? SolverKind::contact : solver_->kind();
+void Engine::take_contact_solver() {
+  if (solver_kind() == SolverKind::contact) return;
+  execute([&] { solver_.pointer = contact_solver_after(*solver_, settings(), model_); });
 }
 
 void Engine::prepare() {
@@ -87,7 +89,10 @@ void Engine::advance_window(double until, const Sinks& sinks) {
     execute([&] { solver_->advance_window(model_, until, sinks); });
     CAROM_ASSERT(time() <= std::max(until, start));
   } catch (const Halt& halt) {
-    throw MotionError(word_halt(*this, halt));
+    if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic) {
+      throw MotionError(word_halt(*this, halt));
+    }
+    take_contact_solver();
   }
 }
 

@@ -19,7 +19,7 @@ class Engine {
  public:
   /// Building the grid of fixed geometry costs as much as there is of it, so many single additions put that off.
   enum class Rebuild : std::uint8_t { now, when_needed };
-  /// How far new bodies may overlap: by a touch or, if the world is bound for the contact solver, as that leaves them.
+  /// How far new bodies may overlap: by a touch or, if the world may use the contact solver, as that leaves them.
   enum class Fit : std::uint8_t { touching, pressed };
 
   explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {});
@@ -53,12 +53,12 @@ class Engine {
   /// Solver::bodies_near(), which leaves out Bodies::arrivals.
   [[nodiscard]] std::vector<BodyState> launched_bodies_near(const Bounds& bounds) const;
 
-  /// Gives the solver what has been added since the last window, and chooses it anew. Advancing does so itself.
+  /// Gives the solver what has been added since the last window. Advancing does so itself.
   void hand_over();
   /// Does the set-up that the first window would otherwise have to do.
   void prepare();
 
-  /// Takes the events of one window, all before `until`. Throws MotionError.
+  /// Takes the events of one window, all before `until`. The solver may change at its end. Throws MotionError.
   void advance_window(double until, const Sinks& sinks = {});
   /// run_until(), with nothing but a sink attached.
   void advance_to(double until, const EventSink& sink = {});
@@ -97,7 +97,7 @@ class Engine {
   [[nodiscard]] const Labels& labels() const { return bodies_.labels; }
 
   /// The solver that the next window will use.
-  [[nodiscard]] SolverKind solver_kind() const;
+  [[nodiscard]] SolverKind solver_kind() const { return solver_->kind(); }
   /// Holds every body after hand_over(). Until then, listed bodies wait outside it.
   [[nodiscard]] const Solver& solver() const { return *solver_; }
   /// Null if the solver is of another kind.
@@ -129,12 +129,13 @@ class Engine {
   void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
   void launch_arrivals();
   void drop_unused_species();
+  void take_contact_solver();
 
   Arena arena_;
   Model model_;
   Bodies bodies_;
   OwnSolver solver_;
-  bool choice_due_ = true;  ///< Something has been added or changed since the solver was chosen.
+  bool hand_over_due_ = true;  ///< Something has been added or changed since hand_over().
 };
 
 }  // namespace carom

@@ -74,8 +74,10 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
                         .species = bodies_.share_species(model_.species, species, definition.restitution.has_value())});
     });
     BodyTree newcomers(model_, bodies);
-    const bool pressed = fit == Fit::pressed && is_bound_for_contact(settings(), model_);
+    const bool pressed = fit == Fit::pressed && may_need_contact_solver(settings(), model_) &&
+                         Obstacles(*this, bounds, &newcomers, slack).first_clashing(bodies) < ids.count;
     Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : slack).check(bodies);
+    if (pressed) take_contact_solver();
     bodies_.arrivals.add(model_, std::move(newcomers));
   } catch (...) {
     model_.species.resize(species_before);
@@ -84,7 +86,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
   }
   for (const Definition& definition : definitions)
     bodies_.enrol({bodies_.next_id++, 1}, {definition.name, definition.color});
-  choice_due_ = true;
+  hand_over_due_ = true;
   return ids;
 }
 
@@ -150,7 +152,7 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
                      .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
   });
   bodies_.enrol(ids, {fill.name, fill.color});
-  choice_due_ = true;
+  hand_over_due_ = true;
 }
 
 void Engine::launch_arrivals() {
@@ -163,12 +165,10 @@ void Engine::launch_arrivals() {
 
 void Engine::hand_over() {
   rebuild_fixtures();
-  if (!choice_due_) return;
-  execute([&] {
-    launch_arrivals();
-    if (solver_kind() != solver_->kind()) solver_.pointer = contact_solver_after(*solver_, settings(), model_);
-  });
-  choice_due_ = false;
+  if (!hand_over_due_) return;
+  execute([&] { launch_arrivals(); });
+  if (solver_kind() == SolverKind::exact) model_.hands_over = is_bound_to_pile(settings(), model_);
+  hand_over_due_ = false;
 }
 
 }  // namespace carom

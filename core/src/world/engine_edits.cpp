@@ -47,7 +47,6 @@ void Engine::set_velocity(BodyId id, Vec2 velocity) {
   const BodyState now = body(id);
   validate_velocity(model_.species[now.species], velocity);
   if (velocity == now.velocity) return;
-  choice_due_ = true;
   execute([&] { solver_->set_velocity(model_, id, velocity); });
 }
 

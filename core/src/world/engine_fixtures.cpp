@@ -45,7 +45,7 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Rebuild 
 
   execute([&] { solver_->before_model_changes(model_); });
   model_.fixtures.append(std::move(trial.fixtures));
-  choice_due_ = true;
+  hand_over_due_ = true;
   if (rebuild == Rebuild::now) rebuild_fixtures();
   return first;
 }

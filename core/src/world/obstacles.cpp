@@ -64,13 +64,17 @@ std::vector<Contact> Obstacles::contacts(Placed body, double margin) const {
   return found;
 }
 
+std::int64_t Obstacles::first_clashing(std::span<const BodyState> bodies) const {
+  return first_index_where(std::ssize(bodies), [&](std::int64_t at) {
+    return clash(placed(model_, bodies[at]), bodies[at].id).has_value();
+  });
+}
+
 void Obstacles::check(std::span<const BodyState> bodies) const {
   CAROM_ASSERT(std::ranges::is_sorted(bodies, {}, &BodyState::id));
-  const auto clash_of = [&](std::int64_t index) { return clash(placed(model_, bodies[index]), bodies[index].id); };
-  const std::int64_t index =
-      first_index_where(std::ssize(bodies), [&](std::int64_t at) { return clash_of(at).has_value(); });
+  const std::int64_t index = first_clashing(bodies);
   if (index == std::ssize(bodies)) return;
-  const Clash found = *clash_of(index);
+  const Clash found = *clash(placed(model_, bodies[index]), bodies[index].id);
   throw DefinitionError("position", word(bodies[index], found), index,
                         is_body(found.party) ? std::optional(found.party) : std::nullopt);
 }

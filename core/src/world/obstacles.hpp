@@ -26,6 +26,8 @@ class Obstacles {
   [[nodiscard]] std::vector<Contact> contacts(Placed body, double margin) const;
   /// Throws DefinitionError if any of `bodies`, which are the newcomers in order of id, clashes.
   void check(std::span<const BodyState> bodies) const;
+  /// The index of the one that check() would throw for, or else their count.
+  [[nodiscard]] std::int64_t first_clashing(std::span<const BodyState> bodies) const;
 
  private:
   [[nodiscard]] std::string word(const BodyState& body, const Clash& clash) const;

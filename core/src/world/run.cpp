@@ -119,7 +119,6 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
     throw;
   }
   seconds -= reporter.seconds();
-  engine.execute([&] { engine.solver().report_unfinished(engine.model(), reporter.sinks()); });
   finish();
   return seconds;
 }

@@ -1,15 +1,16 @@
-// The choice between the solvers. Bodies start in the exact one, and move to the contact solver once and for good.
+// The choice between the solvers. Under "auto", bodies fly exactly until the first lasting contact, and then move to
+// the contact solver for good.
 #pragma once
 
-#include "world/engine.hpp"
+#include "collision/solver.hpp"
 
 namespace carom {
 
-/// Whether a world uses the contact solver wherever its bodies are.
-bool is_bound_for_contact(const WorldSettings& settings, const Model& model);
+/// Whether the contact solver may come to be used.
+bool may_need_contact_solver(const WorldSettings& settings, const Model& model);
 
-/// Whether a world needs the contact solver as it stands. May read all bodies.
-bool needs_contact_solver(const Engine& engine);
+/// For Model::hands_over. Reads every species.
+bool is_bound_to_pile(const WorldSettings& settings, const Model& model);
 
 /// A contact solver that carries on with the bodies, the time and the tally of another.
 std::unique_ptr<Solver> contact_solver_after(const Solver& solver, const WorldSettings& settings, const Model& model);

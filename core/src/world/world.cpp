@@ -40,10 +40,8 @@ const Engine& Engine::of(const World& world) {
 
 World::World(const WorldSettings& settings) : state_(std::make_unique<WorldState>(WorldState{Engine(settings)})) {}
 World::World(const World& other)
-    : state_(std::make_unique<WorldState>(WorldState{.engine = other.state_->engine,
-                                                     .records = other.state_->records,
-                                                     .collisions = other.state_->collisions,
-                                                     .reported = other.state_->reported})) {}
+    : state_(std::make_unique<WorldState>(WorldState{
+          .engine = other.state_->engine, .records = other.state_->records, .collisions = other.state_->collisions})) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(const World& other) { return *this = World(other); }
 World& World::operator=(World&& other) noexcept = default;

@@ -1,6 +1,5 @@
 #include "world/world_state.hpp"
 
-#include "contact/solver.hpp"
 #include "model/validation.hpp"
 
 namespace carom {
@@ -31,36 +30,17 @@ Collision collision_of(const Engine& engine, const EventRecord& event) {
 /// Fills WorldState::collisions during one advance.
 class CollisionList : public Observer {
  public:
-  CollisionList(WorldState& state, double until) : state_(state), until_(until) { after_window(state.engine); }
+  explicit CollisionList(std::vector<Collision>& collisions) : collisions_(collisions) {}
 
   [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return true; }
-
   void record(const Engine& engine, std::span<const EventRecord> events) override {
-    WorldState::Reported& reported = state_.reported;
-    if (reported.slice_start != slice_start_) reported = {slice_start_};
-    auto repeats = reported.pairs;
     for (const EventRecord& event : events) {
-      const std::pair pair{event.after[0].id, event.after[0].partner};
-      if (const auto repeat = repeats.find(pair); repeat != repeats.end()) {
-        repeats.erase(repeat);
-      } else if (event.kind != EventKind::crossing) {
-        state_.collisions.push_back(collision_of(engine, event));
-        if (unfinished_) reported.pairs.insert(pair);
-      }
+      if (event.kind != EventKind::crossing) collisions_.push_back(collision_of(engine, event));
     }
   }
 
-  void after_window(const Engine& engine) override {
-    const auto* solver = engine.solver_as<contact::Solver>();
-    slice_start_ = solver != nullptr ? solver->slice_start() : -kInfinity;
-    unfinished_ = engine.time() >= until_;
-  }
-
  private:
-  WorldState& state_;
-  double until_;
-  double slice_start_ = 0;
-  bool unfinished_ = false;  ///< What is still reported comes from an unfinished slice.
+  std::vector<Collision>& collisions_;
 };
 
 }  // namespace
@@ -71,8 +51,8 @@ void WorldState::advance_to(double until, Observer* meter) {
   views.positions.clear();
   views.velocities.clear();
   views.spins.clear();
-  CollisionList list(*this, until);
-  std::vector<Observer*> observers{meter, records && until > engine.time() ? &list : nullptr, poll.get()};
+  CollisionList list(collisions);
+  std::vector<Observer*> observers{meter, records ? &list : nullptr, poll.get()};
   std::erase(observers, nullptr);
   run_until(engine, until, observers);
 }

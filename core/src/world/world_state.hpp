@@ -1,8 +1,6 @@
 // What a World holds beside its engine, open to the parts of the library that are built on it.
 #pragma once
 
-#include <set>
-
 #include "world/run.hpp"
 
 namespace carom {
@@ -35,12 +33,6 @@ class WorldState {
     std::vector<double> radii;
     std::vector<double> masses;
   } views;
-
-  /// The contact solver takes an unfinished slice again, and so reports its beginning twice.
-  struct Reported {
-    double slice_start = 0;
-    std::multiset<std::pair<Party, Party>> pairs;
-  } reported;
 };
 
 }  // namespace carom

@@ -1,0 +1,334 @@
+// The forces in lasting contacts. Each is found where the parties will be in the middle of its step, and held for that
+// step: the position form of Verlet's rule, with a step for each contact.
+#include <cstring>
+
+#include "contact/slice.hpp"
+
+namespace carom::contact {
+namespace {
+
+/// In widths. What was predicted of a body stands until changes of force could have moved it this far.
+constexpr double kAllowedSwerve = 0x1p-13;
+/// A short step costs this share of a new sweep.
+constexpr double kStepWork = 0.25;
+
+float bounded(double value, double most) { return static_cast<float>(std::min(std::max(value, -most), most)); }
+
+}  // namespace
+
+struct Slice::Midpoint {
+  double step;
+  Vec2 normal;
+  double compression;
+  double approach;
+};
+
+// Ends the last sub-step for the bodies of a tile, and sets up their probes for the next. A Quad is a place and then a
+// velocity.
+[[gnu::flatten]] void Slice::begin_substep(Node tile) {
+  using Duo [[gnu::vector_size(16)]] = double;
+  using Quad [[gnu::vector_size(32)]] = double;
+  using Floats [[gnu::vector_size(16)]] = float;
+  const auto duo = [](Vec2 a) { return Duo{a.x, a.y}; };
+  const auto quad = [](Duo a, Duo b) { return Quad{a[0], a[1], b[0], b[1]}; };
+  std::vector<std::uint32_t>& straying = patches_[tile].straying;
+  straying.clear();
+  const double now = now_;
+  const double end = substep_end_;
+  const double step = end - now;
+  const Duo gravity = duo(gravity_);
+  const Duo frame = duo(plan_.frame_at(now));
+  const Duo frame_velocity = duo(plan_.frame_velocity_at(now));
+  const Duo frame_acceleration = duo(plan_.frame_acceleration);
+  const double per_speed = 1 / speed_unit();
+  const Quad units{1 / plan_.width, 1 / plan_.width, per_speed, per_speed};
+  // A body past these bounds is leaving its sweep, and all its pairs are looked at one by one.
+  const Floats most{0x1p20F, 0x1p20F, 0x1p40F, 0x1p40F};
+  const Run places = tiling_.tile(tile).places;
+  SolverBody* const bodies = solver_bodies_.data();
+  Probe* const probes = probes_.data();
+  const Sweep* const sweeps = tiling_.sweeps().data();
+  for (std::uint32_t place = places.begin; place < places.end; ++place) {
+    SolverBody& body = bodies[place];
+    // As motion_at(), to the bit.
+    const double age = now - body.time;
+    const Duo inverse_mass = duo(body.inverse_mass);
+    const Duo acceleration = inverse_mass > 0 ? gravity + Duo{body.force[0], body.force[1]} * inverse_mass : Duo{};
+    const Duo displacement = duo(body.displacement) + (duo(body.velocity) + acceleration * (0.5 * age)) * age;
+    const Duo velocity = duo(body.velocity) + acceleration * age;
+    const double rim_speed = body.rim_speed + body.force[2] * body.rim_inverse_mass * age;
+    body.force = {};
+    body.displacement = {displacement[0], displacement[1]};
+    body.velocity = {velocity[0], velocity[1]};
+    body.rim_speed = rim_speed;
+    body.time = now;
+
+    const Duo moved = displacement - frame;
+    const Duo drift = velocity - frame_velocity;
+    Floats probe = __builtin_convertvector(quad(moved + drift * (step / 2), drift) * units, Floats);
+    probe = probe < most ? probe : most;
+    probe = probe > -most ? probe : -most;
+    std::memcpy(&probes[place].x, &probe, sizeof probe);
+    probes[place].rim_speed = bounded(rim_speed * per_speed, 0x1p40);
+
+    const Sweep& sweep = sweeps[place];
+    const Duo coasting = (duo(body.origin) - (duo(sweep.start) + duo(sweep.velocity) * end)) + (moved + drift * step);
+    const Duo falling = coasting + (acceleration - frame_acceleration) * (step * step / 2);
+    const Duo squares = coasting * coasting > falling * falling ? coasting * coasting : falling * falling;
+    const double room = Plan::kUsableSkin * sweep.skin;
+    if (squares[0] + squares[1] > room * room || sweep.expiry < end) [[unlikely]]
+      straying.push_back(place);
+  }
+}
+
+void Slice::begin_substep() {
+  const bool is_first = substeps_++ == 0;
+  ++context_->statistics.substeps;
+  trace_all(*context_, now_);
+  substep_end_ = substeps_ == most_substeps_ ? end_ : static_cast<double>(substeps_) * substep_;
+  const double middle = now_ + (substep_end_ - now_) / 2;
+  const BatchStep step{static_cast<float>((substep_end_ - now_) / plan_.length),
+                       static_cast<float>((middle - lane_memory_time_) / plan_.length), force_unit()};
+  const bool keeps_virial = Tally::keeps_virial(model());
+  events_ = {};
+  mark(Stage::update);
+  tiling_.upwards([&](Node node) {
+    if (tiling_.is_tile(node)) begin_substep(node);
+    Patch& patch = patches_[node];
+    patch.unsettled.clear();
+    update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
+                    patch.batches.begin * kLanes, probes_.data(), solver_bodies_.data(), step, patch.unsettled);
+    if (keeps_virial) patch.virial = virial_of(node);
+  });
+  mark(Stage::impacts);
+  virial_ += virial_rate_ * (now_ - virial_time_);
+  virial_time_ = now_;
+  virial_rate_ = 0;
+  const auto patches = std::span(patches_).subspan(kRoot);
+  for (const Patch& patch : patches) {
+    if (keeps_virial) virial_rate_ += patch.virial;
+    // The batches have left these as they were.
+    for (const LinkId lane : patch.unsettled) {
+      if (is_lasting(lane)) promote(lane, read_lane(lane));
+    }
+  }
+  lane_memory_time_ = middle;
+
+  gathering_forces_ = true;
+  for (ScalarContact& contact : contacts_) {
+    contact.impulse = contact.impulse_until(now_);
+    contact.impulse_time = now_;
+    contact.force = {};
+  }
+  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+    if (contact_of(link).lasting && contact_of(link).round != round_) update_force(link);
+  }
+  gathering_forces_ = false;
+
+  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+    if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
+  }
+  for (const Patch& patch : patches) {
+    for (const LinkId lane : patch.unsettled) {
+      if (!is_dropped(lane)) predict(lane);
+    }
+    for (const std::uint32_t place : patch.straying) {
+      histories_[place].swerve = 1;
+      disturb(place);
+    }
+    for (const std::uint32_t place : patch.unusual) {
+      if (is_first && bodies_[place].struck) pass_on_hit(place, kNoPlace);
+    }
+  }
+}
+
+double Slice::virial_of(Node node) const {
+  double virial = 0;
+  for (std::uint32_t index = patches_[node].batches.begin; index < patches_[node].batches.end; ++index) {
+    const ContactBatch& batch = batches_[index];
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) virial += double{batch.force[lane][3]} * batch.distance[lane];
+  }
+  return virial * force_unit() * plan_.width;
+}
+
+// The longest step, up to the end of the sub-step, for which the contact is stable at its deepest.
+Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& motion) const {
+  const double left = substep_end_ - now_;
+  const double longest = contact.longest_step;
+  const double bend = std::max(contact.barrier.bend(), 0.0);
+  for (double step = std::min(longest, 2 * contact.step);;) {
+    // Two even steps are better than a full one and a sliver.
+    step = step >= left ? left : std::min(step, left / 2);
+    const auto [gap, normal] = contact.barrier.at(motion.displacement + motion.velocity * (step / 2));
+    const Midpoint middle{step, normal, -gap - contact.dent, dot(motion.velocity, normal)};
+    const double sliding = cross(normal, motion.velocity) * step;
+    const double deepest = middle.compression + std::abs(middle.approach) * step / 2 + bend * sliding * sliding / 8;
+    const double stiffening = contact_law::stiffening(contact.spring, deepest);
+    if (stiffening * step * step <= longest * longest || !(now_ + step > now_)) return middle;
+    step = std::clamp(0.9 * longest / std::sqrt(stiffening), step / 8, 0.9 * step);
+  }
+}
+
+void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpoint& middle, bool is_new) {
+  contact.impulse = contact.impulse_until(now_);
+  contact.impulse_time = now_;
+  contact.round = round_;
+  contact.step = contact.due = kInfinity;
+  if (!is_new && middle.compression < middle.approach * middle.step / 2) {
+    contact.lasting = false;
+    contact.force = {};
+    contact.memory = {};
+    return;
+  }
+  const double time = now_ + middle.step / 2;
+  const double slip = cross(middle.normal, motion.velocity) + motion.rim_speed;
+  const auto [normal, tangent] = contact_law::force_at(contact.spring, middle.compression, middle.approach, slip,
+                                                       time - contact.memory_time, contact.memory);
+  const Vec2 force = (middle.normal * normal + perpendicular(middle.normal) * tangent) * -contact.mass;
+  contact.force = {force.x, force.y, -tangent * contact.mass, normal * contact.mass};
+  contact.normal = middle.normal;
+  contact.memory_time = time;
+  if (middle.step == substep_end_ - now_) return;
+  contact.step = middle.step;
+  contact.due = std::max(now_ + middle.step, std::nextafter(now_, kInfinity));
+  end_unless_resolved(middle.step);
+  stepping_work_ += kStepWork;
+  ++context_->statistics.local_steps;
+}
+
+// `is_new` says that the contact has just begun, or been handed on, and so cannot have parted.
+void Slice::update_force(LinkId link, bool is_new) {
+  std::optional<ScalarContact> from_lane;
+  ScalarContact& contact = is_lane(link) ? from_lane.emplace(read_lane(link)) : contact_of(link);
+  if (is_new && is_lane(link)) contact.memory_time = now_;
+  const std::array<double, 4> old = contact.force;
+  const Motion motion = relative_motion(contact.first, contact.second);
+  const Midpoint middle = choose_step(contact, motion);
+  if (const auto next = is_new || contact.other_is_ball ? std::nullopt : successor_of(link, middle.step / 2)) {
+    ScalarContact& heir = contact_of(*next);
+    if (heir.is_with_sleeper()) {
+      to_wake_.push_back(heir.other);
+      ending_ = true;
+      return;
+    }
+    heir.lasting = true;
+    heir.longest_step = longest_step(heir);
+    heir.dent = contact.dent;
+    heir.memory = contact.memory;
+    heir.memory_time = contact.memory_time;
+    find_force(contact, motion, {.compression = -kInfinity}, false);
+    change_force(contact, old);
+    return update_force(*next, true);
+  }
+
+  find_force(contact, motion, middle, is_new);
+  if (is_lane(link) && contact.due < kInfinity) {
+    link = promote(link, contact);
+  } else if (is_lane(link)) {
+    // The lane's memory stays at the middle of the sub-step, with that of all the others.
+    ContactBatch& batch = batches_[link / kLanes];
+    const std::uint32_t lane = link % kLanes;
+    const double unit = force_unit();
+    for (int part = 0; part < 4; ++part) {
+      contact.force[part] = unit * (batch.force[lane][part] = static_cast<float>(contact.force[part] / unit));
+    }
+    lane_extras_[link].round = round_;
+    if (!contact.lasting) batch.lasting[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
+  }
+  if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
+  change_force(contact, old);
+  if (contact.lasting || gathering_forces_) return;
+  if (contact.other_is_ball) return predict(link);
+  // It may have hidden others.
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (place != kNoPlace) predict_open_links(place);
+  }
+}
+
+// Gives the bodies of a contact its new force in place of `old`.
+void Slice::change_force(const ScalarContact& contact, const std::array<double, 4>& old) {
+  if (contact.force == old) return;
+  const Vec2 change{contact.force[0] - old[0], contact.force[1] - old[1]};
+  const double left = substep_end_ - now_;
+  // Forces that hold for the whole sub-step are all in before anything is predicted.
+  const bool swerves = !gathering_forces_ || contact.due < kInfinity;
+  const double swerve = taxicab_length(change) * left * left / (2 * kAllowedSwerve);
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (!can_move(place)) continue;
+    move_up(place);
+    SolverBody& body = solver_bodies_[place];
+    const double sign = place == contact.first ? 1 : -1;
+    body.force[0] += sign * change.x;
+    body.force[1] += sign * change.y;
+    body.force[2] += contact.force[2] - old[2];
+    if (!swerves) continue;
+    const double width = body.radius > 0 ? 2 * body.radius : width_of(species(place));
+    histories_[place].swerve += bounded(swerve * std::max(body.inverse_mass.x, body.inverse_mass.y) / width, 1);
+    if (histories_[place].swerve >= 1) disturb(place);
+  }
+  if (contact.second == kNoPlace || !Tally::keeps_virial(model())) return;
+  virial_ += virial_rate_ * (now_ - virial_time_);
+  virial_time_ = now_;
+  virial_rate_ -= dot(change, solver_bodies_[contact.second].origin - solver_bodies_[contact.first].origin +
+                                  contact.shift + -relative_motion(contact.first, contact.second).displacement);
+}
+
+// Begins a body's next parabola now.
+void Slice::move_up(std::uint32_t place) {
+  SolverBody& body = solver_bodies_[place];
+  if (body.time == now_) return;
+  if (context_->report.wants_paths) trace(place, now_);
+  const Motion motion = motion_at(body, now_);
+  body.displacement = motion.displacement;
+  body.velocity = motion.velocity;
+  body.rim_speed = motion.rim_speed;
+  body.time = now_;
+}
+
+void Slice::disturb(std::uint32_t place) {
+  if (!std::exchange(histories_[place].disturbed, true)) disturbed_.push_back(place);
+}
+
+// Whether a lane that lasts is below the knee, and its force would change by less than half in what is left of the
+// sub-step.
+bool Slice::holds_its_force(LinkId lane) const {
+  if (lane_extras_[lane].round == round_) return true;
+  const LaneGlance glance = glance_at(lane);
+  const double change = std::abs(glance.approach) * (substep_end_ - now_) * glance.frequency * glance.frequency;
+  return 2 * change < glance.borne && glance.borne < 0.75 * contact_law::kKneeLoad * plan_.weight;
+}
+
+// After a hit or a great change of force, the forces that a body's contacts hold are out of date, and so may be what
+// was predicted of it.
+void Slice::settle(std::uint32_t place) {
+  for (const Edge& edge : edges_.of(place)) {
+    if (!is_lasting(edge.link)) continue;
+    if (is_lane(edge.link) ? !holds_its_force(edge.link) : contact_of(edge.link).round != round_)
+      update_force(edge.link);
+  }
+  histories_[place].disturbed = false;
+  SolverBody& body = solver_bodies_[place];
+  if (histories_[place].swerve >= 1) {
+    // Summed afresh, or the rounding of a huge force would outlast it.
+    move_up(place);
+    body.force = {};
+    const auto add = [&](const auto& force, std::uint32_t first, double unit) {
+      const double sign = first == place ? unit : -unit;
+      body.force = {body.force[0] + sign * force[0], body.force[1] + sign * force[1], body.force[2] + unit * force[2]};
+    };
+    for (const Edge edge : edges_.of(place)) {
+      if (is_lane(edge.link)) {
+        const ContactBatch& batch = batches_[edge.link / kLanes];
+        add(batch.force[edge.link % kLanes], batch.first[edge.link % kLanes], force_unit());
+      } else {
+        add(contact_of(edge.link).force, contact_of(edge.link).first, 1);
+      }
+    }
+    histories_[place].swerve = 0;
+    ++histories_[place].stamp;
+    predict_open_links(place);
+  }
+  predict_exit(place);
+}
+
+}  // namespace carom::contact

@@ -1,0 +1,340 @@
+// Meetings: when two parties next touch, and whether they then bounce or begin a lasting contact.
+#include "collision/collapse_guard.hpp"
+#include "collision/impulse.hpp"
+#include "collision/outline_impact.hpp"
+#include "contact/slice.hpp"
+
+namespace carom::contact {
+namespace {
+
+/// In widths: a gap that has closed.
+constexpr double kClosedGap = 0x1p-42;
+/// A hit carries on its bodies' chain of hits if they have closed by less than this share of the knee since the last.
+constexpr double kChainTravel = 1.0 / 16;
+/// A pair that is hit again, with less than this share of the energy of the chain's greatest hit, has done bouncing.
+/// Its square root is about the error in velocities; a smaller share costs more hits.
+constexpr double kSpentShare = 0x1p-18;
+/// Lossy chains end by themselves, but for that of a ball which is heavier than this by far.
+constexpr std::uint32_t kLongestLossyChain = 1 << 20;
+
+}  // namespace
+
+struct Slice::Chain {
+  double energy = 0;
+  std::uint32_t length = 0;
+  double mass = 0;
+  double since_hit = kInfinity;  ///< Of either body, in this slice or before.
+};
+
+double Slice::meeting_delay(const Barrier& barrier, const Motion& motion, double width) const {
+  const double slack = kClosedGap * width + rounding_at(motion.displacement, barrier.radius) +
+                       kRounding * taxicab_length(motion.velocity) * now_;
+  return barrier.closing_time({.position = motion.displacement,
+                               .velocity = motion.velocity,
+                               .acceleration = motion.acceleration,
+                               .least_speed = least_approach(motion.speeds),
+                               .slack = slack},
+                              substep_end_ - now_);
+}
+
+void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay) {
+  const double time = now_ + delay;
+  const Party id = bodies_[first].id;
+  events_.push({.time = time,
+                .depth = time == now_ ? depth_ : 0,
+                .low = std::min(id, other),
+                .high = std::max(id, other),
+                .subject = link,
+                .stamps = histories_[first].stamp + (second == kNoPlace ? 0 : histories_[second].stamp)});
+}
+
+// Of a link that is open.
+void Slice::predict(LinkId link) {
+  if (is_lane(link)) {
+    const std::uint32_t first = batches_[link / kLanes].first[link % kLanes];
+    const std::uint32_t second = batches_[link / kLanes].second[link % kLanes];
+    const SolverBody& a = solver_bodies_[first];
+    const SolverBody& b = solver_bodies_[second];
+    const Barrier barrier{.centre = b.origin - a.origin + lane_shift(link), .radius = a.radius + b.radius};
+    const Motion motion = relative_motion(first, second);
+    // Most are too far apart for their speed, which needs no root to see.
+    const Vec2 apart = barrier.centre - motion.displacement;
+    const double left = substep_end_ - now_;
+    const double closing =
+        std::max(dot(motion.velocity, apart), 0.0) + std::max(dot(motion.acceleration, apart), 0.0) * left / 2;
+    if (dot(apart, apart) - 2 * closing * left > barrier.radius * barrier.radius * (1 + kTouch)) return;
+    const double delay = meeting_delay(barrier, motion, std::min(a.radius, b.radius));
+    if (delay < kInfinity) schedule_meeting(link, first, second, bodies_[second].id, delay);
+    return;
+  }
+  const ScalarContact& contact = contact_of(link);
+  const Motion motion = relative_motion(contact.first, contact.second);
+  const double delay = meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
+  if (delay < kInfinity && !is_shadowed(link))
+    schedule_meeting(link, contact.first, contact.second, contact.other, delay);
+}
+
+void Slice::predict_open_links(std::uint32_t place) {
+  for (const Edge edge : edges_.of(place)) {
+    if (!is_lasting(edge.link) && !is_dropped(edge.link)) predict(edge.link);
+  }
+}
+
+// When the body may leave its sweep.
+void Slice::predict_exit(std::uint32_t place) {
+  const SolverBody& body = solver_bodies_[place];
+  const Sweep& sweep = tiling_.sweep(place);
+  const Motion motion = motion_at(body, now_);
+  const Vec2 off_line = (body.origin - sweep.at(now_)) + (motion.displacement - plan_.frame_at(now_));
+  const double room = std::max(Plan::kUsableSkin * sweep.skin - length(off_line), 0.0);
+  const double speed = length(motion.velocity - plan_.frame_velocity_at(now_) - sweep.velocity);
+  const double delay = closing_delay({room, -speed, -length(motion.acceleration - plan_.frame_acceleration)}, 0);
+  const double due = std::min(room > 0 ? std::max(now_ + delay, std::nextafter(now_, kInfinity)) : now_, sweep.expiry);
+  histories_[place].sweep_due = due;
+  if (due < substep_end_) events_.push({.time = due, .kind = Event::Kind::sweep, .subject = place});
+}
+
+// The slowest approach that bounces. It follows from what presses this pair together, so gravity across the normal
+// ends no bouncing.
+double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal) {
+  const double sliding = cross(normal, motion.velocity);
+  const double borne = contact.force[3] / contact.mass;
+  const double pressing = acceleration_along(motion.acceleration, normal) + contact.barrier.bend() * sliding * sliding;
+  return std::max(contact_law::least_bounce(contact.spring, borne + std::max(pressing, 0.0)),
+                  least_approach(motion.speeds));
+}
+
+// A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
+void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
+  disturb(place);
+  for (const Edge edge : edges_.of(place)) {
+    if (!is_lasting(edge.link)) {
+      if (!is_dropped(edge.link)) predict(edge.link);
+      continue;
+    }
+    if (edge.link == from) continue;
+    if (is_lane(edge.link)) {
+      const LaneGlance glance = glance_at(edge.link);
+      const bool is_gentle = glance.approach * glance.frequency < 1.9 * glance.borne &&
+                             5 * glance.borne < contact_law::kKneeLoad * plan_.weight;
+      if (glance.approach <= 0 || is_gentle) continue;
+    }
+    const auto look_at = [&](const ScalarContact& contact) {
+      const Motion motion = relative_motion(contact.first, contact.second);
+      const auto [gap, normal] = contact.barrier.at(motion.displacement);
+      const double approach = dot(motion.velocity, normal);
+      if (approach <= 0 || approach <= least_hit(contact, motion, normal)) return;
+      // One that has been knocked open is found so once this instant is over.
+      if (gap + contact.dent > kClosedGap * plan_.width + approach * kRounding * now_) return;
+      schedule_meeting(edge.link, contact.first, contact.second, contact.other, 0);
+    };
+    is_lane(edge.link) ? look_at(read_lane(edge.link)) : look_at(contact_of(edge.link));
+  }
+}
+
+Slice::Chain Slice::chain_of(const ScalarContact& contact, double approach, double energy) const {
+  Chain chain;
+  double age = kInfinity;
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    // Driven blocks, like walls, take no part in a chain, however often they are hit.
+    if (!can_move(place)) continue;
+    const History& history = histories_[place];
+    age = std::min(age, now_ - history.hit_time);
+    const double before = context_->state.progress.clock.until(bodies_[place].last_hit);
+    chain = {std::max(chain.energy, history.chain_energy), std::max(chain.length, history.chain),
+             std::max({chain.mass, history.chain_mass, species(place).mass}),
+             std::min({chain.since_hit, age, now_ - before})};
+  }
+  const double knee = 1 / contact.spring.per_knee;
+  chain.energy = approach * age < kChainTravel * knee ? std::max(chain.energy, energy) : energy;
+  chain.length =
+      is_tight(approach, age, knee / (contact_law::kKneeShare * plan_.settings.overlap)) ? chain.length + 1 : 0;
+  return chain;
+}
+
+void Slice::meet(LinkId link, std::uint32_t stamps) {
+  if (is_dropped(link)) return;
+  const auto stamp_of = [&](std::uint32_t place) { return place == kNoPlace ? 0 : histories_[place].stamp; };
+  if (is_lane(link)) {
+    const ContactBatch& batch = batches_[link / kLanes];
+    if (stamp_of(batch.first[link % kLanes]) + stamp_of(batch.second[link % kLanes]) != stamps) return;
+  } else if (stamp_of(contact_of(link).first) + stamp_of(contact_of(link).second) != stamps) {
+    return;
+  }
+  const ScalarContact contact = is_lane(link) ? read_lane(link) : contact_of(link);
+  const Motion motion = relative_motion(contact.first, contact.second);
+  if (!contact.lasting) {
+    // Forces may have changed a little since this was predicted, or a flush piece have come to bear.
+    const double delay = meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
+    if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return;
+    if (now_ + delay > now_) return schedule_meeting(link, contact.first, contact.second, contact.other, delay);
+  }
+  if (contact.is_with_sleeper()) {
+    to_wake_.push_back(contact.other);
+    ending_ = true;
+    return;
+  }
+
+  const auto [gap, normal] = contact.barrier.at(motion.displacement);
+  const double approach = dot(motion.velocity, normal);
+  Vec2 inverse_mass = solver_bodies_[contact.first].inverse_mass;
+  if (contact.second != kNoPlace) inverse_mass += solver_bodies_[contact.second].inverse_mass;
+  const double give = dot(scaled(inverse_mass, normal), normal);
+  if (give == 0) {
+    if (!(approach > least_approach(motion.speeds))) return;
+    halt_.emplace(Halt::Cause::jam, 0, std::vector{bodies_[contact.first].id, contact.other});
+    ending_ = true;
+    return;
+  }
+
+  const double energy = approach * approach / give;
+  const Chain chain = chain_of(contact, approach, energy);
+  if (chain.length > kTightHitsAllowed && law_of(contact).restitution < 1) {
+    for (const std::uint32_t place : {contact.first, contact.second}) {
+      if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio)) continue;
+      // It keeps its momentum, and so gains no energy.
+      solver_bodies_[place].velocity =
+          solver_bodies_[place].velocity * (species(place).mass * kMostMassRatio / chain.mass);
+      solver_bodies_[place].rim_speed = 0;
+      ++histories_[place].stamp;
+      return pass_on_hit(place, kNoPlace);
+    }
+  }
+  const bool spent = ((contact.lasting || contact.was_hit) && energy < kSpentShare * chain.energy) ||
+                     chain.length > (law_of(contact).restitution < 1 ? kLongestLossyChain : kTightHitsAllowed);
+  const bool bounces = !spent && approach > least_hit(contact, motion, normal);
+  if (!bounces && contact.lasting) return;
+
+  std::array<Vec2, 2> velocities;
+  if (context_->report.wants_events) {
+    velocities[0] = state_at(contact.first, now_).velocity;
+    if (contact.second != kNoPlace) velocities[1] = state_at(contact.second, now_).velocity;
+  }
+  ++(contact.second != kNoPlace ? pair_meetings_ : wall_meetings_);
+  if (!bounces) {
+    report_meeting(contact, normal, {}, velocities);
+    return begin_contact(link, -gap);
+  }
+  const Vec2 impulse = bounce(contact, motion, normal, chain);
+  report_meeting(contact, normal, impulse, velocities);
+  if (is_lane(link)) {
+    lane_extras_[link].was_hit = true;
+  } else {
+    contact_of(link).was_hit = true;
+    contact_of(link).impulse += impulse;
+  }
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (can_move(place)) pass_on_hit(place, link);
+  }
+}
+
+void Slice::begin_contact(LinkId link, double overlap) {
+  if (is_lane(link)) {
+    ContactBatch& batch = batches_[link / kLanes];
+    const std::uint32_t lane = link % kLanes;
+    lane_extras_[link].dent = static_cast<float>(overlap / plan_.width);
+    const ScalarContact contact = read_lane(link);
+    const double step = longest_step(contact) / plan_.length;
+    batch.lasting[lane] = 1;
+    batch.compression[lane] = static_cast<float>((-contact.barrier.at({}).gap - contact.dent) / plan_.width);
+    batch.longest_step[lane] = static_cast<float>(std::min(step, kLongestLaneStep));
+  } else {
+    ScalarContact& contact = contact_of(link);
+    contact.lasting = true;
+    contact.longest_step = longest_step(contact);
+    contact.dent = overlap;
+    contact.memory_time = now_;
+  }
+  update_force(link, true);
+}
+
+HitLaw Slice::law_of(const ScalarContact& contact) const {
+  const Species& own = species(contact.first);
+  if (contact.second == kNoPlace) {
+    const Surface surface = model().surface_of(contact.other);
+    return {surface.restitution.value_or(own.restitution), surface.friction.value_or(own.friction),
+            model().tangential_restitution};
+  }
+  const Species& other = species(contact.second);
+  return {std::min(own.restitution, other.restitution), std::min(own.friction, other.friction),
+          model().tangential_restitution};
+}
+
+// By the exact solver's law. Returns the impulse on the first body.
+Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 normal, const Chain& chain) {
+  const auto inverse_mass_of = [&](std::uint32_t place) {
+    if (place == kNoPlace) return InverseMass{};
+    const SolverBody& body = solver_bodies_[place];
+    return InverseMass{body.inverse_mass, body.rim_inverse_mass};
+  };
+  const InverseMass both = inverse_mass_of(contact.first) + inverse_mass_of(contact.second);
+  HitLaw law = law_of(contact);
+  if (chain.since_hit < model().contact_duration && (law.restitution < 1 || law.friction > 0)) {
+    law = {};
+    ++guarded_hits_;
+  }
+  const bool per_axis = model().per_axis_law && contact.other_is_ball && solver_bodies_[contact.first].radius > 0;
+  const double slip = cross(normal, motion.velocity) + motion.rim_speed;
+  const Impulse parts = per_axis ? Impulse{} : impulse_of_hit(both, normal, dot(motion.velocity, normal), slip, law);
+  const Vec2 impulse = per_axis ? motion.velocity * (-(1 + law.restitution) / both.per_axis.x) : parts.vector(normal);
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (!can_move(place)) continue;
+    move_up(place);
+    SolverBody& body = solver_bodies_[place];
+    body.velocity += scaled(body.inverse_mass, place == contact.first ? impulse : -impulse);
+    body.rim_speed += inverse_mass_of(place).rim * parts.tangent;
+    histories_[place].swerve = 0;
+    ++histories_[place].stamp;
+    History& history = histories_[place];
+    history.hit_time = now_;
+    history.chain_energy = chain.energy;
+    history.chain = chain.length;
+    history.chain_mass = chain.length > 0 ? chain.mass : 0;
+  }
+  ++round_;
+  ++context_->statistics.hits;
+  if (contact.second != kNoPlace && Tally::keeps_virial(model())) {
+    virial_ -= dot(impulse, solver_bodies_[contact.second].origin - solver_bodies_[contact.first].origin +
+                                contact.shift - motion.displacement);
+  }
+  return impulse;
+}
+
+// `velocities` are those from before the meeting.
+void Slice::report_meeting(const ScalarContact& contact, Vec2 normal, Vec2 impulse, std::array<Vec2, 2> velocities) {
+  if (!context_->report.wants_events) return;
+  const double time = context_->state.progress.clock.after(now_);
+  const bool paired = contact.second != kNoPlace;
+  EventRecord record{.kind = model().kind_of(contact.other)};
+  const std::array places{contact.first, paired ? contact.second : contact.first};
+  for (int which = 0; which < 2; ++which) {
+    const BodyState body = state_at(places[which], now_);
+    const Party partner = which == 0 ? contact.other : bodies_[contact.first].id;
+    record.after[which] = {model().box.wrapped(body.position), body.velocity, time, body.id, body.species, partner};
+    record.before[which] = record.after[which];
+    record.before[which].velocity = velocities[which];
+  }
+  const Vec2 moved = relative_motion(contact.first, contact.second).displacement;
+  const Vec2 apart = solver_bodies_[places[1]].origin - solver_bodies_[places[0]].origin + contact.shift - moved;
+  Vec2 lever = apart - normal * solver_bodies_[places[1]].radius;
+  if (!contact.other_is_ball || solver_bodies_[contact.first].radius > 0) {
+    const Outline own = Outline::of(species(contact.first));
+    const Barrier& barrier = contact.barrier;
+    const Vec2 other = barrier.half_box - own.half_size + absolute(barrier.half_segment);
+    lever = barrier.kind == Barrier::Kind::convex ? lever_towards(own, normal, barrier.centre - moved, other)
+                                                  : lever_towards(own, normal, {}, {});
+  }
+  record.outcome = {.point = record.after[0].position + lever,
+                    .normal = normal,
+                    .impulse = impulse,
+                    .virial = paired ? -dot(impulse, apart) : 0};
+  if (paired && record.after[0].id > record.after[1].id) {
+    std::swap(record.before[0], record.before[1]);
+    std::swap(record.after[0], record.after[1]);
+    record.outcome.normal = -normal;
+    record.outcome.impulse = -impulse;
+  }
+  context_->report.events.push_back(record);
+}
+
+}  // namespace carom::contact

@@ -1,0 +1,134 @@
+// The pairs that may touch within a slice, and which of them each body is in.
+#pragma once
+
+#include "batch/contact_batch.hpp"
+#include "contact/barrier.hpp"
+#include "contact/state.hpp"
+
+namespace carom::contact {
+
+inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
+inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
+
+/// In lengths of the slice. Its square fits a float.
+inline constexpr double kLongestLaneStep = 0x1p50;
+
+/// For each length of the slice. Beyond these, a contact's force is too slight to matter, or too stiff for a batch.
+inline constexpr double kLeastFrequency = 0x1p-50;
+inline constexpr double kMostFrequency = 0x1p20;
+
+/// A lane of the batches or, with kScalar set, a scalar contact.
+using LinkId = std::uint32_t;
+inline constexpr LinkId kScalar = 1U << 31;
+constexpr bool is_lane(LinkId link) { return link < kScalar; }
+
+/// A pair that is followed on its own, in the world's units: with fixed geometry, a block, a giant or a sleeper, or
+/// one that needs shorter steps than the batches take. A lane is also read into one of these, to be worked on.
+struct ScalarContact {
+  std::uint32_t first = 0;
+  std::uint32_t second = kNoPlace;  ///< Unless the other party is fixed or asleep.
+  Party other = kNobody;
+  std::uint16_t number = 0;  ///< Among the pair's barriers.
+  bool lasting = false;
+  bool was_hit = false;  ///< In this slice.
+  bool dropped = false;  ///< The two can no longer meet.
+  bool other_is_ball = false;
+  bool other_is_immovable = false;
+  Vec2 shift;  ///< From the other party to its periodic image.
+  Barrier barrier;
+
+  contact_law::Spring<double> spring{};
+  double mass = 0;          ///< Reduced.
+  double longest_step = 0;  ///< Below the knee, while it lasts.
+  /// The overlap at which the contact began, and from which it is compressed. So beginning adds no energy.
+  double dent = 0;
+  contact_law::Memory<double> memory;
+  double memory_time = 0;
+
+  std::array<double, 4> force{};  ///< As in ContactBatch.
+  Vec2 normal;                    ///< Of that force.
+  double step = kInfinity;        ///< For which the force holds, if that is less than a sub-step,
+  double due = kInfinity;         ///< and when that ends.
+  std::uint32_t round = 0;        ///< In which the force was found.
+  Vec2 impulse;                   ///< On the first body in this slice,
+  double impulse_time = 0;        ///< up to this time.
+
+  [[nodiscard]] bool is_with_sleeper() const { return second == kNoPlace && other >= 0; }
+  [[nodiscard]] Vec2 impulse_until(double time) const {
+    return impulse + Vec2{force[0], force[1]} * (time - impulse_time);
+  }
+};
+
+/// What the batch update has no use for.
+struct LaneExtra {
+  float dent = 0;
+  std::uint32_t round : 31 = 0;  ///< The last in which its force was found on its own.
+  bool was_hit : 1 = false;
+};
+
+struct Edge {
+  LinkId link;
+  std::uint32_t other;  ///< Its place, or kNoPlace.
+};
+
+/// Each body's edges, as a run of one array. A run that grows moves to the end.
+class Edges {
+ public:
+  /// Makes room for `counts[place]` edges of each body, and leaves all empty.
+  void reset(std::span<const std::uint32_t> counts) {
+    runs_.resize(counts.size());
+    std::uint32_t begin = 0;
+    for (std::size_t place = 0; place < counts.size(); ++place) {
+      runs_[place] = {begin, begin, begin + counts[place]};
+      begin += counts[place];
+    }
+    // Counts drift from one slice to the next, and doubling would waste half the memory.
+    if (edges_.capacity() < begin + begin / 8) edges_.reserve(begin + begin / 4);
+    edges_.resize(begin);
+  }
+
+  /// Several threads may add to different bodies, within the room that was made.
+  void add(std::uint32_t place, Edge edge) {
+    Room& run = runs_[place];
+    if (run.end == run.limit) [[unlikely]] {
+      const auto begin = static_cast<std::uint32_t>(edges_.size());
+      const std::uint32_t count = run.end - run.begin;
+      edges_.resize(begin + 2 * count + 2);
+      std::copy_n(edges_.begin() + run.begin, count, edges_.begin() + begin);
+      run = {begin, begin + count, static_cast<std::uint32_t>(edges_.size())};
+    }
+    edges_[run.end++] = edge;
+  }
+
+  template <class Unwanted>
+  void erase_if(std::uint32_t place, const Unwanted& unwanted) {
+    runs_[place].end -= static_cast<std::uint32_t>(std::ranges::remove_if(of(place), unwanted).size());
+  }
+
+  /// Good until an edge is next added.
+  [[nodiscard]] std::span<Edge> of(std::uint32_t place) {
+    return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
+  }
+  [[nodiscard]] std::span<const Edge> of(std::uint32_t place) const {
+    return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
+  }
+
+ private:
+  struct Room {
+    std::uint32_t begin, end, limit;
+  };
+  std::vector<Room> runs_;
+  std::vector<Edge> edges_;
+};
+
+/// A CachedContact's part: the periodic image in which two bodies `apart` touch, and the barrier's number.
+inline std::uint16_t part_of(const Box& box, Vec2 apart, std::uint16_t number) {
+  int image = 0;
+  for (int axis = 0; axis < 2; ++axis) {
+    if (!box.periodic[axis] || 4 * std::abs(along(apart, axis)) < along(*box.size, axis)) continue;
+    image |= (along(apart, axis) > 0 ? 1 : 2) << 2 * axis;
+  }
+  return static_cast<std::uint16_t>(image * Barriers::kNumbers + number);
+}
+
+}  // namespace carom::contact

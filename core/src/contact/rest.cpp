@@ -1,0 +1,110 @@
+// Falling asleep. An island sleeps once its motion is far too small to see and is also dying away, so that nothing is
+// stopped that would have crept, rolled or toppled.
+#include <numeric>
+
+#include "contact/slice.hpp"
+
+namespace carom::contact {
+namespace {
+
+/// Squared speeds, as in Unrest. What is left of an island's motion below the first would move it a millionth of a
+/// width. Below the second it is the rounding of floats, and no longer falls.
+constexpr float kCalm = 0x1p-32F;
+constexpr float kFloatNoise = 0x1p-40F;
+/// A body on its own may be rolling, at any speed, and only doubles are rounded for it.
+constexpr float kDoubleNoise = 0x1p-80F;
+/// Motion is dying away once it has fallen to this share of the last, at this many looks in a row.
+constexpr float kDying = 0.95F;
+constexpr int kCalmLooks = 3;
+
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+  /// The least member of its set.
+  std::uint32_t root(std::uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+  void join(std::uint32_t a, std::uint32_t b) {
+    const auto [low, high] = std::minmax({root(a), root(b)});
+    parents_[high] = low;
+  }
+
+ private:
+  std::vector<std::uint32_t> parents_;
+};
+
+struct IslandRest {
+  Unrest unrest{0, 0};
+  std::uint32_t size = 0;
+  int calm_looks = kCalmLooks;
+
+  void include(const Body& body) {
+    unrest = {std::max(unrest.peak, body.unrest.peak), std::max(unrest.last_peak, body.unrest.last_peak)};
+    calm_looks = std::min<int>(calm_looks, body.calm_looks);
+    ++size;
+  }
+  [[nodiscard]] int next_calm_looks() const {
+    const bool is_noise = unrest.peak <= (size > 1 ? kFloatNoise : kDoubleNoise) && unrest.peak <= 4 * unrest.last_peak;
+    return is_noise || unrest.peak < kDying * unrest.last_peak ? std::min(calm_looks + 1, kCalmLooks) : 0;
+  }
+  [[nodiscard]] bool sleeps() const {
+    return next_calm_looks() == kCalmLooks && unrest.peak <= (size > 1 ? kCalm : kDoubleNoise);
+  }
+};
+
+}  // namespace
+
+// The state's bodies are in the order of the slice's.
+void Slice::look_for_rest() {
+  State& state = context_->state;
+  std::vector<Body>& bodies = state.bodies;
+  DisjointSets sets(bodies.size());
+  for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+    for (const Edge edge : edges_.of(place)) {
+      if (edge.other < place && is_lasting(edge.link)) sets.join(place, edge.other);
+    }
+  }
+  std::vector<IslandRest> rests(bodies.size());
+  for (std::uint32_t place = 0; place < bodies.size(); ++place) rests[sets.root(place)].include(bodies[place]);
+
+  std::vector<Island> islands;
+  std::vector<std::uint32_t> island_of(bodies.size(), kNoPlace);
+  std::size_t awake = 0;
+  for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+    const std::uint32_t root = sets.root(place);
+    Body body = bodies[place];
+    body.unrest = {0, body.unrest.peak};
+    body.calm_looks = static_cast<std::uint8_t>(rests[root].next_calm_looks());
+    if (!rests[root].sleeps()) {
+      bodies[awake++] = body;
+      continue;
+    }
+    island_of[place] = root == place ? static_cast<std::uint32_t>(islands.size()) : island_of[root];
+    if (root == place) islands.emplace_back().bodies.reserve(rests[root].size);
+    body.velocity = {};
+    body.spin = 0;
+    islands[island_of[place]].bodies.push_back(body);
+  }
+  if (islands.empty()) return;
+  bodies.resize(awake);
+
+  for_each_lasting([&](const ScalarContact& contact) {
+    if (island_of[contact.first] == kNoPlace) return;
+    Island& island = islands[island_of[contact.first]];
+    island.contacts.push_back(cached(contact, island.energy));
+    const Vec2 force{contact.force[0], contact.force[1]};
+    if (contact.second == kNoPlace) {
+      island.forces.push_back({contact.other, -force});
+    } else if (Tally::keeps_virial(model())) {
+      island.virial -= dot(force, bodies_[contact.second].position - bodies_[contact.first].position + contact.shift);
+    }
+  });
+  // Their cached contacts are never looked up, and the next slice leaves them out.
+  for (const Island& island : islands) state.progress.stored_energy -= island.energy;
+  if (bodies.empty()) state.cache = ContactCache(2);
+  state.sleepers.add(model(), std::move(islands));
+}
+
+}  // namespace carom::contact

@@ -1,0 +1,48 @@
+// The islands that are asleep. They cost nothing until something wakes them.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "contact/state.hpp"
+#include "model/body_tree.hpp"
+
+namespace carom::contact {
+
+class Sleepers {
+ public:
+  void add(const Model& model, std::vector<Island> islands);
+  /// Takes out the island of a body, which must be asleep.
+  Island wake(const Model& model, Party id);
+
+  /// Null unless the body is asleep.
+  [[nodiscard]] const Body* find(Party id) const;
+  /// In order of id, the bodies whose bounds touch a box in any periodic image.
+  void find_near(const Model& model, const Bounds& box, std::vector<const Body*>& found) const;
+
+  /// Books what the sleepers' forces come to in this much time.
+  void book(const Model& model, double duration, Books& books) const;
+
+  [[nodiscard]] bool empty() const { return islands_.empty(); }
+  [[nodiscard]] std::int64_t count() const { return std::ssize(addresses_); }
+  /// By the id of the first body.
+  [[nodiscard]] const std::map<Party, Island>& islands() const { return islands_; }
+
+ private:
+  struct Address {
+    Party island;
+    std::uint32_t place;
+  };
+  struct Totals {
+    std::map<Party, Vec2> forces;
+    double virial = 0;
+  };
+
+  std::map<Party, Island> islands_;
+  std::unordered_map<Party, Address> addresses_;
+  BodyForest forest_;      ///< Also holds bodies that have since woken,
+  std::size_t woken_ = 0;  ///< this many.
+  mutable std::optional<Totals> totals_;
+};
+
+}  // namespace carom::contact

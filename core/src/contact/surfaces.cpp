@@ -1,0 +1,84 @@
+// Flush pieces act as one surface. A body that lies on one piece has sunk in a little, and would else stub itself on
+// the edge of the next, or be held up by both.
+#include "contact/slice.hpp"
+
+namespace carom::contact {
+namespace {
+
+/// Of the smaller width. Pieces this far out of line are flush, as boxes are a touch smaller than they are said to be.
+constexpr double kFlush = 2 * kTouch;
+/// A free piece sinks under its load, so its neighbours may stand this many times the compression higher.
+constexpr double kSinking = 4;
+
+double width_in(const ScalarContact& contact, const Settings& settings) {
+  return 1 / (contact.spring.per_knee * contact_law::kKneeShare * settings.overlap);
+}
+
+}  // namespace
+
+// Whether all of the other party to `contact` lies behind the plane on which `support` holds the body at `place`.
+bool Slice::is_behind(const ScalarContact& contact, const ScalarContact& support, std::uint32_t place) const {
+  const auto is_held = [&](const ScalarContact& one) {
+    return one.first == place ? one.other_is_immovable : !can_move(one.first);
+  };
+  const Motion own = relative_motion(contact.first, contact.second);
+  const Motion held = relative_motion(support.first, support.second);
+  const Vec2 normal = (contact.first == place) == (support.first == place) ? support.normal : -support.normal;
+  const double gap = support.barrier.gap_along(held.displacement, support.normal);
+  double allowed = kFlush * width_of(species(place)) + 2 * rounding_at(bodies_[place].position, 0);
+  if (!is_held(contact) || !is_held(support)) {
+    // A free piece that is squarely under the body takes its share of the load.
+    if (dot(contact.barrier.at(own.displacement).normal, normal) > 1 - kTouch) return false;
+    allowed += kSinking * std::max(-gap - support.dent, 0.0);
+  }
+  const double rise = (dot(own.velocity, normal) - dot(held.velocity, support.normal)) * (substep_end_ - now_);
+  return gap > -kInfinity && contact.barrier.gap_along(own.displacement, normal) - std::max(rise, 0.0) >= gap - allowed;
+}
+
+bool Slice::is_shadowed(LinkId link) const {
+  const ScalarContact& contact = contact_of(link);
+  const auto is_with_ball = [&](const ScalarContact& one, std::uint32_t place) {
+    return one.first == place ? one.other_is_ball : solver_bodies_[one.first].radius > 0;
+  };
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (!can_move(place) || is_with_ball(contact, place)) continue;
+    for (const Edge edge : edges_.of(place)) {
+      if (is_lane(edge.link) || edge.link == link) continue;
+      const ScalarContact& support = contact_of(edge.link);
+      if (support.lasting && !is_with_ball(support, place) && is_behind(contact, support, place)) return true;
+    }
+  }
+  return false;
+}
+
+// The immovable piece that, after `delay`, is deeper in a body than the one that it lies on, and hides that one.
+std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
+  const ScalarContact& contact = contact_of(link);
+  const std::uint32_t place = can_move(contact.first) ? contact.first : contact.second;
+  if (can_move(contact.first) && !contact.other_is_immovable) return std::nullopt;
+  const auto displacement_of = [&](const ScalarContact& one) {
+    const Motion motion = relative_motion(one.first, one.second);
+    return motion.displacement + motion.velocity * delay;
+  };
+  const double blur = 2 * rounding_at(bodies_[place].position, width_in(contact, plan_.settings));
+  std::optional<LinkId> deepest;
+  std::optional<double> least_gap;
+  for (const Edge edge : edges_.of(place)) {
+    if (is_lane(edge.link) || edge.link == link) continue;
+    const ScalarContact& next = contact_of(edge.link);
+    if (next.lasting || next.dropped || !(next.first == place ? next.other_is_immovable : !can_move(next.first)))
+      continue;
+    if (!least_gap) least_gap = std::min(contact.barrier.at(displacement_of(contact)).gap - blur, 0.0);
+    const auto [gap, normal] = next.barrier.at(displacement_of(next));
+    if (!(gap < *least_gap)) continue;
+    const Vec2 direction = (contact.first == place) == (next.first == place) ? normal : -normal;
+    const double behind = contact.barrier.gap_along(displacement_of(contact), direction) - gap;
+    // One that stands higher is a step.
+    if (std::abs(behind) > kFlush * width_of(species(place)) + blur) continue;
+    deepest = edge.link;
+    least_gap = gap;
+  }
+  return deepest;
+}
+
+}  // namespace carom::contact
