@@ -25,6 +25,7 @@ constexpr std::array kSchedules{
     Schedule{{.tile_bodies = 3, .window = 0.04}, 5, 1},
     Schedule{{.tile_bodies = 10, .window = 0.05, .budget = 20'000}, 2, 2},
     Schedule{{.tile_bodies = 6, .window = 0.2, .budget = 40}, 2, 1},
+    Schedule{{.tile_bodies = 12, .window = 0.06}, 2, 90},
 };
 
 bool same_bits(double a, double b) { return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b); }
@@ -58,7 +59,7 @@ Result run_engine(const RandomScene& scene, double until, const Schedule& schedu
     for (int stop = 1; stop <= schedule.stops; ++stop) {
       const double time = stop == schedule.stops ? until : until * stop / schedule.stops;
       while (solver->time() < time) solver->advance_window(scene.model, time, {record});
-      if (stop == 3) solver = std::make_unique<exact::Solver>(*solver);
+      if (stop % 32 == 3) solver = std::make_unique<exact::Solver>(*solver);
     }
     solver->visit_flights([&](std::span<const Flight> flights, std::span<const double> spins) {
       for (const Flight& flight : flights) result.flights[flight.id] = flight;
@@ -101,6 +102,15 @@ void expect_agreement(const RandomScene& scene, const Result& result, const AllP
   expect_same_tally(scene.model, result.solver->tally(), reference);
 }
 
+/// Carries all bodies along the periodic axes at this many times their mean speed.
+void add_drift(RandomScene& scene, double times) {
+  double speeds = 0;
+  for (const Flight& flight : scene.flights) speeds += length(flight.velocity);
+  const double speed = times * speeds / static_cast<double>(scene.flights.size());
+  const Vec2 drift{scene.model.box.periodic[0] ? speed : 0, scene.model.box.periodic[1] ? -speed / 3 : 0};
+  for (Flight& flight : scene.flights) flight.velocity += scaled(drift, scene.model.species_of(flight).mobility);
+}
+
 class Agreement : public testing::TestWithParam<Family> {
   ThreadAllowance threads_{5};
 };
@@ -112,7 +122,8 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   exact::Statistics statistics;
   Tally tally;
   for (int seed = 0; seed < seeds; ++seed) {
-    const RandomScene scene = random_scene(GetParam(), seed);
+    RandomScene scene = random_scene(GetParam(), seed);
+    if (seed % 3 == 2) add_drift(scene, seed % 2 == 0 ? 4 : 40);
     // A first run finds how far the scene goes in a fair number of events, and without a fault.
     const std::size_t most_events = collapsing ? 20'000 : 2000;
     const double until = AllPairs(scene.model, scene.flights, scene.spins).advance_to(scene.until, most_events);
@@ -131,6 +142,10 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   EXPECT_GT(statistics.handed_over_hits, 0);
   EXPECT_GT(statistics.abandoned_windows, 0);
   EXPECT_GT(statistics.strict_windows, 0);
+  EXPECT_GT(statistics.windows_ahead, 0);
+  if (GetParam() == Family::gas) {
+    EXPECT_GT(statistics.restored_tiles, 0);
+  }
   if (collapsing) {
     EXPECT_GT(tally.guarded_collisions, 0);
     EXPECT_GT(statistics.rewinds, 0);

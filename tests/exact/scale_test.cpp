@@ -63,6 +63,46 @@ TEST(Memory, FollowsTheBodiesAndNotTheAreaOrTheCollisions) {
   EXPECT_LT(allocated_bytes() - before - late, 2.5 * early);
 }
 
+TEST(LargeWorld, TheWorstOverlapIsFoundWhereverItIs) {
+  constexpr double kOverlap = 4e-7;
+  for (const double largest : {0.5, 40.0}) {
+    for (const Vec2 place : {Vec2{0.1, 0.1}, Vec2{199.9, 120}, Vec2{120, 399.7}, Vec2{266.3, 133.1}}) {
+      Engine engine({.size = Vec2{400, 400}, .periodic = {true, true}});
+      engine.add(std::array{Ball{.position = place}, Ball{.position = place - Vec2{0.6, 0.8} * (1 - kOverlap)},
+                            Ball{.position = {300, 300}, .radius = largest}});
+      engine.add(Fill{.count = 50'000});
+      EXPECT_NEAR(max_overlap(engine), kOverlap, 1e-12);
+    }
+  }
+}
+
+TEST(ManyFills, TakeTheSitesThatEachWouldFindAfresh) {
+  for (const bool periodic : {false, true}) {
+    const WorldSettings settings{.size = Vec2{60, 50}, .periodic = {periodic, periodic}};
+    Engine remembering(settings);
+    Engine forgetting(settings);
+    for (int turn = 0; turn < 90; ++turn) {
+      const Fill fill{.count = 5 + turn % 3, .layout = turn % 4 == 0 ? Layout::hexagonal : Layout::square};
+      for (Engine* engine : {&remembering, &forgetting}) {
+        if (turn == 1) engine->add(std::array{Peg{{0.2, 0.2}, 0.1}});
+        if (turn == 40) engine->remove(FixtureId{0});
+        engine->add(fill);
+      }
+      forgetting.hand_over();
+    }
+    EXPECT_EQ(state_hash(remembering), state_hash(forgetting));
+  }
+}
+
+TEST(Windows, ACommonDriftAlongAPeriodicAxisDoesNotShortenThem) {
+  const auto windows = [](const std::string& velocity) {
+    Scene scene = scene_of("[world]\nsize = [180, 180]\nperiodic = [true, true]\n" + kGas + velocity);
+    scene.engine.advance_to(3);
+    return scene.engine.solver_as<exact::Solver>()->statistics().windows;
+  };
+  EXPECT_LT(windows("velocity = [100, 30]\n"), 2 * windows(""));
+}
+
 TEST(Windows, ARunGoesOnAfterAWindowOfOneRounding) {
   const std::string text = "[world]\nsize = [180, 180]\nperiodic = [true, true]\n" + kGas;
   Scene stopped = scene_of(text);

@@ -155,6 +155,21 @@ TEST_F(Stages, ABatchGivesTheBitsOfSingleHits) {
   }
 }
 
+TEST_F(Stages, ARunOfTermsGivesTheBinsOfSingleOnes) {
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<double> terms(below(130));
+    const auto top = static_cast<int>(below(2100)) - 1080;
+    for (double& term : terms) {
+      const int spread = static_cast<int>(below(trial % 2 == 0 ? 8 : 80));
+      term = below(9) == 0 ? 0 : std::ldexp(between(-3, 3) / 3.0, top - spread);
+    }
+    ExactSum sum;
+    sum.add(terms);
+    for (const double term : terms) sum.add(-term);
+    EXPECT_TRUE(sum.parts().empty()) << "trial " << trial;
+  }
+}
+
 TEST(Arithmetic, ProductsAndSumsAreNotFused) {
   const volatile double factor = 1 + 0x1p-30;
   const Vec2 vector{factor, factor};

@@ -14,6 +14,7 @@ template <class Motion>
     high_mass_[index] = model.species_of(*high).mass;
     const BallMeeting meeting = meet(model, motion, *low, *high, {hits_[index].time, hits_[index].touch});
     guarded += static_cast<int>(meeting.guarded);
+    if (Contribution* contribution = hits_[index].contribution) contribution->guarded = meeting.guarded;
     apart_x_[index] = meeting.apart.x;
     apart_y_[index] = meeting.apart.y;
     closing_x_[index] = meeting.closing.x;
@@ -48,8 +49,12 @@ void BallBatch::flush(const Model& model, Tally& tally) {
       hits_[first + lane].low->velocity += {low_x[lane], low_y[lane]};
       hits_[first + lane].high->velocity -= {high_x[lane], high_y[lane]};
     }
-    if (Tally::keeps_virial(model)) {
-      for (int lane = 0; lane < count; ++lane) tally.virial.add(strength[lane] * distance_squared[lane]);
+    Eigen::Map<Lanes>{&virial_[first]} = strength * distance_squared;
+  }
+  if (Tally::keeps_virial(model)) {
+    tally.virial.add(std::span(virial_).first(size_));
+    for (int index = 0; index < size_; ++index) {
+      if (Contribution* contribution = hits_[index].contribution) contribution->term = virial_[index];
     }
   }
   tally.pair_collisions += size_;

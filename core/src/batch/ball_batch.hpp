@@ -11,11 +11,14 @@ namespace carom {
 /// Gives the bits of collide_smooth_balls(), for hits that share no body.
 class BallBatch {
  public:
-  /// The flights do not change until flush(), which this calls when the batch is full.
-  void add(const Model& model, Flight& low, Flight& high, Impact impact, Tally& tally) {
+  /// The flights do not change until flush(), which this calls when the batch is full. That also sets
+  /// `contribution`, if it is given.
+  void add(const Model& model, Flight& low, Flight& high, Impact impact, Tally& tally,
+           Contribution* contribution = nullptr) {
     Pending& hit = hits_[size_];
     hit.low = &low;
     hit.high = &high;
+    hit.contribution = contribution;
     hit.time = impact.time;
     hit.touch = impact.touch;
     if (++size_ == kCapacity) flush(model, tally);
@@ -30,6 +33,7 @@ class BallBatch {
   struct Pending {
     Flight* low;
     Flight* high;
+    Contribution* contribution;
     double time;
     Touch touch;
   };
@@ -37,7 +41,8 @@ class BallBatch {
   template <class Motion>
   void gather(const Model& model, const Motion& motion, Tally& tally);
 
-  alignas(64) Column apart_x_{}, apart_y_{}, closing_x_{}, closing_y_{}, restitution_{}, low_mass_{}, high_mass_{};
+  alignas(64) Column apart_x_{}, apart_y_{}, closing_x_{}, closing_y_{}, restitution_{}, low_mass_{},
+      high_mass_{}, virial_{};
   std::array<Pending, kCapacity> hits_{};
   int size_ = 0;
 };

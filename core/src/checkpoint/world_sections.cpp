@@ -8,38 +8,17 @@
 namespace carom::checkpoint {
 namespace {
 
-/// Flights are written a part at a time. Small parts cost little memory, but each takes a pass over all of them.
-constexpr std::int64_t kLeastRecordsAtOnce = 1 << 16;
-constexpr std::int64_t kMostParts = 32;
+constexpr Party kRecordsAtOnce = 1 << 16;
 
 /// In order of id, so that the file is the same for any threads, and a part at a time, so that it costs little memory.
 void write_exact(SectionWriter& file, const Engine& engine, const exact::Solver& solver) {
   file.section("exact", solver.time(), solver.tally());
-  const std::int64_t stride = std::max(kLeastRecordsAtOnce, engine.next_id() / kMostParts + 1);
-  std::vector<Flight> part;
-  std::vector<double> part_spins;
-  for (std::int64_t first = 0; first < engine.next_id(); first += stride) {
-    part.assign(std::min(stride, engine.next_id() - first), {.id = kNobody});
-    part_spins.assign(part.size(), 0);
-    engine.execute([&] {
-      solver.visit_flights([&](std::span<const Flight> flights, std::span<const double> spins) {
-        for (std::size_t index = 0; index < flights.size(); ++index) {
-          const std::int64_t row = flights[index].id - first;
-          if (row < 0 || row >= stride) continue;
-          part[row] = flights[index];
-          if (!spins.empty()) part_spins[row] = spins[index];
-        }
-      });
+  engine.execute([&] {
+    solver.visit_flights_by_id(kRecordsAtOnce, [&](std::span<const Flight> flights, std::span<const double> spins) {
+      const bool any_spins = std::ranges::any_of(spins, [](double spin) { return spin != 0; });
+      file.section("flights", flights, any_spins ? spins : spins.first(0));
     });
-    std::vector<double> spins;
-    if (std::ranges::any_of(part_spins, [](double spin) { return spin != 0; })) {
-      for (const Flight& flight : part) {
-        if (flight.id != kNobody) spins.push_back(part_spins[flight.id - first]);
-      }
-    }
-    std::erase_if(part, [](const Flight& flight) { return flight.id == kNobody; });
-    file.section("flights", part, spins);
-  }
+  });
 }
 
 Fixtures read_fixtures(const SectionReader& file, const Box& box) {

@@ -10,6 +10,17 @@
 
 namespace carom {
 
+/// What a Tally needs of an Outcome.
+struct Contribution {
+  double term = 0;  ///< Of the virial between bodies, and of the impulse on a side.
+  bool guarded = false;
+
+  static Contribution of(Party other, const Outcome& outcome) {
+    return {is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : outcome.virial,
+            outcome.guarded};
+  }
+};
+
 /// Running totals, none of which depends on the order in which events were added.
 struct Tally {
   std::int64_t pair_collisions = 0;
@@ -22,13 +33,16 @@ struct Tally {
 
   /// Counts an event between a body and `other`, or takes it back if `times` is -1.
   void count(const Model& model, Party other, const Outcome& outcome, int times = 1) {
+    count(model, other, Contribution::of(other, outcome), times);
+  }
+  void count(const Model& model, Party other, Contribution contribution, int times = 1) {
     switch (model.kind_of(other)) {
       case EventKind::pair:
         pair_collisions += times;
-        if (keeps_virial(model)) virial.add(times * outcome.virial);
+        if (keeps_virial(model)) virial.add(times * contribution.term);
         break;
       case EventKind::side:
-        side_impulse.add(times * std::abs(along(outcome.impulse, BoxSide::of(other).axis())));
+        side_impulse.add(times * contribution.term);
         [[fallthrough]];
       case EventKind::fixture:
         wall_collisions += times;
@@ -36,7 +50,7 @@ struct Tally {
       case EventKind::crossing:
         break;
     }
-    if (outcome.guarded) guarded_collisions += times;
+    if (contribution.guarded) guarded_collisions += times;
   }
 
   Tally& operator+=(const Tally& other) {

@@ -7,6 +7,7 @@
 
 #include <carom/definitions.hpp>
 
+#include "base/id_set.hpp"
 #include "collision/record.hpp"
 #include "model/body_state.hpp"
 
@@ -26,6 +27,7 @@ using PathSink = std::function<void(std::span<const Waypoint>)>;
 struct Sinks {
   EventSink events;
   PathSink paths;
+  bool needs_pairs = true;  ///< Without this, hits between two bodies may be left out of the events.
 };
 
 /// Runs on the threads of the caller's arena. Every call takes the same model, which changes only after
@@ -37,6 +39,8 @@ class Solver {
   [[nodiscard]] virtual std::unique_ptr<Solver> clone() const = 0;
   [[nodiscard]] virtual SolverKind kind() const = 0;
 
+  /// Says that this many bodies are about to be added, in several calls.
+  virtual void expect(std::int64_t /*count*/) {}
   /// Adds bodies with new ids, as they are at time(), inside the box.
   virtual void add(const Model& model, std::span<const BodyState> bodies) = 0;
   [[nodiscard]] virtual BodyState body(const Model& model, Party id) = 0;
@@ -54,6 +58,14 @@ class Solver {
 
   /// Visits all bodies, in runs of no set order, from several threads at once.
   virtual void visit_bodies(const Model& model, const BodyVisitor& visit) const = 0;
+  /// Sets a position for each body, wrapped into a periodic box, in order of the ids that are not `removed`.
+  virtual void write_positions(const Model& model, const IdSet& removed, std::span<Vec2> positions) const {
+    visit_bodies(model, [&](std::span<const BodyState> bodies) {
+      for (const BodyState& body : bodies) {
+        positions[body.id - removed.count_below(body.id)] = model.box.wrapped(body.position);
+      }
+    });
+  }
   /// The bodies whose own bounds touch `bounds` in any periodic image, in no set order.
   [[nodiscard]] virtual std::vector<BodyState> bodies_near(const Model& model, const Bounds& bounds) const = 0;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "exact/probes.hpp"
+
 namespace carom::exact {
 
 namespace {
@@ -66,6 +68,15 @@ class Forecast {
   std::array<std::array<FixedImpact, kFewBodies>, kFewBodies> impacts_;
 };
 
+/// Looks for a jam if the events of the probes' time and depth are all done, as `next` shows.
+std::optional<Halt> jam_before(const Model& model, std::span<const Flight> flights, const EventKey& next,
+                               std::vector<Probe>& probes) {
+  if (probes.empty() || (next.time == probes[0].key.time && next.depth == probes[0].key.depth)) return std::nullopt;
+  return first_jam(
+      model, probes, [&](std::uint32_t place, const EventKey& /*key*/) { return flights[place]; },
+      [&](const Bounds& /*bounds*/, const EventKey& /*key*/) { return std::vector(flights.begin(), flights.end()); });
+}
+
 }  // namespace
 
 StrictEnd solve_few(const Window& window, Tile& tile, std::int64_t most_events, Totals& totals,
@@ -81,8 +92,9 @@ StrictEnd solve_few(const Window& window, Tile& tile, std::int64_t most_events, 
   Forecast forecast(window, flights);
   for (std::int64_t events = 0;; ++events) {
     const Forecast::Next next = forecast.earliest();
+    if (auto jam = jam_before(window.model, flights, next.key, totals.probes)) return {jam->time, jam};
     if (!(next.key.time < window.end)) return {window.end};
-    if (events == most_events) return {next.key.time};
+    if (events >= most_events && totals.probes.empty()) return {next.key.time};
     const auto [first, second] = next.places;
     const SingleEvent event(window.model, next.key, next.touch, flights[first], flights[second], spin_at(first),
                             spin_at(second));
@@ -93,10 +105,11 @@ StrictEnd solve_few(const Window& window, Tile& tile, std::int64_t most_events, 
     }
     totals.tally.count(window.model, event.other, event.outcome);
     ++totals.statistics.applied_events;
+    if (event.rattles(window.model, flights[first], flights[second]) && is_probe(next.key, flights.size())) {
+      totals.probes.push_back({next.key, {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)}});
+    }
     for (int which = 0; which < event.body_count(); ++which) {
       const std::size_t place = next.places[which];
-      if (event.rattles(window.model, which, flights[place]))
-        totals.note_rattle({0, static_cast<std::uint32_t>(place)});
       flights[place] = event.flights[which];
       if (double* spin = spin_at(place)) *spin = event.spins[which];
     }

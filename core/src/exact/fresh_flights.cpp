@@ -11,26 +11,48 @@ using lanes::Floats;
 using lanes::load;
 using lanes::store;
 
-void FreshFlights::publish(const Window& window, Tile& tile, QueryBatch& batch) {
+bool FreshFlights::publish(const Window& window, Tile& tile, QueryBatch& batch) {
   unusual_.clear();
   unclear_.clear();
+  // Otherwise few are away from home, and Tile::publish() can take them.
+  const bool shifts = window.periodic && window.drift != Vec2{} && tile.is_far_from_its_images(window);
+  bool any_shifted = false;
   for (std::size_t begin = 0; begin < batch.size; begin += kCapacity) {
     const auto places = std::span(batch.place).subspan(begin, std::min(kCapacity, batch.size - begin));
-    with_motion(window.model, [&](const auto& motion) { write_proxies(window, motion, tile, places); });
+    with_motion(window.model, [&](const auto& motion) { make_lines(window, motion, tile, places); });
+    if (shifts) any_shifted |= bring_home(window, tile, places);
+    write_proxies(tile, places);
     sweep_boxes(tile, batch, begin, places.size());
   }
+  return any_shifted;
 }
 
 template <class Motion>
-void FreshFlights::write_proxies(const Window& window, const Motion& motion, Tile& tile,
-                                 std::span<const std::uint32_t> places) {
+void FreshFlights::make_lines(const Window& window, const Motion& motion, const Tile& tile,
+                              std::span<const std::uint32_t> places) {
   const Projection projection = tile.projection(window);
-  Proxies& proxies = tile.proxies;
   for (std::size_t index = 0; index < places.size(); ++index) {
     const Flight& flight = tile.flights[places[index]];
     lines_[index] = projection.line(motion, flight);
     born_[index] = static_cast<float>(window.fraction(flight.time));
   }
+}
+
+// Takes each line to the periodic image of its anchor, and returns whether any was in another.
+bool FreshFlights::bring_home(const Window& window, const Tile& tile, std::span<const std::uint32_t> places) {
+  const Projection projection = tile.projection(window);
+  bool any_shifted = false;
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const Flight& flight = tile.flights[places[index]];
+    const Vec2 shift = tile.shift_home(window, places[index], flight.position - window.frame_offset(flight.time));
+    lines_[index] = projection.shifted(shift).line(window.model, flight);
+    any_shifted |= shift != Vec2{};
+  }
+  return any_shifted;
+}
+
+void FreshFlights::write_proxies(Tile& tile, std::span<const std::uint32_t> places) {
+  Proxies& proxies = tile.proxies;
   for (std::size_t index = 0; index < places.size(); ++index) {
     const std::uint32_t place = places[index];
     const Line line = lines_[index];

@@ -9,8 +9,8 @@ namespace carom::exact {
 class FreshFlights {
  public:
   /// Makes the proxies and the boxes of a batch of places, and widens the tile's margin to hold them, as
-  /// Tile::publish() would.
-  void publish(const Window& window, Tile& tile, QueryBatch& batch);
+  /// Tile::publish() would. Returns whether it has moved any by a period.
+  bool publish(const Window& window, Tile& tile, QueryBatch& batch);
 
   /// Those that are too fast for this, or need a periodic shift, by index. They are skipped in the batch, and still
   /// need Tile::publish().
@@ -23,7 +23,9 @@ class FreshFlights {
   using Column = std::array<float, kCapacity>;
 
   template <class Motion>
-  void write_proxies(const Window& window, const Motion& motion, Tile& tile, std::span<const std::uint32_t> places);
+  void make_lines(const Window& window, const Motion& motion, const Tile& tile, std::span<const std::uint32_t> places);
+  bool bring_home(const Window& window, const Tile& tile, std::span<const std::uint32_t> places);
+  void write_proxies(Tile& tile, std::span<const std::uint32_t> places);
   void sweep_boxes(Tile& tile, QueryBatch& batch, std::size_t begin, std::size_t count);
 
   alignas(64) std::array<Line, kCapacity> lines_{};

@@ -16,7 +16,7 @@ Outcome replay(const Model& model, std::array<Body, 2> bodies, std::array<const 
   return take_event(model, flights, after[0]->partner, impact, &spins);
 }
 
-void report_events(const Model& model, const Tiling& tiling, const EventSink& sink) {
+void report_events(const Model& model, const Tiling& tiling, bool with_pairs, const EventSink& sink) {
   struct Birth {
     EventKey key;
     Body body;
@@ -24,11 +24,19 @@ void report_events(const Model& model, const Tiling& tiling, const EventSink& si
   };
   std::vector<Birth> births;
   for (Tile* tile : tiling.tiles()) {
-    for (std::uint32_t place = 0; place < tile->size(); ++place) {
+    const auto add_births = [&](std::uint32_t place) {
       for (const Flight* flight = &tile->flights[place]; flight->stamp >= 0; flight = tile->previous(*flight)) {
-        births.push_back({birth_key(*flight), {tile, place}, flight});
+        if (with_pairs || !is_body(flight->partner)) births.push_back({birth_key(*flight), {tile, place}, flight});
       }
+    };
+    if (with_pairs) {
+      for (std::uint32_t place = 0; place < tile->size(); ++place) add_births(place);
+      continue;
     }
+    std::vector<std::uint32_t>& places = tile->fixed_hitters;
+    std::ranges::sort(places);
+    std::for_each(places.begin(), std::unique(places.begin(), places.end()), add_births);
+    places.clear();
   }
   // The two flights that one hit began end up side by side.
   sort_in_parallel(births, [](const Birth& a, const Birth& b) {

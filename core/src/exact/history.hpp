@@ -10,7 +10,7 @@ namespace carom::exact {
 /// both elements are the same.
 Outcome replay(const Model& model, std::array<Body, 2> bodies, std::array<const Flight*, 2> after);
 
-/// Gives `sink` the events of the window just solved, in order.
-void report_events(const Model& model, const Tiling& tiling, const EventSink& sink);
+/// Gives `sink` the events of the window just solved, in order. Those between two bodies come only `with_pairs`.
+void report_events(const Model& model, const Tiling& tiling, bool with_pairs, const EventSink& sink);
 
 }  // namespace carom::exact

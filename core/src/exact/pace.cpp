@@ -9,7 +9,7 @@ namespace carom::exact {
 namespace {
 
 // What a window should come to for each body. Each of these goes to zero with its length.
-constexpr double kEventsPerBody = 0.39;
+constexpr double kFlightsPerBody = 0.78;
 constexpr double kSearchWorkPerBody = 12;
 constexpr double kTravelInSpacings = 0.6;
 /// A window has a cost of its own, about that of sorting this many bodies.
@@ -28,8 +28,8 @@ double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) 
 
 Vec2 common_drift(const Model& model, const Tiling& tiling, double time) {
   Vec2 drift;
-  if (model.box.size) return drift;
   for (const int axis : {0, 1}) {
+    if (model.box.size && !model.box.periodic[axis]) continue;
     const auto velocity = [&](const Flight& flight, const Tile&) {
       return along(model.velocity_at(flight, time), axis);
     };
@@ -58,11 +58,14 @@ double guess_window(const Model& model, const Tiling& tiling, double time) {
 double next_window(double length, const Statistics& work, const Tiling& tiling) {
   const double bodies = static_cast<double>(tiling.body_count()) + kOverheadBodies;
   double travel = 0;
-  for (const Tile* tile : tiling.tiles()) travel += tile->travel;
-  const double load =
-      std::max({static_cast<double>(work.applied_events) / kEventsPerBody,
-                static_cast<double>(work.search_work) / kSearchWorkPerBody, travel / kTravelInSpacings}) /
-      bodies;
+  double flights = 0;
+  for (const Tile* tile : tiling.tiles()) {
+    travel += tile->travel;
+    flights += static_cast<double>(tile->logged);
+  }
+  const double load = std::max({flights / kFlightsPerBody, static_cast<double>(work.search_work) / kSearchWorkPerBody,
+                                travel / kTravelInSpacings}) /
+                      bodies;
   // A burst of hits says little about the next window, and a lull may end at any time.
   if (load < 0.125) return 4 * length;
   // Growing slowly keeps the logs from overshooting while the rate of hits is still rising.

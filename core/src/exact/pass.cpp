@@ -1,6 +1,7 @@
 #include "exact/pass.hpp"
 
 #include "exact/history.hpp"
+#include "exact/probes.hpp"
 
 namespace carom::exact {
 
@@ -12,6 +13,8 @@ constexpr int kSearchWorkPerHit = 16;
 constexpr int kChargeLump = 512;
 /// A profile does not time the stages of a round of fewer hits than this.
 constexpr std::size_t kSmallRound = 12;
+/// One thread may take more proxies than it hands out.
+constexpr std::size_t kMostSpareProxies = 32;
 
 void gather_reach(Node& node) {
   node.reach = node.halves[0]->bounds();
@@ -56,23 +59,29 @@ void Pass::start_charging() { charged_ = work_ + predictor_.work() / kSearchWork
 Totals Pass::take_totals() {
   totals_.statistics.candidates = predictor_.impacts_computed() - reported_candidates_;
   reported_candidates_ = predictor_.impacts_computed();
+  totals_.statistics.restored_tiles = predictor_.take_tiles_restored();
   return std::exchange(totals_, {});
 }
 
-void Pass::sort_tile(const Window& window, Tile& tile) {
-  tile.sort(window, home_of(window.model, *tile.node), sort_scratch_);
+void Pass::sort_tile(const Attempt& attempt, Tile& tile) {
+  if (!tile.has_proxies() && !spare_proxies_.empty()) {
+    tile.proxies = std::move(spare_proxies_.back());
+    spare_proxies_.pop_back();
+  }
+  tile.logs_contributions = attempt.runs_ahead;
+  tile.sort(attempt.window, attempt.tiling.home_of(attempt.window.model, tile), sort_scratch_);
 }
 
 void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   if (attempt.failed()) return leaf.tile->forget_log();
   const InStage stage(Stage::broadphase, "tile");
-  sort_tile(attempt.window, *leaf.tile);
+  sort_tile(attempt, *leaf.tile);
   open(attempt, leaf, Order::speculative);
   predictor_.predict_tile(*leaf.tile);
   totals_.statistics.note_pair_set(calendar_.pair_set().size(), calendar_.pair_set().load());
   speculate();
   mark(Stage::tiling);
-  note_leaving(attempt.window, attempt.window.end, *leaf.tile, leaving_filter_);
+  attempt.tiling.note_leaving(attempt.window, attempt.window.end, *leaf.tile, leaving_filter_);
 }
 
 void Pass::join_halves(Attempt& attempt, Node& node) {
@@ -85,6 +94,18 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
   totals_.statistics.handed_over_hits += predictor_.hits_between_tiles() - hits_before;
   settle();
   speculate();
+  if (node.parent != nullptr) take_proxies(node);
+}
+
+// From the tiles that lie away from the node's border, where all later joins begin.
+void Pass::take_proxies(const Node& node) {
+  const Bounds region = attempt_->tiling.region_of(attempt_->window.model, node);
+  const auto take = [&](Tile& tile) {
+    if (!tile.has_proxies() || !tile.loose_bounds.empty() || !region.contains(tile.cell_bounds)) return;
+    Proxies proxies = std::exchange(tile.proxies, {});
+    if (spare_proxies_.size() < kMostSpareProxies) spare_proxies_.push_back(std::move(proxies));
+  };
+  node.for_each_tile_touching(kPlane, take);
 }
 
 void Pass::speculate() {
@@ -116,12 +137,13 @@ StrictEnd Pass::solve_strictly(Attempt& attempt) {
   while (calendar_.take(round_)) {
     const double now = calendar_[round_[0]].impact.time;
     serve_round();
+    if (!halt_) halt_ = first_jam(attempt.window, attempt.tiling, totals_.probes);
     if (halt_ || !charge(true)) {
       time = now;
       break;
     }
   }
-  for (Tile* tile : attempt.tiling.tiles()) note_leaving(attempt.window, time, *tile, leaving_filter_);
+  for (Tile* tile : attempt.tiling.tiles()) attempt.tiling.note_leaving(attempt.window, time, *tile, leaving_filter_);
   return {time, halt_};
 }
 
@@ -285,13 +307,14 @@ void Pass::apply_first_colour() {
     const auto are_smooth = [&] {
       return model.are_smooth_balls(model.species_of(tile.flights[low]), model.species_of(tile.flights[high]));
     };
-    if (!hit.is_pair() || !(all_smooth || are_smooth()) || tile.flights[low].depth >= SingleEvent::kDepthOfARattle)
-        [[unlikely]] {
+    const bool may_rattle = std::max(tile.flights[low].depth, tile.flights[high].depth) >= SingleEvent::kDepthOfARattle;
+    if (!hit.is_pair() || !(all_smooth || are_smooth()) || may_rattle) [[unlikely]] {
       apply_singly(round_[index]);
       continue;
     }
-    batch_.add(model, tile.end_flight(low, hit.bodies.second), tile.end_flight(high, hit.bodies.first), hit.impact,
-               totals_.tally);
+    Flight& first = tile.end_flight(low, hit.bodies.second);
+    Flight& second = tile.end_flight(high, hit.bodies.first);
+    batch_.add(model, first, second, hit.impact, totals_.tally, tile.contribution_of(first));
     predictor_.add_fresh_pair(tile, low, high, hit.impact);
   }
   batch_.flush(model, totals_.tally);
@@ -307,18 +330,24 @@ void Pass::apply_first_colour() {
   const EventKey key = hit.is_pair() ? pair_key(low, high, time) : fixed_key(low, hit.fixed, time);
   const SingleEvent event(model, key, hit.impact.touch, low, high, bodies[0].spin(), bodies[1].spin());
   if (event.halts()) {
-    if (!halt_) halt_ = event.halt(time);
+    // The hits of a round come in no set order.
+    if (Halt halt = event.halt(time); !halt_ || halt.parties < halt_->parties) halt_ = std::move(halt);
     return;
   }
-  totals_.tally.count(model, event.other, event.outcome);
+  const Contribution contribution = Contribution::of(event.other, event.outcome);
+  totals_.tally.count(model, event.other, contribution);
+  if (event.rattles(model, low, high) && is_probe(key, attempt_->tiling.body_count())) {
+    totals_.probes.push_back({key, hit.bodies});
+  }
+  if (!hit.is_pair()) bodies[0].tile->fixed_hitters.push_back(bodies[0].place);
   for (int which = 0; which < event.body_count(); ++which) {
     const Body body = bodies[which];
-    if (event.rattles(model, which, body.flight())) totals_.note_rattle(body.address());
     body.tile->expect_ends(1);
     Flight& flight = body.tile->end_flight(body.place, bodies[1 - which].index());
     const std::int32_t stamp = flight.stamp;
     flight = event.flights[which];
     flight.stamp = stamp;
+    if (Contribution* noted = body.tile->contribution_of(flight)) *noted = contribution;
     if (double* spin = body.spin()) *spin = event.spins[which];
     const bool side_by_side = hit.is_pair() && bodies[0].tile == bodies[1].tile && hit.impact.touch == 0 &&
                               model.are_smooth_balls(model.species_of(low), model.species_of(high));

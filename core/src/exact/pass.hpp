@@ -19,6 +19,7 @@ struct Attempt {
   std::span<FirstColour::Mark> marks;  ///< The colouring's, by Body::index().
   std::atomic<std::int64_t> budget;    ///< Work left. Below zero, the attempt has failed.
   bool only_smooth_balls;              ///< Every species is one, so that no hit need ask.
+  bool runs_ahead = false;             ///< Its events are for a Future.
 
   [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
 };
@@ -33,7 +34,7 @@ class Pass {
   /// half, so no undo can reach outside the node.
   void join_halves(Attempt& attempt, Node& node);
 
-  void sort_tile(const Window& window, Tile& tile);
+  void sort_tile(const Attempt& attempt, Tile& tile);
 
   /// Takes the events of all tiles in order, until the window or the budget ends. The tiles are sorted already.
   StrictEnd solve_strictly(Attempt& attempt);
@@ -49,6 +50,7 @@ class Pass {
   };
 
   void open(Attempt& attempt, Node& domain, Order order);
+  void take_proxies(const Node& node);
   void speculate();
   void serve_round();
   void start_charging();
@@ -71,6 +73,7 @@ class Pass {
   BallBatch batch_;
   SortScratch sort_scratch_;
   Filter leaving_filter_;
+  std::vector<Proxies> spare_proxies_;
 
   std::vector<Calendar::Handle> round_;
   ScratchList<Calendar::Handle> stale_, doubtful_;

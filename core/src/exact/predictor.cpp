@@ -197,8 +197,10 @@ void Predictor::predict_tile(Tile& tile) {
 void Predictor::predict() {
   mark(Stage::filter);
   // All are published before any is searched for, so that they can find each other.
-  if (fresh_.size > 0) publish_fresh(*domain_->tile);
-  const bool any_shifted = publish_others();
+  const bool fresh_shifted = fresh_.size > 0 && publish_fresh(*domain_->tile);
+  // Partners whose proxies may be in different images could meet again in the image that is left out. Two that have
+  // both stayed near their anchors cannot.
+  const bool any_shifted = publish_others() || (fresh_shifted && !others_.empty());
   for (std::uint32_t number = 0; number < others_.size(); ++number) {
     search_domain(number, sweeps_[number], any_shifted ? Query::kNoPlace : others_[number].partner_place);
   }
@@ -209,8 +211,9 @@ void Predictor::predict() {
   others_.clear();
 }
 
-void Predictor::publish_fresh(Tile& tile) {
-  fresh_flights_.publish(*window_, tile, fresh_);
+// Returns whether any had to be shifted by a period.
+bool Predictor::publish_fresh(Tile& tile) {
+  const bool any_shifted = fresh_flights_.publish(*window_, tile, fresh_);
   for (const std::uint32_t index : fresh_flights_.unusual()) {
     const Body body{&tile, fresh_.place[index]};
     add({body, body.flight().time, fresh_.partner_place[index]});
@@ -219,15 +222,17 @@ void Predictor::publish_fresh(Tile& tile) {
     const Body body{&tile, fresh_.place[index]};
     predict_fixed(body, body.flight().time, tile.blurred);
   }
+  return any_shifted;
 }
 
-// Returns whether any had to be shifted by a period.
+// Likewise.
 bool Predictor::publish_others() {
   const Window& window = *window_;
   sweeps_.clear();
   bool any_shifted = false;
   for (const Untested& untested : others_.items()) {
     const Body body = untested.body;
+    need_proxies(*body.tile);
     Sweep sweep = window.sweep(body.flight(), untested.from, window.end);
     double until = window.end;
     const bool blurred = window.may_blur(body.flight());
@@ -254,7 +259,7 @@ void Predictor::search_fresh(Tile& tile) {
     for (std::size_t index = 0; index < batch.size; ++index) {
       if (batch.skips(index) || !batch.box(index).overlaps(loose)) continue;
       filter_.add_query(query_of(tile.proxies, batch, index));
-      tile.query_loose(filter_);
+      tile.query_loose(filter_, batch.box(index));
     }
   }
   // Of two fresh flights that find each other, only the later counts the pair as usual. So a usual pair is new, unless
@@ -306,7 +311,8 @@ inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& 
   aim_at(target);
   filter_.add_query(query);
   const Bounds bounds = sweep.bounds();
-  if (targets == Targets::all && bounds.overlaps(target.loose_bounds)) target.query_loose(filter_);
+  if (targets == Targets::all && bounds.overlaps(target.loose_bounds))
+    target.query_loose(filter_, target.to_box(bounds));
   const Species& species = window_->model.species_of(flight);
   if (species.shape != Shape::frame) return target.query_cells(filter_, bounds);
   // A frame may hold the whole gas, and meets only what is near its four sides.
@@ -320,10 +326,18 @@ inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& 
   }
 }
 
+inline void Predictor::need_proxies(Tile& tile) {
+  if (tile.has_proxies()) [[likely]]
+    return;
+  tile.restore_proxies(*window_);
+  ++tiles_restored_;
+}
+
 inline void Predictor::aim_at(Tile& target) {
   if (target_ == &target) return;
   answer_queries();
   target_ = &target;
+  need_proxies(target);
 }
 
 void Predictor::answer_queries() {
@@ -367,6 +381,7 @@ void Predictor::predict_seam(Tile& one, Tile& other, Vec2 shift) {
   search_loose_logs(other, one, -shift, Targets::cells);
   const Bounds across = other.cell_bounds.shifted(-shift);
   if (!one.cell_bounds.overlaps(across)) return;
+  need_proxies(one);
   aim_at(other);
   one.grid.for_each_in(one.to_box(across).grown(one.margin), [&](std::uint32_t place) {
     const Bounds bounds = one.envelope_bounds(place);

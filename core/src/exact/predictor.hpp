@@ -49,6 +49,8 @@ class Predictor {
   [[nodiscard]] std::int64_t work() const { return filter_.vectors_tested() + impacts_computed_; }
   [[nodiscard]] std::int64_t impacts_computed() const { return impacts_computed_; }
   [[nodiscard]] std::int64_t hits_between_tiles() const { return hits_between_tiles_; }
+  /// Since the last call.
+  std::int64_t take_tiles_restored() { return std::exchange(tiles_restored_, 0); }
 
  private:
   /// What a query of the filter stands for: one flight from `from` to `until`, or without one, a body's whole log.
@@ -63,7 +65,7 @@ class Predictor {
   double predict_fixed(Body body, double from, bool blurred);
   void predict_first_fixed(Tile& tile);
 
-  void publish_fresh(Tile& tile);
+  bool publish_fresh(Tile& tile);
   bool publish_others();
   void search_fresh(Tile& tile);
   void search_elsewhere(std::uint32_t number, const Sweep& sweep);
@@ -75,6 +77,7 @@ class Predictor {
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
   void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
   void add_query(Tile& target, const Query& query, const Sweep& sweep, const Flight& flight, Targets targets);
+  void need_proxies(Tile& tile);
   void aim_at(Tile& target);
   void answer_queries();
   void finish_searches();
@@ -105,6 +108,7 @@ class Predictor {
   std::vector<Untested> rewinds_;
   std::int64_t impacts_computed_ = 0;
   std::int64_t hits_between_tiles_ = 0;
+  std::int64_t tiles_restored_ = 0;
 };
 
 }  // namespace carom::exact

@@ -1,9 +1,11 @@
 // One event taken by itself, of any kind: what every way of ordering events has in common.
 #pragma once
 
+#include <bit>
 #include <optional>
 
 #include "collision/record.hpp"
+#include "colouring/first_colour.hpp"
 #include "exact/tuning.hpp"
 #include "exact/window.hpp"
 #include "jam/jam.hpp"
@@ -46,8 +48,12 @@ struct SingleEvent {
     return {lasting ? Halt::Cause::lasting_contact : Halt::Cause::jam, time, {flights[0].id, other}};
   }
 
-  /// Whether one of the bodies, which came on the flight `before`, had next to no play against something that could
-  /// hold it in a jam.
+  /// Whether one of the bodies, which came on these flights, had next to no play against something that could hold it
+  /// in a jam. What is held in a world that hands over is the contact solver's to judge.
+  [[nodiscard]] bool rattles(const Model& model, const Flight& first, const Flight& second) const {
+    if (model.hands_over) return false;
+    return rattles(model, 0, first) || (is_body(other) && rattles(model, 1, second));
+  }
   [[nodiscard]] bool rattles(const Model& model, int which, const Flight& before) const {
     const double travel = taxicab_length(before.velocity) * (flights[which].time - before.time);
     if (!(travel < kJamPlay * 2 * model.species_of(before).radius)) return false;
@@ -65,22 +71,31 @@ struct SingleEvent {
   Outcome outcome;
 };
 
-/// Where a body is kept, for the length of one window.
-struct Address {
-  std::uint32_t tile;
-  std::uint32_t place;
+/// A rattle after which to look for a jam: once all events of its time and depth are done.
+struct Probe {
+  EventKey key;
+  Link bodies;  ///< By Body::index().
 };
+
+/// Whether the rattle of this key is a Probe. The scene alone decides that, and with it when a jam is found.
+inline bool is_probe(const EventKey& key, std::size_t bodies) {
+  // A look may cost as much as there are bodies.
+  const std::uint64_t rattles_per_probe = std::max<std::uint64_t>(256, bodies / 16);
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  // Without its exponent, the time is the same in any units that are a power of two apart.
+  std::uint64_t hash = std::bit_cast<std::uint64_t>(key.time) << 12 >> 12;
+  for (const auto part : {key.depth, static_cast<std::uint32_t>(key.low), static_cast<std::uint32_t>(key.high)}) {
+    hash = (hash + part) * kGoldenRatio;
+    hash ^= hash >> 32;
+  }
+  return hash % rattles_per_probe == 0;
+}
 
 /// What the events that one thread took came to.
 struct Totals {
   Tally tally;
   Statistics statistics;
-  std::vector<Address> rattling;  ///< The bodies, once for each rattle, up to a limit.
-
-  void note_rattle(Address body) {
-    constexpr std::size_t kMostRattles = 256;
-    if (rattling.size() < kMostRattles) rattling.push_back(body);
-  }
+  std::vector<Probe> probes;  ///< Undone ones too.
 };
 
 /// How far a window in strict order got.

@@ -1,10 +1,13 @@
 #include "exact/solver.hpp"
 
+#include "collision/ball_pair.hpp"
 #include "exact/few_bodies.hpp"
+#include "exact/future.hpp"
 #include "exact/history.hpp"
 #include "exact/pace.hpp"
 #include "exact/pass.hpp"
-#include "jam/jam.hpp"
+#include "exact/probes.hpp"
+#include "parallel/loops.hpp"
 #include "parallel/per_thread.hpp"
 #include "parallel/tasks.hpp"
 
@@ -13,8 +16,8 @@ namespace carom::exact {
 namespace {
 
 constexpr int kTriesBeforeStrict = 2;
-/// One or two hits with no play are common. This many in a window are worth a look for a jam.
-constexpr std::size_t kRattlesOfAJam = 16;
+/// A window costs a sort however short it is. For a step under this share of one, it pays to run ahead.
+constexpr double kShortStep = 0.5;
 
 BodyState state_of(const Model& model, Body body, double time) {
   return state_at(model, body.flight(), body.tile->spin(body.place), time);
@@ -29,10 +32,12 @@ struct Solver::State {
     Tuning tuning;
     Tally tally;
     Statistics statistics;
-    bool model_is_new = true;  ///< It may have gained friction since the last window.
+    double undisturbed_since = 0;  ///< The last edit, or the last try to run ahead that failed.
+    bool model_is_new = true;      ///< It may have gained friction since the last window.
   } progress;
 
   Tiling tiling;
+  Future future;
   bool only_smooth_balls = false;
   double window_length = 0;  ///< For the next try; 0 if unknown.
   std::vector<FirstColour::Mark> marks;
@@ -63,28 +68,61 @@ struct Solver::State {
       const Totals totals = pass.take_totals();
       sum.tally += totals.tally;
       sum.statistics += totals.statistics;
-      sum.rattling.insert(sum.rattling.end(), totals.rattling.begin(), totals.rattling.end());
+      sum.probes.insert(sum.probes.end(), totals.probes.begin(), totals.probes.end());
     }
     progress.statistics += sum.statistics;
     return sum;
   }
 
-  /// Returns whether the window was finished within its budget. If not, it leaves no trace.
-  bool speculate(const Window& window, const EventSink& sink) {
+  /// Returns the tally of a window that was finished within its budget, with no fault and no jam. Any other leaves no
+  /// trace.
+  std::optional<Tally> speculate(const Window& window, bool runs_ahead) {
     const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
-    Attempt attempt{window, tiling, marks, budget, only_smooth_balls};
+    Attempt attempt{window, tiling, marks, budget, only_smooth_balls, runs_ahead};
     solve(attempt, tiling.root());
-    const Totals totals = collect_totals();
-    if (attempt.failed()) {
+    Totals totals = collect_totals();
+    if (attempt.failed() || first_jam(window, tiling, totals.probes)) {
       tiling.for_each_tile([&](Tile& tile) { tile.roll_back(); });
       ++progress.statistics.abandoned_windows;
-      return false;
+      return std::nullopt;
     }
     const double next = next_window(window.length, totals.statistics, tiling);
     // A window cut short by the caller's `until` is no reason to shorten the next.
     window_length = next >= window.length && window.length < 0.5 * window_length ? window_length : next;
-    commit(window, {window.end}, totals, from_logs(window, sink));
+    return totals.tally;
+  }
+
+  /// Solves a window past `until` if that is likely to pay, and returns whether it did. It goes no further ahead than
+  /// the world has been left alone, so that an edit never wastes more than has been gained.
+  bool run_ahead(const Model& model, double length, double until, const Sinks& sinks) {
+    const double time = progress.time;
+    const double end = time + std::min(length, time - progress.undisturbed_since);
+    if (!(until - time < kShortStep * (end - time)) || std::isinf(end)) return false;
+    const Window window{model, time, end, common_drift(model, tiling, time)};
+    if (!speculate(window, true)) {
+      progress.undisturbed_since = time;
+      return false;
+    }
+    ++progress.statistics.windows;
+    ++progress.statistics.windows_ahead;
+    future.keep(window, tiling, sinks);
     return true;
+  }
+
+  // Whatever the sink throws, the events stand.
+  void take_from_future(const Model& model, double until, const EventSink& sink) {
+    progress.time = std::min(until, future.end());
+    const std::span<const EventRecord> events = future.take(model, tiling, progress.time, progress.tally);
+    if (progress.time == future.end()) future.drop(model, tiling, progress.time);
+    if (!sink || events.empty()) return;
+    const InStage stage(Stage::outputs);
+    sink(events);
+  }
+
+  /// Comes before every change to the bodies or the model.
+  void disturb(const Model& model) {
+    future.drop(model, tiling, progress.time);
+    progress.undisturbed_since = progress.time;
   }
 
   [[nodiscard]] std::int64_t strict_budget() const {
@@ -98,59 +136,42 @@ struct Solver::State {
     const StrictEnd end = solve_few(window, *tiling.tiles()[0], strict_budget(), totals, sink ? &records : nullptr);
     progress.statistics += totals.statistics;
     ++progress.statistics.strict_windows;
-    commit(window, end, totals, [&] {
+    commit(window, end, totals.tally, [&] {
       if (!records.empty()) sink(records);
     });
   }
 
-  [[nodiscard]] std::function<void()> from_logs(const Window& window, const EventSink& sink) const {
-    if (!sink) return {};
-    return [&] { report_events(window.model, tiling, sink); };
+  [[nodiscard]] std::function<void()> from_logs(const Window& window, const Sinks& sinks) const {
+    if (!sinks.events) return {};
+    return [&] { report_events(window.model, tiling, sinks.needs_pairs, sinks.events); };
   }
 
-  void go_strictly(const Window& window, const EventSink& sink) {
-    tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(window, tile); });
+  void go_strictly(const Window& window, const Sinks& sinks) {
     Attempt attempt{window, tiling, marks, strict_budget(), only_smooth_balls};
+    tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(attempt, tile); });
     const StrictEnd end = passes.local().solve_strictly(attempt);
     ++progress.statistics.strict_windows;
     window_length = std::max(2 * (end.time - window.start), window.length / 16);
-    commit(window, end, collect_totals(), from_logs(window, sink));
+    commit(window, end, collect_totals().tally, from_logs(window, sinks));
   }
 
   // Whatever is thrown here, the window stands.
-  void commit(const Window& window, const StrictEnd& end, const Totals& totals, const std::function<void()>& report) {
+  void commit(const Window& window, const StrictEnd& end, const Tally& tally, const std::function<void()>& report) {
     CAROM_ASSERT(end.time >= window.start && end.time <= window.end);
     progress.time = end.time;
-    progress.tally += totals.tally;
+    progress.tally += tally;
     ++progress.statistics.windows;
     if (report) {
       const InStage stage(Stage::outputs);
       report();
     }
-    std::vector<Flight> suspects;
-    for (const Address address : totals.rattling) suspects.push_back(tiling.body_at(address).flight());
     tiling.migrate(window, end.time);
     if (end.halt) throw Halt(*end.halt);
-    if (suspects.size() >= kRattlesOfAJam && !window.model.hands_over)
-      halt_if_jammed(window.model, std::move(suspects));
-  }
-
-  void halt_if_jammed(const Model& model, std::vector<Flight> suspects) {
-    std::ranges::sort(suspects, {}, &Flight::id);
-    const auto same_body = [](const Flight& a, const Flight& b) { return a.id == b.id; };
-    suspects.erase(std::unique(suspects.begin(), suspects.end(), same_body), suspects.end());
-    const auto nearby = [&](const Bounds& bounds) {
-      std::vector<Flight> flights;
-      for (const Body body : tiling.bodies_near(model, progress.time, bounds)) flights.push_back(body.flight());
-      return flights;
-    };
-    std::vector<Party> jam = find_jam(model, progress.time, suspects, nearby);
-    if (!jam.empty()) throw Halt(Halt::Cause::jam, progress.time, std::move(jam));
   }
 };
 
 Solver::Solver(double time, const Tuning& tuning, const Tally& tally) : state_(std::make_unique<State>()) {
-  state_->progress = {.time = time, .tuning = tuning, .tally = tally};
+  state_->progress = {.time = time, .tuning = tuning, .tally = tally, .undisturbed_since = time};
 }
 
 Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
@@ -163,9 +184,12 @@ Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
 Solver::~Solver() = default;
 
 void Solver::add_flights(const Model& model, std::span<const Flight> flights, std::span<const double> spins) {
+  state_->disturb(model);
   state_->tiling.add(model, time(), flights, spins);
   state_->progress.model_is_new = true;
 }
+
+void Solver::expect(std::int64_t count) { state_->tiling.expect(count); }
 
 void Solver::add(const Model& model, std::span<const BodyState> bodies) {
   std::vector<Flight> flights;
@@ -182,21 +206,30 @@ void Solver::add(const Model& model, std::span<const BodyState> bodies) {
 BodyState Solver::body(const Model& model, Party id) { return state_of(model, state_->tiling.find(id), time()); }
 
 void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
+  state_->disturb(model);
   Flight& flight = state_->tiling.find(id).flight();
   flight = {model.box.wrapped(model.position_at(flight, time())), velocity, time(), id, flight.species};
 }
 
-void Solver::remove(const Model& /*model*/, std::span<const Party> ids) { state_->tiling.remove(ids); }
+void Solver::remove(const Model& model, std::span<const Party> ids) {
+  state_->disturb(model);
+  state_->tiling.remove(ids);
+}
 
-void Solver::renumber_species(const Model& /*model*/, std::span<const std::uint32_t> renumbered) {
+void Solver::renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) {
+  state_->disturb(model);
   state_->tiling.for_each_tile([&](Tile& tile) {
     for (Flight& flight : tile.flights) flight.species = renumbered[flight.species];
   });
 }
 
-void Solver::before_model_changes(const Model& /*model*/) { state_->progress.model_is_new = true; }
+void Solver::before_model_changes(const Model& model) {
+  state_->disturb(model);
+  state_->progress.model_is_new = true;
+}
 
 void Solver::prepare(const Model& model) {
+  if (state_->future.is_kept()) return;
   const InStage stage(Stage::tiling);
   if (std::exchange(state_->progress.model_is_new, false)) {
     if (model.has_friction()) state_->tiling.keep_spins();
@@ -209,41 +242,90 @@ void Solver::prepare(const Model& model) {
 
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   State& state = *state_;
-  const EventSink& sink = sinks.events;
   if (!(until > time())) return;
   if (state.bodies() == 0) {
     state.progress.time = until;
     return;
   }
   const InStage stage(Stage::other, "window");
+  if (state.future.is_kept() && state.future.serves(sinks)) return state.take_from_future(model, until, sinks.events);
+  state.future.drop(model, state.tiling, time());
   prepare(model);
   double length = state.progress.tuning.window;
   if (state.has_few_bodies())
-    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sink);
+    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sinks.events);
 
   if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
   state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
+  if (state.run_ahead(model, length, until, sinks)) return state.take_from_future(model, until, sinks.events);
   for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
     const Window window = state.window_of(model, length, until);
-    if (state.speculate(window, sink)) return;
+    if (const std::optional<Tally> tally = state.speculate(window, false)) {
+      return state.commit(window, {window.end}, *tally, state.from_logs(window, sinks));
+    }
     state.window_length = length = 0.5 * window.length;
   }
   length = std::min(length, guess_window(model, state.tiling, time()));
-  state.go_strictly(state.window_of(model, length, until), sink);
+  state.go_strictly(state.window_of(model, length, until), sinks);
 }
 
-void Solver::visit_flights(const std::function<void(std::span<const Flight>, std::span<const double>)>& visit) const {
+void Solver::visit_flights(const FlightVisitor& visit) const {
   state_->tiling.for_each_tile([&](const Tile& tile) { visit(tile.flights, tile.spins); });
 }
 
+void Solver::visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) const {
+  const Tiling& tiling = state_->tiling;
+  std::vector<Party> ends(tiling.tiles().size());
+  tiling.for_each_tile([&](const Tile& tile) {
+    if (tile.size() > 0) ends[tile.number] = std::ranges::max(tile.flights, {}, &Flight::id).id + 1;
+  });
+  constexpr std::uint32_t kAbsent = ~0U;
+  std::vector<std::uint32_t> indices(std::ranges::max(ends), kAbsent);
+  tiling.for_each_tile([&](const Tile& tile) {
+    for (std::uint32_t place = 0; place < tile.size(); ++place)
+      indices[tile.flights[place].id] = tile.first_body + place;
+  });
+  std::vector<Flight> flights;
+  std::vector<double> spins;
+  for (std::span rest = std::span(indices); !rest.empty();) {
+    const std::span part = rest.first(std::min<std::size_t>(rest.size(), ids_at_once));
+    rest = rest.subspan(part.size());
+    flights.resize(std::remove(part.begin(), part.end(), kAbsent) - part.begin());
+    spins.resize(tiling.keeps_spins() ? flights.size() : 0);
+    for_each_in_runs(std::ssize(flights), [&](std::int64_t row) {
+      const Body body = tiling.body_at(part[row]);
+      flights[row] = body.flight();
+      if (!spins.empty()) spins[row] = *body.spin();
+    });
+    visit(flights, spins);
+  }
+}
+
 void Solver::visit_bodies(const Model& model, const BodyVisitor& visit) const {
-  state_->tiling.for_each_tile([&, now = time()](Tile& tile) {
-    visit_in_runs(
-        tile.size(),
-        [&](std::uint32_t place) {
-          return state_of(model, {&tile, place}, now);
-        },
-        visit);
+  state_->tiling.for_each_tile([&](const Tile& tile) {
+    with_motion(model, [&, now = time(), flights = tile.flights.data()](const auto& motion) {
+      const auto state_at = [&](std::uint32_t place) {
+        const Flight& flight = flights[place];
+        return BodyState{motion.position_at(flight, now), motion.velocity_at(flight, now), tile.spin(place), flight.id,
+                         flight.species};
+      };
+      visit_in_runs(tile.size(), state_at, visit);
+    });
+  });
+}
+
+void Solver::write_positions(const Model& model, const IdSet& removed, std::span<Vec2> positions) const {
+  state_->tiling.for_each_tile([&](const Tile& tile) {
+    with_motion(model, [&](const auto& motion) {
+      const double now = time();
+      const Box box = model.box;
+      const bool has_gaps = removed.count_below(std::numeric_limits<Party>::max()) > 0;
+      for (const Flight& flight : tile.flights) {
+        const Vec2 position = motion.position_at(flight, now);
+        positions[has_gaps ? flight.id - removed.count_below(flight.id) : flight.id] =
+            box.is_wrapped(position) ? position : box.wrapped(position);
+      }
+    });
   });
 }
 

@@ -6,6 +6,8 @@
 
 namespace carom::exact {
 
+using FlightVisitor = std::function<void(std::span<const Flight>, std::span<const double>)>;
+
 class Solver final : public carom::Solver {
  public:
   explicit Solver(double time = 0, const Tuning& tuning = {}, const Tally& tally = {});
@@ -15,6 +17,7 @@ class Solver final : public carom::Solver {
 
   [[nodiscard]] std::unique_ptr<carom::Solver> clone() const override { return std::make_unique<Solver>(*this); }
   [[nodiscard]] SolverKind kind() const override { return SolverKind::exact; }
+  void expect(std::int64_t count) override;
   void add(const Model& model, std::span<const BodyState> bodies) override;
   [[nodiscard]] BodyState body(const Model& model, Party id) override;
   void set_velocity(const Model& model, Party id, Vec2 velocity) override;
@@ -24,6 +27,7 @@ class Solver final : public carom::Solver {
   void prepare(const Model& model) override;
   void advance_window(const Model& model, double until, const Sinks& sinks) override;
   void visit_bodies(const Model& model, const BodyVisitor& visit) const override;
+  void write_positions(const Model& model, const IdSet& removed, std::span<Vec2> positions) const override;
   [[nodiscard]] std::vector<BodyState> bodies_near(const Model& model, const Bounds& bounds) const override;
   [[nodiscard]] double time() const override;
   [[nodiscard]] const Tally& tally() const override;
@@ -31,7 +35,9 @@ class Solver final : public carom::Solver {
   /// Adds bodies on flights that have no event before time(). `spins` has one for each, or none.
   void add_flights(const Model& model, std::span<const Flight> flights, std::span<const double> spins);
   /// Visits all flights and their spins in the same form, in runs of no set order, from several threads at once.
-  void visit_flights(const std::function<void(std::span<const Flight>, std::span<const double>)>& visit) const;
+  void visit_flights(const FlightVisitor& visit) const;
+  /// The same in order of id, on the calling thread, with a run for each `ids_at_once`.
+  void visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) const;
   [[nodiscard]] const Statistics& statistics() const;
 
  private:

@@ -18,6 +18,10 @@ float padded_radius(double radius, Vec2 position, Vec2 step, double duration) {
 Query Tile::query(const Sweep& sweep, std::uint32_t query_number) const {
   const Vec2 position = (sweep.position - origin_) * scale_;
   const Vec2 step = sweep.step * scale_;
+  const bool is_box = std::min(sweep.half_size.x, sweep.half_size.y) < sweep.radius;
+  const auto half = [&](double size) {
+    return is_box ? padded_radius(size * scale_, position, step, sweep.duration) : 0;
+  };
   return {.x = static_cast<float>(position.x),
           .y = static_cast<float>(position.y),
           .step_x = static_cast<float>(step.x),
@@ -25,10 +29,23 @@ Query Tile::query(const Sweep& sweep, std::uint32_t query_number) const {
           .radius = padded_radius(sweep.radius * scale_, position, step, sweep.duration),
           .start = static_cast<float>(sweep.start),
           .duration = static_cast<float>(sweep.duration),
-          .number = query_number};
+          .number = query_number,
+          .half_width = half(sweep.half_size.x),
+          .half_height = half(sweep.half_size.y)};
 }
 
-bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
+void Tile::query_loose(Filter& filter, const FloatBox& box) const {
+  const auto is_near = [&](const FloatBox& held) { return held.overlaps(box); };
+  const auto first = std::ranges::find_if(loose_boxes, is_near);
+  if (first != loose_boxes.end()) {
+    const auto end = std::find_if(loose_boxes.rbegin(), loose_boxes.rend(), is_near).base();
+    filter.add_run({grid.size() + static_cast<std::uint32_t>(first - loose_boxes.begin()),
+                    grid.size() + static_cast<std::uint32_t>(end - loose_boxes.begin())});
+  }
+  for (const std::uint32_t place : strays) filter.add_run({place, place + 1});
+}
+
+bool Tile::set_proxy(const Window& window, std::uint32_t place, double birth, Sweep& sweep) {
   Vec2 shift;
   if (window.periodic) {
     shift = shift_home(window, place, sweep.position);
@@ -46,8 +63,27 @@ bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
   proxies.step_x[place] = static_cast<float>(step.x);
   proxies.step_y[place] = static_cast<float>(step.y);
   proxies.swerve[place] = static_cast<float>(swerve * (1 + kFloatPadding));
-  proxies.born[place] = static_cast<float>(window.fraction(flights[place].time));
+  proxies.born[place] = static_cast<float>(window.fraction(birth));
+  return shift != Vec2{};
+}
 
+void Tile::restore_proxies(const Window& window) {
+  proxies.reset(size());
+  std::vector<const Flight*> history;
+  for (std::uint32_t place = 0; place < size(); ++place) {
+    for (const Flight* flight = &flights[place]; flight != nullptr; flight = previous(*flight))
+      history.push_back(flight);
+    for (bool is_first = true; !history.empty(); history.pop_back(), is_first = false) {
+      const Flight& flight = *history.back();
+      Sweep sweep = window.sweep(flight, std::max(window.start, flight.time), window.end);
+      set_proxy(window, place, flight.time, sweep);
+      if (is_first) proxies.swerve[place] = 0;
+    }
+  }
+}
+
+bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
+  const bool shifted = set_proxy(window, place, flights[place].time, sweep);
   const FloatBox box = to_box(sweep.bounds());
   const float stray = std::max(std::max(anchors[place].x - box.left, box.right - anchors[place].x),
                                std::max(anchors[place].y - box.bottom, box.top - anchors[place].y));
@@ -56,7 +92,7 @@ bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
   } else {
     hold_loose(window, place, sweep);
   }
-  return shift != Vec2{};
+  return shifted;
 }
 
 void Tile::forget_log() {
@@ -73,11 +109,12 @@ void Tile::clear_log() {
   }
   logged = 0;
   log_spins.clear();
+  fixed_hitters.clear();
 }
 
 // Most tiles log a little under one flight for each body.
 std::size_t Tile::log_size_after(std::size_t entries) const {
-  return std::max(entries + entries / 8, 7 * flights.size() / 8) + 16;
+  return std::max(entries + entries / 12, 13 * flights.size() / 16) + 16;
 }
 
 void Tile::grow_log(std::size_t entries) {
@@ -113,6 +150,12 @@ void Tile::gather_spins(std::span<const double> by_stamp) {
 
 void Tile::hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep) {
   loose_bounds.include(sweep.bounds());
+  if (place >= grid.size()) {
+    FloatBox& held = loose_boxes[place - grid.size()];
+    const FloatBox box = to_box(sweep.bounds());
+    held = {std::min(held.left, box.left), std::min(held.bottom, box.bottom), std::max(held.right, box.right),
+            std::max(held.top, box.top)};
+  }
   if (place < grid.size() && std::ranges::find(strays, place) == strays.end()) strays.push_back(place);
   const Vec2 anchor = to_frame(anchors[place]);
   if (!Bounds{anchor, anchor}.grown(window.period * kUnbrokenShare).contains(sweep.path())) {

@@ -80,6 +80,11 @@ class Tile {
   /// whole periods to be near the body's last one, and returns whether it had to.
   bool publish(const Window& window, std::uint32_t place, Sweep& sweep);
 
+  /// A tile that no later join is likely to reach lends its proxies to the next, which saves a fifth of the memory.
+  [[nodiscard]] bool has_proxies() const { return !proxies.x.empty(); }
+  /// Makes them anew from the log, for a tile that has no loose body.
+  void restore_proxies(const Window& window);
+
   /// Makes the margin hold a body that strays this far from its anchor.
   void widen_margin(float stray) {
     if (stray + rounding_ <= margin) return;
@@ -99,6 +104,11 @@ class Tile {
            (loose_bounds.empty() && 8 * margin * unit_ < std::min(window.period.x, window.period.y));
   }
 
+  /// Whether that is sure of any two that stay within the widest margin.
+  [[nodiscard]] bool is_far_from_its_images(const Window& window) const {
+    return 8 * widest_margin_ * unit_ < std::min(window.period.x, window.period.y);
+  }
+
   /// The whole periods that bring a position of a body nearest to its anchor.
   [[nodiscard]] Vec2 shift_home(const Window& window, std::uint32_t place, Vec2 position) const {
     return window.shift_towards(to_frame(anchors[place]), position);
@@ -108,11 +118,8 @@ class Tile {
   void query_cells(Filter& filter, const Bounds& bounds) const {
     if (bounds.overlaps(cell_bounds)) filter.add_runs(grid, to_box(bounds).grown(margin));
   }
-  /// Adds to it the runs of all loose bodies.
-  void query_loose(Filter& filter) const {
-    filter.add_run({grid.size(), size()});
-    for (const std::uint32_t place : strays) filter.add_run({place, place + 1});
-  }
+  /// Adds to it runs that hold the loose bodies that may enter `box`.
+  void query_loose(Filter& filter, const FloatBox& box) const;
   [[nodiscard]] Query query(const Sweep& sweep, std::uint32_t query_number) const;
 
   /// The sweep of a query in the tile's floats.
@@ -132,6 +139,7 @@ class Tile {
   void expect_ends(std::size_t count) {
     if (logged + count > log.size()) [[unlikely]]
       grow_log(logged + count);
+    if (logs_contributions) log_contributions.resize(log.size());
   }
   /// Copies a body's flight to the log, as an event with the body of index `partner` is about to end it.
   [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, std::uint32_t partner) {
@@ -143,6 +151,10 @@ class Tile {
     if (!spins.empty()) [[unlikely]]
       log_spins.push_back(spins[place]);
     return flight;
+  }
+  /// Where to note what the event that began `flight` has added to the tally, if that is noted.
+  [[nodiscard]] Contribution* contribution_of(const Flight& flight) {
+    return logs_contributions ? &log_contributions[flight.stamp] : nullptr;
   }
   /// Takes back a body's last event, for that body alone.
   void reopen_flight(std::uint32_t place) {
@@ -194,7 +206,11 @@ class Tile {
   std::size_t logged = 0;     ///< How much of the log is in use.
   std::vector<Flight> log;
   std::vector<std::uint32_t> log_partners;  ///< By Body::index().
-  std::vector<double> log_spins;            ///< Empty in a world without spins.
+  /// Only in a window that runs ahead: for each event, beside the flight that it ended of its body of lower id.
+  std::vector<Contribution> log_contributions;
+  bool logs_contributions = false;
+  std::vector<std::uint32_t> fixed_hitters;  ///< The places of bodies that have met something fixed, with repeats.
+  std::vector<double> log_spins;             ///< Empty in a world without spins.
 
   Grid grid;
   Proxies proxies;
@@ -203,10 +219,11 @@ class Tile {
   std::vector<std::uint32_t> strays;  ///< Bodies in cells that have come loose since the sort.
   Bounds cell_bounds;                 ///< Of all that the bodies in cells do, in the window's frame.
   Bounds loose_bounds;
-  Bounds clear;          ///< See Window::clear_box(). Empty if the tile is blurred.
-  bool blurred = false;  ///< Some body may reach its precision_limit().
-  double travel = 0;     ///< The bodies' steps in units of their spacing, summed.
-  bool crowded = false;  ///< The bodies may be too uneven for one grid.
+  std::vector<FloatBox> loose_boxes;  ///< The same for each body that is not in a cell.
+  Bounds clear;                       ///< See Window::clear_box(). Empty if the tile is blurred.
+  bool blurred = false;               ///< Some body may reach its precision_limit().
+  double travel = 0;                  ///< The bodies' steps in units of their spacing, summed.
+  bool crowded = false;               ///< The bodies may be too uneven for one grid.
 
   std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
@@ -226,6 +243,7 @@ class Tile {
   void pad_radii(const Window& window, const FloatBox& extent, double oldest, SortScratch& scratch);
   void choose_anchors(SortScratch& scratch) const;
   void move_into_places(SortScratch& scratch);
+  bool set_proxy(const Window& window, std::uint32_t place, double birth, Sweep& sweep);
   void hold_loose(const Window& window, std::uint32_t place, const Sweep& sweep);
   [[nodiscard]] std::size_t log_size_after(std::size_t entries) const;
   void grow_log(std::size_t entries);
@@ -250,7 +268,6 @@ struct Body {
 
   [[nodiscard]] Flight& flight() const { return tile->flights[place]; }
   [[nodiscard]] double* spin() const { return tile->spins.empty() ? nullptr : &tile->spins[place]; }
-  [[nodiscard]] Address address() const { return {tile->number, place}; }
   /// A number below the count of bodies.
   [[nodiscard]] std::uint32_t index() const { return tile->first_body + place; }
 };

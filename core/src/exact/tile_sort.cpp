@@ -20,7 +20,7 @@ constexpr float kReachSteps = 2.8F;
 constexpr float kWidestMarginReaches = 1.8F;
 /// The share of a vector that a query's run in one row should fill. More would often spill into a second vector.
 constexpr float kRunFill = lanes::kCount > 8 ? 0.55F : 0.7F;
-constexpr float kColumnsPerRowHeight = 8;
+constexpr float kColumnsPerRowHeight = 6;
 /// Steps count towards Tile::travel up to this many spacings, so that one bullet does not shorten every window.
 constexpr float kLongestTravel = 30;
 
@@ -53,6 +53,7 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
   clear_log();
   strays.clear();
+  loose_boxes.clear();
   cell_bounds = loose_bounds = {};
   travel = 0;
   if (flights.empty()) {
@@ -198,6 +199,7 @@ void Tile::move_into_places(SortScratch& scratch) {
 
   const std::uint32_t held = grid.size();
   for (std::size_t place = held; place < count; ++place) anchors[place] = {proxies.x[place], proxies.y[place]};
+  loose_boxes.assign(count - held, to_box({}));
   margin = 0;
   if (held == 0) return;
   const auto step_x = column(proxies.step_x, held);

@@ -32,9 +32,15 @@ Bounds body_bounds(const Model& model, const Flight& flight, double time) {
   return Bounds{position, position}.grown(half_extent(model.species_of(flight)));
 }
 
+/// Where a body is among regions that have drifted by `slip`.
+[[gnu::flatten]] inline Vec2 place_of(const Model& model, const Flight& flight, double time, Vec2 slip) {
+  const Vec2 position = model.position_at(flight, time);
+  return slip == Vec2{} ? position : model.box.wrapped(position - slip);
+}
+
 class Builder {
  public:
-  Builder(const Model& model, double time) : model_(model), time_(time) {}
+  Builder(const Model& model, double time, Vec2 slip) : model_(model), time_(time), slip_(slip) {}
 
   /// Makes `node` a subtree of at least `leaves` tiles, a power of two, as far as the bodies of `all` go.
   void build(Node& node, Tile& all, std::size_t leaves) const {
@@ -69,7 +75,7 @@ class Builder {
     std::vector<float> x;
     std::vector<float> y;
     for (const Flight& flight : flights) {
-      const Vec2 position = (model_.position_at(flight, time_) - bounds.low) / unit;
+      const Vec2 position = (place(flight) - bounds.low) / unit;
       x.push_back(static_cast<float>(position.x));
       y.push_back(static_cast<float>(position.y));
     }
@@ -81,15 +87,14 @@ class Builder {
   }
 
  private:
+  [[nodiscard]] Vec2 place(const Flight& flight) const { return place_of(model_, flight, time_, slip_); }
+
   /// Chooses the node's cut, and moves the bodies below it to the front. Returns how many: none or all for a leaf.
   std::size_t divide(Node& node, std::span<Flight> flights, std::size_t leaves) const {
     const bool by_count = leaves > 1 && flights.size() > 1;
     if (!by_count && !uneven(flights)) return 0;
-    const auto coordinate = [&](const Flight& flight) { return along(model_.position_at(flight, time_), node.axis); };
-    const auto partition = [&] {
-      const auto is_below = [&](const Flight& flight) { return coordinate(flight) < node.cut; };
-      return static_cast<std::size_t>(std::partition(flights.begin(), flights.end(), is_below) - flights.begin());
-    };
+    const auto coordinate = [&](const Flight& flight) { return along(place(flight), node.axis); };
+    const auto partition = [&] { return move_to_front(flights, node.axis, node.cut); };
     if (by_count) {
       const auto quantile = [&](int axis, double share) {
         node.axis = axis;
@@ -106,14 +111,21 @@ class Builder {
     return partition();
   }
 
-  [[nodiscard]] Bounds extent(std::span<const Flight> flights) const {
+  /// Those below a cut. Returns how many.
+  [[gnu::flatten]] std::size_t move_to_front(std::span<Flight> flights, int axis, double cut) const {
+    const auto is_below = [&](const Flight& flight) { return along(place(flight), axis) < cut; };
+    return std::partition(flights.begin(), flights.end(), is_below) - flights.begin();
+  }
+
+  [[nodiscard, gnu::flatten]] Bounds extent(std::span<const Flight> flights) const {
     Bounds bounds;
-    for (const Flight& flight : flights) bounds.include(model_.position_at(flight, time_));
+    for (const Flight& flight : flights) bounds.include(place(flight));
     return bounds;
   }
 
   const Model& model_;
   double time_;
+  Vec2 slip_;
 };
 
 void append_bodies(Tile& all, const Tile& tile) {
@@ -135,16 +147,15 @@ void move_cuts(Node& node, Vec2 offset) {
 
 }  // namespace
 
-Vec2 home_of(const Model& model, const Node& leaf) {
-  const Vec2 centre = model.box.clipped(leaf.region).centre();
+Vec2 Tiling::home_of(const Model& model, const Tile& tile) const {
+  const Vec2 centre = region_of(model, *tile.node).centre();
   return {model.box.periodic[0] ? centre.x : 0, model.box.periodic[1] ? centre.y : 0};
 }
 
-void note_leaving(const Window& window, double time, Tile& tile, Filter& filter) {
+void Tiling::note_leaving(const Window& window, double time, Tile& tile, Filter& filter) const {
   if (tile.node->parent == nullptr) return;
-  // In open space the cuts go along with the frame, and so stand still in it.
-  const Vec2 offset = window.model.box.size ? window.frame_offset(time) : Vec2{};
-  const FloatBox region = tile.to_box(window.model.box.clipped(tile.node->region).shifted(-offset));
+  const Vec2 offset = window.frame_offset(time) - window.tile_offset(time);
+  const FloatBox region = tile.to_box(region_of(window.model, *tile.node).shifted(-offset));
   const float radius = tile.flights.empty() ? 0 : tile.proxies.radius[tile.size() / 2];
   const auto now = static_cast<float>(window.fraction(time));
   const std::span places = filter.find_outside(tile.proxies, tile.size(), region.grown(radius), now, now);
@@ -161,7 +172,7 @@ void Tiling::add(const Model& model, double time, std::span<const Flight> flight
   if (std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const Flight& flight = flights[index];
-    Tile& tile = tile_at(model.position_at(flight, time));
+    Tile& tile = tile_at(model, flight, time);
     tile.flights.push_back(flight);
     if (keeps_spins_) tile.spins.push_back(spins.empty() ? 0 : spins[index]);
     tile.crowded = true;
@@ -169,6 +180,10 @@ void Tiling::add(const Model& model, double time, std::span<const Flight> flight
     if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
   }
   number_tiles();
+}
+
+void Tiling::expect(std::size_t count) {
+  if (tiles_.size() == 1 && count > body_count_) tiles_[0]->flights.reserve(body_count_ + count);
 }
 
 void Tiling::keep_spins() {
@@ -239,7 +254,8 @@ std::vector<Body> Tiling::bodies_near(const Model& model, double time, const Bou
   return near;
 }
 
-Tile& Tiling::tile_at(Vec2 position) const {
+Tile& Tiling::tile_at(const Model& model, const Flight& flight, double time) const {
+  const Vec2 position = place_of(model, flight, time, slip_);
   const Node* node = root_.get();
   while (!node->tile) node = node->halves[along(position, node->axis) < node->cut ? 0 : 1].get();
   return *node->tile;
@@ -250,7 +266,7 @@ void Tiling::rebalance(const Model& model, double time, int tile_bodies) {
   if (leaves > planned_leaves_ || 2 * leaves < planned_leaves_ || 2 * tiles_.size() > 3 * built_leaves_ + 4) {
     return rebuild(model, time, leaves);
   }
-  const Builder builder(model, time);
+  const Builder builder(model, time, slip_);
   const std::size_t most_bodies = 7 * body_count_ / (4 * leaves) + 8;
   for (Tile* tile : tiles_) {
     const bool large = tile->size() > most_bodies;
@@ -270,7 +286,7 @@ void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
     *tile = {};
   }
   root_ = std::make_unique<Node>(Node{.region = kPlane});
-  Builder(model, time).build(*root_, all, leaves);
+  Builder(model, time, slip_).build(*root_, all, leaves);
   number_tiles();
   planned_leaves_ = leaves;
   built_leaves_ = tiles_.size();
@@ -297,8 +313,12 @@ void Tiling::migrate(const Window& window, double time) {
   const InStage stage(Stage::tiling, "migrate");
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
 
-  // In open space the cuts go along with the frame, and so with a cloud that drifts or falls.
-  if (!window.model.box.size) move_cuts(*root_, window.frame_offset(time));
+  // The cuts go along with a cloud that drifts or falls.
+  if (window.model.box.size) {
+    slip_ = window.model.box.wrapped(slip_ + window.tile_offset(time));
+  } else {
+    move_cuts(*root_, window.tile_offset(time));
+  }
   migrants_.resize(tiles_.size());
   for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
   // Each tile's migrants lie in runs by destination. Only those runs are dealt out by one thread.
@@ -317,7 +337,8 @@ void Tiling::migrate(const Window& window, double time) {
       for (const Migrant& migrant : run) {
         tile.flights.push_back(migrant.flight);
         if (keeps_spins_) tile.spins.push_back(migrant.spin);
-        reached.include(window.model.position_at(migrant.flight, time) - window.frame_offset(time));
+        const Vec2 position = window.model.position_at(migrant.flight, time) - window.frame_offset(time);
+        reached.include(position + window.shift_towards(tile.cell_bounds.centre(), position));
       }
     }
     // One body far from the rest would put all of those in one cell, so the tile must be split before it is sorted.
@@ -331,7 +352,7 @@ void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::v
   migrants.clear();
   for (; !tile.leaving.empty(); tile.leaving.pop_back()) {
     const std::uint32_t place = tile.leaving.back();
-    Tile& destination = tile_at(window.model.position_at(tile.flights[place], time));
+    Tile& destination = tile_at(window.model, tile.flights[place], time);
     if (&destination == &tile) continue;
     migrants.push_back({tile.flights[place], tile.spin(place), destination.number});
     tile.erase(place);

@@ -35,8 +35,11 @@ class Tiling {
 
   /// `spins` has one for each flight, or none.
   void add(const Model& model, double time, std::span<const Flight> flights, std::span<const double> spins);
+  /// Makes room for many bodies that are about to be added, if they would all go into one tile.
+  void expect(std::size_t count);
   /// Gives every tile its column of spins, for good.
   void keep_spins();
+  [[nodiscard]] bool keeps_spins() const { return keeps_spins_; }
   /// The first look-up after a window reads all bodies.
   [[nodiscard]] Body find(Party id);
   void remove(std::span<const Party> ids);
@@ -47,6 +50,16 @@ class Tiling {
   /// `tile_bodies` of 0 leaves the size of a tile to the count and the threads.
   void rebalance(const Model& model, double time, int tile_bodies);
 
+  /// Where a node's bodies belong as a window begins, in the periodic image that its tiles take them in.
+  [[nodiscard]] Bounds region_of(const Model& model, const Node& node) const {
+    return model.box.clipped(node.region).shifted(slip_);
+  }
+  /// The point to which a tile's bodies take their nearest periodic image.
+  [[nodiscard]] Vec2 home_of(const Model& model, const Tile& tile) const;
+
+  /// Tells migrate() which of a tile's bodies to look at, from their proxies while these are in the cache. One that a
+  /// later pass sends elsewhere waits a window longer, which does no harm.
+  void note_leaving(const Window& window, double time, Tile& tile, Filter& filter) const;
   /// Ends a window at `time`: moves the bodies that have left their tile's region to the tile that they are now in.
   void migrate(const Window& window, double time);
 
@@ -58,7 +71,6 @@ class Tiling {
 
   [[nodiscard]] Node& root() const { return *root_; }
   [[nodiscard]] std::span<Tile* const> tiles() const { return tiles_; }
-  [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
   /// By Body::index().
   [[nodiscard]] Body body_at(std::uint32_t index) const {
     std::uint32_t number = first_tiles_[index / kIndicesPerEntry];
@@ -70,13 +82,18 @@ class Tiling {
  private:
   static constexpr std::uint32_t kIndicesPerEntry = 256;
 
+  struct Address {
+    std::uint32_t tile;
+    std::uint32_t place;
+  };
   struct Migrant {
     Flight flight;
     double spin;
     std::uint32_t destination;
   };
 
-  [[nodiscard]] Tile& tile_at(Vec2 position) const;
+  [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
+  [[nodiscard]] Tile& tile_at(const Model& model, const Flight& flight, double time) const;
   void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
   void rebuild(const Model& model, double time, std::size_t leaves);
   void number_tiles();
@@ -88,17 +105,11 @@ class Tiling {
   std::vector<std::vector<Migrant>> migrants_;  ///< By the tile that they leave.
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
+  Vec2 slip_;                       ///< How far the regions have drifted along the periodic axes, within a period.
   bool keeps_spins_ = false;
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.
 };
-
-/// Tells Tiling::migrate() which of a tile's bodies to look at, from their proxies while these are in the cache. One
-/// that a later pass sends elsewhere waits a window longer, which does no harm.
-void note_leaving(const Window& window, double time, Tile& tile, Filter& filter);
-
-/// The point to which a tile's bodies take their nearest periodic image.
-Vec2 home_of(const Model& model, const Node& leaf);
 
 }  // namespace carom::exact

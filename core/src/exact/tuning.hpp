@@ -16,9 +16,11 @@ struct Statistics {
   std::int64_t windows = 0;
   std::int64_t abandoned_windows = 0;  ///< Over budget, and taken back.
   std::int64_t strict_windows = 0;     ///< Taken one event at a time.
+  std::int64_t windows_ahead = 0;      ///< Solved past the time that was asked for.
   std::int64_t undone_events = 0;
   std::int64_t handed_over_hits = 0;  ///< Between two tiles, and so left to a coarser pass.
   std::int64_t rewinds = 0;           ///< Long logs undone because searching them cost more.
+  std::int64_t restored_tiles = 0;    ///< Reached by a join after they had given up their proxies.
   std::int64_t served_hits = 0;       ///< Taken from a calendar, stale ones too.
   std::int64_t applied_events = 0;    ///< Undone ones too.
   std::int64_t batches = 0;           ///< Colours applied.

@@ -28,30 +28,34 @@ Vec2 period_of(const Model& model) {
 
 }  // namespace
 
-Window::Window(const Model& world, double from, double until, Vec2 drift)
+Window::Window(const Model& world, double from, double until, Vec2 shared_drift)
     : model(world),
       start(from),
       end(until),
       length(until - from),
       periodic(world.box.is_periodic()),
       period(period_of(world)),
+      drift(shared_drift),
       // The reciprocal of a subnormal length would be infinite.
       per_length_(std::min(1 / length, std::numeric_limits<double>::max())),
       pull_(taxicab_length(world.gravity)),
-      // In a box, the frame is thrown so as to come back: it then moves g t^2 / 8 at most.
-      frame_velocity_(world.box.size ? world.gravity * (-0.5 * length) : drift),
+      // In a box, the frame is thrown so as to come back: drift aside, it then moves g t^2 / 8 at most.
+      frame_velocity_(world.box.size ? drift + world.gravity * (-0.5 * length) : drift),
       frame_slack_(kDoublePadding * (taxicab_length(world.box.size.value_or(Vec2{})) +
                                      (taxicab_length(frame_velocity_) + pull_ * length) * end)) {}
 
 Bounds Window::clear_box(const Bounds& wanted) const {
-  const double frame_travel = model.box.size ? pull_ * length * length / 8 : world_speed(0) * length;
+  const double fall = model.box.size ? pull_ * length * length / 8 : pull_ * length * length;
+  const Vec2 frame_travel = absolute(drift) * length + Vec2{fall, fall};
   Bounds clear = model.box.size ? Bounds{{0, 0}, *model.box.size}.grown(-frame_travel) : kPlane;
   if (model.fixtures.empty()) return clear;
   clear = intersection(clear, wanted);
   model.fixtures.grid().visit(clear.grown(frame_travel), [&](int index) {
     const Feature& feature = model.fixtures.feature(index);
-    const Bounds taken = feature.bounds().grown(frame_travel + kDoublePadding * taxicab_length(feature.centre) +
-                                                kDoublePadding * taxicab_length(feature.half_extent()));
+    const Bounds taken = feature.bounds()
+                             .grown(frame_travel)
+                             .grown(kDoublePadding * taxicab_length(feature.centre) +
+                                    kDoublePadding * taxicab_length(feature.half_extent()));
     if (!clear.empty() && clear.overlaps(taken)) clear = largest_part_beside(clear, taken);
   });
   return clear;

@@ -29,8 +29,8 @@ struct Sweep {
 /// The frame falls with gravity, so that balls cross it in straight lines. At `start` it is the world's own.
 class Window {
  public:
-  /// `drift` is a velocity that the bodies share. Only open space has a use for it.
-  Window(const Model& world, double from, double until, Vec2 drift);
+  /// `shared_drift` is a velocity that the bodies share. It is 0 along a walled axis.
+  Window(const Model& world, double from, double until, Vec2 shared_drift);
 
   const Model& model;
   const double start;
@@ -38,11 +38,17 @@ class Window {
   const double length;
   const bool periodic;
   const Vec2 period;  ///< Infinite on an axis that has none.
+  const Vec2 drift;
 
   /// Where the frame's origin is in the world.
   [[nodiscard]] Vec2 frame_offset(double time) const {
     const double age = time - start;
     return (frame_velocity_ + model.gravity * (0.5 * age)) * age;
+  }
+
+  /// How far the tiles have moved: with the frame in open space, and with the drift in a box.
+  [[nodiscard]] Vec2 tile_offset(double time) const {
+    return model.box.size ? drift * (time - start) : frame_offset(time);
   }
 
   [[nodiscard]] double duration(double from, double until) const { return (until - from) * per_length_; }

@@ -95,7 +95,7 @@ std::vector<FillPlan> FillPlan::plan(const Model& model, std::span<const Fill> f
   std::vector<LooseBall> balls;
   validate_each(fills, [&](const Fill& fill) {
     const auto index = static_cast<std::uint32_t>(plans.size());
-    plans.push_back({model, fill, ids[index].count, surroundings.is_clear});
+    plans.push_back({model, fill, ids[index].count, surroundings});
     if (fill.layout != Layout::random) return;
     for (BodyId ball = 0; ball < ids[index].count; ++ball) balls.push_back({{}, radius_of(fill, ball), index});
   });
@@ -104,14 +104,15 @@ std::vector<FillPlan> FillPlan::plan(const Model& model, std::span<const Fill> f
   return plans;
 }
 
-FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear) : fill_(fill) {
+FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings)
+    : fill_(fill) {
   const Bounds region = fill_region(model, fill);
   validate_scale(model, {.radius = fill.radius.largest}, {}, "region");
   for (const Vec2 corner : {region.low, region.high}) {
     validate_scale(model, {.radius = fill.radius.smallest}, corner, "region");
   }
   if (fill.layout != Layout::random) {
-    FillSites chosen = choose_sites(model, fill, count, is_clear);
+    FillSites chosen = choose_sites(model, fill, count, surroundings);
     lattice_ = chosen.lattice;
     sites_ = std::move(chosen.sites);
   }
@@ -131,7 +132,8 @@ Vec2 FillPlan::position(std::int64_t ball) const {
 }
 
 Vec2 FillPlan::velocity(std::int64_t ball) const {
-  return velocity_scale_ == 0 ? fill_.velocity : fill_.velocity + (raw_velocity(ball) - raw_drift_) * velocity_scale_;
+  return velocity_scale_ == 0 ? fill_.velocity
+                              : fill_.velocity + (raw_velocities_[ball] - raw_drift_) * velocity_scale_;
 }
 
 /// Maxwell's distribution at temperature 1.
@@ -140,8 +142,9 @@ Vec2 FillPlan::raw_velocity(std::int64_t ball) const {
 }
 
 void FillPlan::set_temperature(const Model& model, std::int64_t count) {
+  raw_velocities_.resize(count);
   const Moments raw = sum_over_indices(count, [&](std::int64_t ball) {
-    const Vec2 velocity = raw_velocity(ball);
+    const Vec2 velocity = raw_velocities_[ball] = raw_velocity(ball);
     const double m = mass(ball);
     return Moments{m, velocity * m, m * dot(velocity, velocity) / 2};
   });

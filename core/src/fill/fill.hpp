@@ -7,7 +7,7 @@
 #include <carom/world.hpp>
 
 #include "collision/overlap.hpp"
-#include "fill/lattice.hpp"
+#include "fill/clear_sites.hpp"
 
 namespace carom {
 
@@ -26,14 +26,12 @@ Bounds shared_region(const Model& model, std::span<const Fill> fills);
 /// How many fills, from the first on, share their room: random ones whose regions overlap. At least one.
 std::size_t fills_placed_together(const Model& model, std::span<const Fill> fills);
 
-/// Whether a ball of this radius would be clear of everything. Called from several threads at once.
-using IsClear = std::function<bool(Vec2 position, double radius)>;
-
 /// What was there before a fill.
 struct Surroundings {
   IsClear is_clear;
   /// Those of a ball whose gap is under a margin, but for the sides of the box. Called from several threads at once.
   std::function<std::vector<Contact>(Vec2 position, double radius, double margin)> contacts;
+  ClearSites& sites;
 };
 
 /// The balls of a fill. Each is a pure function of its index, so they can be made in any order, a few at a time.
@@ -49,7 +47,7 @@ class FillPlan {
   [[nodiscard]] Vec2 velocity(std::int64_t ball) const;
 
  private:
-  FillPlan(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear);
+  FillPlan(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings);
 
   [[nodiscard]] Vec2 raw_velocity(std::int64_t ball) const;
   void set_temperature(const Model& model, std::int64_t count);
@@ -58,6 +56,7 @@ class FillPlan {
   Lattice lattice_;
   std::vector<std::int64_t> sites_;
   std::vector<Vec2> places_;  ///< Of a random layout, which has no lattice.
+  std::vector<Vec2> raw_velocities_;
   Vec2 raw_drift_;
   double velocity_scale_ = 0;
 };

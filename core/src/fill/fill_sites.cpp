@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "model/validation.hpp"
-#include "parallel/loops.hpp"
 
 namespace carom {
 namespace {
@@ -11,8 +10,8 @@ namespace {
 /// Looks for clear sites on one lattice after another. The last one tried is the one to use.
 class SiteSearch {
  public:
-  SiteSearch(const LatticeRoom& room, std::int64_t count, const IsClear& is_clear)
-      : room_(room), count_(count), most_sites_(64 * count + (1 << 22)), is_clear_(is_clear) {}
+  SiteSearch(const LatticeRoom& room, std::int64_t count, const Surroundings& surroundings)
+      : room_(room), count_(count), most_sites_(64 * count + (1 << 22)), surroundings_(surroundings) {}
 
   /// Tries ever finer lattices, each by as much as the last was short, up to the finest that there is.
   bool spread(bool hexagonal) {
@@ -21,7 +20,7 @@ class SiteSearch {
       const auto lattice = spread_lattice(room_, hexagonal, sites);
       if (!lattice) break;
       if (holds_all(*lattice, lattice->site_count())) return true;
-      const double shortfall = static_cast<double>(count_) / static_cast<double>(clear_count_ + 1);
+      const double shortfall = static_cast<double>(count_) / static_cast<double>(sheet_->clear_count + 1);
       const double growth = std::clamp(shortfall, 1 + least_growth, 2.0);
       sites = static_cast<std::int64_t>(static_cast<double>(lattice->site_count()) * growth) + 1;
     }
@@ -41,12 +40,12 @@ class SiteSearch {
 
   /// The first clear sites, or clear sites with the vacancies spaced evenly among them.
   [[nodiscard]] FillSites take(bool evenly) const {
-    FillSites chosen{.lattice = lattice_};
+    FillSites chosen{.lattice = sheet_->lattice};
     chosen.sites.reserve(count_);
-    const std::int64_t among = evenly ? clear_count_ : count_;
+    const std::int64_t among = evenly ? sheet_->clear_count : count_;
     std::int64_t due = among / 2;
     for (std::int64_t site = 0; std::ssize(chosen.sites) < count_; ++site) {
-      if (clear_[site] == 0) continue;
+      if (sheet_->is_clear[site] == 0) continue;
       due += count_;
       if (due < among) continue;
       due -= among;
@@ -60,27 +59,21 @@ class SiteSearch {
 
  private:
   bool holds_all(const Lattice& lattice, std::int64_t sites) {
-    lattice_ = lattice;
-    clear_.resize(sites);
-    clear_count_ = sum_over_indices(sites, [&](std::int64_t site) -> std::int64_t {
-      return clear_[site] = is_clear_(lattice.site(site), room_.diameter / 2) ? 1 : 0;
-    });
-    return clear_count_ >= count_;
+    sheet_ = &surroundings_.sites.sheet(lattice, sites, room_.diameter / 2, surroundings_.is_clear);
+    return sheet_->clear_count >= count_;
   }
 
   bool holds_all_at_last(const Lattice& lattice, std::int64_t sites) {
     const bool enough = holds_all(lattice, sites);
-    capacity_ = std::max(capacity_, clear_count_);
+    capacity_ = std::max(capacity_, sheet_->clear_count);
     return enough;
   }
 
   LatticeRoom room_;
   std::int64_t count_;
   std::int64_t most_sites_;  ///< Bounds the search in a vast region that is nearly all taken.
-  const IsClear& is_clear_;
-  Lattice lattice_;
-  std::vector<std::uint8_t> clear_;
-  std::int64_t clear_count_ = 0;
+  const Surroundings& surroundings_;
+  const ClearSites::Sheet* sheet_ = nullptr;
   std::int64_t capacity_ = 0;
 };
 
@@ -99,8 +92,8 @@ LatticeRoom room_for(const Model& model, const Fill& fill) {
 
 }  // namespace
 
-FillSites choose_sites(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear) {
-  SiteSearch search(room_for(model, fill), count, is_clear);
+FillSites choose_sites(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings) {
+  SiteSearch search(room_for(model, fill), count, surroundings);
   const auto fits = [&](bool hexagonal) {
     return fill.spacing ? search.stack(hexagonal, *fill.spacing) : search.spread(hexagonal);
   };

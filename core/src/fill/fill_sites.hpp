@@ -11,6 +11,6 @@ struct FillSites {
 };
 
 /// Throws DefinitionError, saying how many would fit, unless `count` do.
-FillSites choose_sites(const Model& model, const Fill& fill, std::int64_t count, const IsClear& is_clear);
+FillSites choose_sites(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings);
 
 }  // namespace carom

@@ -50,6 +50,27 @@ Vec2 Lattice::site(std::int64_t index) const {
   return first + Vec2{pitch.x * static_cast<double>(column), pitch.y * static_cast<double>(row)};
 }
 
+void Lattice::for_each_site_near(const Bounds& bounds, const std::function<void(std::int64_t)>& visit) const {
+  const auto lines_near = [&](int axis) {
+    const auto last = static_cast<double>(lines[axis] - 1);
+    const auto line_at = [&](Vec2 point) { return along(point - first, axis) / along(pitch, axis); };
+    if (!(along(pitch, axis) > 0)) return std::array<std::int64_t, 2>{0, lines[axis] - 1};
+    return std::array{static_cast<std::int64_t>(std::clamp(std::floor(line_at(bounds.low)), 0.0, last)),
+                      static_cast<std::int64_t>(std::clamp(std::ceil(line_at(bounds.high)), 0.0, last))};
+  };
+  const auto [first_column, last_column] = lines_near(0);
+  const auto [first_row, last_row] = lines_near(1);
+  for (std::int64_t row = first_row; row <= last_row; ++row) {
+    for (std::int64_t column = first_column; column <= last_column; ++column) {
+      if (!hexagonal) {
+        visit(row * lines[0] + column);
+      } else if ((row + column) % 2 == 0) {
+        visit(row / 2 * lines[0] + row % 2 * ((lines[0] + 1) / 2) + column / 2);
+      }
+    }
+  }
+}
+
 std::optional<Lattice> spread_lattice(const LatticeRoom& room, bool hexagonal, std::int64_t sites) {
   if (!holds_a_disk(room)) return std::nullopt;
   Lattice best;

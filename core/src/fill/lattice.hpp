@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "base/plane.hpp"
@@ -32,6 +33,10 @@ struct Lattice {
   }
   /// Sites count from the bottom row up.
   [[nodiscard]] Vec2 site(std::int64_t index) const;
+  /// Calls `visit` with the index of every site within `bounds`, and of a few more.
+  void for_each_site_near(const Bounds& bounds, const std::function<void(std::int64_t)>& visit) const;
+
+  friend bool operator==(const Lattice&, const Lattice&) = default;
 };
 
 /// The lattice of at least `sites` sites that keeps them farthest apart, or none if their disks would overlap.

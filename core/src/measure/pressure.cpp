@@ -55,11 +55,14 @@ double variance_per_block(std::span<const double> integrals) {
 }  // namespace
 
 PressureReading read_pressure(const Engine& engine) {
+  return read_pressure(engine, engine.model().box.is_fully_periodic() ? totals_of(engine) : Totals{});
+}
+
+PressureReading read_pressure(const Engine& engine, const Totals& totals) {
   const Model& model = engine.model();
   const Tally& tally = engine.tally();
   const Vec2 size = *model.box.size;
   if (model.box.is_fully_periodic()) {
-    const Totals totals = totals_of(engine);
     const double area = size.x * size.y;
     return {engine.time(), tally.virial.value() / (2 * area),
             static_cast<double>(totals.balls) * totals.temperature / area, tally.pair_collisions};

@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "measure/run_state.hpp"
+#include "measure/totals.hpp"
 #include "world/run.hpp"
 
 namespace carom {
 
 PressureReading read_pressure(const Engine& engine);
+/// For a caller that has the totals already.
+PressureReading read_pressure(const Engine& engine, const Totals& totals);
 
 /// The integral of the pressure between two readings. The kinetic part is taken to change evenly.
 double pressure_integral(const PressureReading& from, const PressureReading& to);

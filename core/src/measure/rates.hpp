@@ -24,6 +24,7 @@ class RateMeter : public Observer {
   [[nodiscard]] bool wants_events(const Engine& engine) const override {
     return !names_.empty() && engine.solver().kind() == SolverKind::exact;
   }
+  [[nodiscard]] bool wants_pairs() const override { return false; }
   void record(const Engine& engine, std::span<const EventRecord> events) override;
   void save(RunState& state) override { state.rates = state_; }
 

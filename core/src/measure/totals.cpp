@@ -3,39 +3,116 @@
 namespace carom {
 namespace {
 
-/// The balls' energy of translation, in the frame of their centre of mass if the box is fully periodic.
+enum Term : std::uint8_t {
+  kKinetic,
+  kPotential,
+  kPx,
+  kPy,
+  kBalls,
+  kBallMass,
+  kBallPx,
+  kBallPy,
+  kTranslation,
+  kTermCount
+};
+using Sums = std::array<ExactSum, kTermCount>;
+
+/// Terms are gathered this many at a time, to be summed on whole vectors.
+constexpr std::size_t kTermsAtOnce = 128;
+
+double translation_energy(double mass, Vec2 velocity) { return mass * dot(velocity, velocity) / 2; }
+
+/// Calls `add(sums, bodies)` with all bodies, up to kTermsAtOnce at a time.
+template <std::size_t N, class Add>
+std::array<ExactSum, N> sum_over_runs(const Engine& engine, const Add& add) {
+  PerThread<std::array<ExactSum, N>> parts;
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (std::size_t first = 0; first < bodies.size(); first += kTermsAtOnce) {
+      add(parts.local(), bodies.subspan(first, std::min(kTermsAtOnce, bodies.size() - first)));
+    }
+  });
+  std::array<ExactSum, N> sums;
+  for (const std::array<ExactSum, N>& part : parts) {
+    for (std::size_t index = 0; index < N; ++index) sums[index] += part[index];
+  }
+  return sums;
+}
+
+/// The balls' energy of translation in a frame that moves at `drift`.
 double thermal_energy(const Engine& engine, Vec2 drift) {
-  return sum_over_bodies<1>(engine, [drift](auto& sums, const Species& species, const BodyState& body) {
-    const Vec2 velocity = body.velocity - drift;
-    if (is_ball(species)) sums[0].add(species.mass * dot(velocity, velocity) / 2);
-  })[0];
+  const Species* const all_species = engine.model().species.data();
+  return sum_over_runs<1>(
+             engine,
+             [&](auto& sums, std::span<const BodyState> bodies) {
+               std::array<double, kTermsAtOnce> terms;  // NOLINT(*-member-init)
+               for (std::size_t index = 0; index < bodies.size(); ++index) {
+                 const Species& species = all_species[bodies[index].species];
+                 terms[index] = is_ball(species) ? translation_energy(species.mass, bodies[index].velocity - drift) : 0;
+               }
+               sums[0].add(std::span(terms).first(bodies.size()));
+             })[0]
+      .value();
+}
+
+void add_block(Sums& sums, const Model& model, const Species& species, const BodyState& body) {
+  if (is_driven(species)) return;
+  sums[kKinetic].add(kinetic_energy_of(species, body));
+  sums[kPotential].add(-species.mass * dot(model.gravity, body.position));
+  sums[kPx].add(body.velocity.x * species.mass);
+  sums[kPy].add(body.velocity.y * species.mass);
+}
+
+/// kKinetic leaves out the balls' kTranslation, and kBallMass is for a fully periodic box only.
+void add_run(Sums& sums, const Model& model, std::span<const BodyState> bodies) {
+  std::array<double, kTermsAtOnce> mass, energy, px, py, potential;  // NOLINT(*-member-init,*-isolate-declaration)
+  const Species* const all_species = model.species.data();
+  const bool has_gravity = model.has_gravity();
+  std::size_t count = 0;
+  for (const BodyState& body : bodies) {
+    const Species& species = all_species[body.species];
+    if (!is_ball(species)) [[unlikely]] {
+      add_block(sums, model, species, body);
+      continue;
+    }
+    mass[count] = species.mass;
+    energy[count] = translation_energy(species.mass, body.velocity);
+    px[count] = body.velocity.x * species.mass;
+    py[count] = body.velocity.y * species.mass;
+    if (has_gravity) potential[count] = -species.mass * dot(model.gravity, body.position);
+    if (body.spin != 0) [[unlikely]] {
+      sums[kKinetic].add(kinetic_energy_of(species, body));
+      sums[kKinetic].add(-energy[count]);
+    }
+    ++count;
+  }
+  sums[kBalls].add(static_cast<double>(count));
+  sums[kTranslation].add(std::span(energy).first(count));
+  sums[kBallPx].add(std::span(px).first(count));
+  sums[kBallPy].add(std::span(py).first(count));
+  if (has_gravity) sums[kPotential].add(std::span(potential).first(count));
+  if (model.box.is_fully_periodic()) sums[kBallMass].add(std::span(mass).first(count));
 }
 
 }  // namespace
 
 Totals totals_of(const Engine& engine) {
-  enum Term { kKinetic, kPotential, kPx, kPy, kBalls, kBallMass, kBallPx, kBallPy, kTermCount };
-  const Vec2 gravity = engine.model().gravity;
-  const auto sum = sum_over_bodies<kTermCount>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
-    if (is_driven(species)) return;
-    const Vec2 momentum = body.velocity * species.mass;
-    sums[kKinetic].add(kinetic_energy_of(species, body));
-    sums[kPotential].add(-species.mass * dot(gravity, body.position));
-    sums[is_ball(species) ? kBallPx : kPx].add(momentum.x);
-    sums[is_ball(species) ? kBallPy : kPy].add(momentum.y);
-    if (!is_ball(species)) return;
-    sums[kBalls].add(1);
-    sums[kBallMass].add(species.mass);
-  });
+  Sums sums = sum_over_runs<kTermCount>(
+      engine, [&](Sums& part, std::span<const BodyState> bodies) { add_run(part, engine.model(), bodies); });
+  sums[kKinetic] += sums[kTranslation];
+  std::array<double, kTermCount> sum{};
+  std::ranges::transform(sums, sum.begin(), &ExactSum::value);
   const Vec2 ball_momentum{sum[kBallPx], sum[kBallPy]};
   const bool periodic = engine.model().box.is_fully_periodic();
   const double freedom = periodic ? sum[kBalls] - 1 : sum[kBalls];
+  // In a fully periodic box, it is that in the frame of the balls' centre of mass.
+  const auto thermal = [&] {
+    return periodic ? thermal_energy(engine, ball_momentum / sum[kBallMass]) : sum[kTranslation];
+  };
   return {.balls = static_cast<std::int64_t>(sum[kBalls]),
           .kinetic_energy = sum[kKinetic],
           .potential_energy = sum[kPotential],
           .momentum = ball_momentum + Vec2{sum[kPx], sum[kPy]},
-          .temperature =
-              freedom > 0 ? thermal_energy(engine, periodic ? ball_momentum / sum[kBallMass] : Vec2{}) / freedom : 0};
+          .temperature = freedom > 0 ? thermal() / freedom : 0};
 }
 
 }  // namespace carom

@@ -46,6 +46,12 @@ struct Box {
     return side.is_low() ? place : along(*size, side.axis()) - place;
   }
 
+  /// Whether wrapped() would leave a position as it is.
+  [[nodiscard]] bool is_wrapped(Vec2 position) const {
+    return (!periodic[0] || (position.x >= 0 && position.x < size->x)) &&
+           (!periodic[1] || (position.y >= 0 && position.y < size->y));
+  }
+
   /// Brings a position into [0, size) on each periodic axis.
   [[nodiscard]] Vec2 wrapped(Vec2 position) const {
     for (int axis = 0; axis < 2; ++axis) {

@@ -131,7 +131,17 @@ void Filter::test_first_vectors(const Proxies& proxies) {
     others.x = hn::MulAdd(others.step_x, all(query.start), others.x);
     others.y = hn::MulAdd(others.step_y, all(query.start), others.y);
     const lanes::Disks own{all(query.x), all(query.y), all(query.step_x), all(query.step_y), all(query.radius)};
-    const std::uint32_t misses = lanes::Passing(others.relative_to(own), all(0.0F), all(query.duration)).misses();
+    const lanes::Disks relative = others.relative_to(own);
+    std::uint32_t misses = lanes::Passing(relative, all(0.0F), all(query.duration)).misses();
+    if (query.half_width > 0) {
+      const auto stays_beyond = [&](Floats start, Floats step, float half_size) {
+        const Floats end = hn::MulAdd(step, all(query.duration), start);
+        const Floats reach = others.radius + all(half_size);
+        return hn::Or(hn::Min(start, end) > reach, hn::Max(start, end) < hn::Neg(reach));
+      };
+      misses |= lanes::bits_of(hn::Or(stays_beyond(relative.x, relative.step_x, query.half_width),
+                                      stays_beyond(relative.y, relative.step_y, query.half_height)));
+    }
     masks.one[at] = query.number;
     masks.first[at] = first;
     masks.bits[at] = lanes::first_bits(std::min(length, lanes::kCount)) &

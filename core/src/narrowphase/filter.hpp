@@ -18,6 +18,7 @@ struct Query {
   float start, duration;
   std::uint32_t number;                                          ///< The caller's, handed back in each candidate.
   std::uint32_t own_place = kNoPlace, partner_place = kNoPlace;  ///< Left out of the candidates.
+  float half_width = 0, half_height = 0;  ///< If not 0, it is also within this box, which may be far tighter.
 };
 
 /// One query of a batch, numbered by its own place.

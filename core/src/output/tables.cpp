@@ -81,7 +81,8 @@ void SeriesWriter::sample(const Engine& engine) {
   const Totals totals = totals_of(engine);
   CsvText csv;
   csv << engine.time() << totals.kinetic_energy << totals.potential_energy << totals.momentum
-      << engine.tally().pair_collisions + engine.tally().wall_collisions << totals.temperature << next_pressure(engine);
+      << engine.tally().pair_collisions + engine.tally().wall_collisions << totals.temperature
+      << next_pressure(engine, totals);
   const Rates rates = next_rates(engine);
   csv << rates.collision_rate;
   for (const Vec2 force : rates.forces) csv << force;
@@ -91,9 +92,9 @@ void SeriesWriter::sample(const Engine& engine) {
   clock_.tick();
 }
 
-double SeriesWriter::next_pressure(const Engine& engine) {
+double SeriesWriter::next_pressure(const Engine& engine, const Totals& totals) {
   if (!engine.model().box.size) return kNone;
-  const PressureReading now = read_pressure(engine);
+  const PressureReading now = read_pressure(engine, totals);
   const auto last = std::exchange(last_.pressure, now);
   return last ? pressure_integral(*last, now) / (now.time - last->time) : kNone;
 }

@@ -27,7 +27,7 @@ class SeriesWriter : public Observer {
 
  private:
   /// The mean since the last row. Not a number in the first row and in open space.
-  double next_pressure(const Engine& engine);
+  double next_pressure(const Engine& engine, const Totals& totals);
   /// The means since the last row. Not numbers in the first.
   Rates next_rates(const Engine& engine);
 

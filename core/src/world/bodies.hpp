@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/id_set.hpp"
+#include "fill/clear_sites.hpp"
 #include "model/body_tree.hpp"
 #include "world/labels.hpp"
 
@@ -26,7 +27,8 @@ struct Bodies {
   IdSet removed;
   Labels labels;
   std::vector<std::uint8_t> has_own_restitution;  ///< By species. The others follow a change of the world's.
-  BodyForest arrivals;  ///< Listed since the last window. Kept here so that the next can be checked against them.
+  BodyForest arrivals;     ///< Listed since the last window. Kept here so that the next can be checked against them.
+  ClearSites clear_sites;  ///< Forgotten with the arrivals.
 };
 
 /// Throws InputError for a body or a fixture that is not there, when `issued` ids have been given out.

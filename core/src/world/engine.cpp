@@ -104,9 +104,19 @@ void Engine::visit_unwrapped_bodies(const BodyVisitor& visit) const {
 void Engine::visit_bodies(const BodyVisitor& visit) const {
   if (!model_.box.is_periodic()) return visit_unwrapped_bodies(visit);
   visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
+    if (std::ranges::all_of(bodies, [&](const BodyState& body) { return model_.box.is_wrapped(body.position); })) {
+      return visit(bodies);
+    }
     visit_in_runs(
         bodies.size(), [&](std::size_t index) { return wrapped(model_, bodies[index]); }, visit);
   });
+}
+
+void Engine::write_positions(std::span<Vec2> positions) const {
+  execute([&] { solver_->write_positions(model_, bodies_.removed, positions); });
+  for (const BodyTree& tree : bodies_.arrivals.trees()) {
+    for (const BodyState& body : tree.bodies()) positions[bodies_.row_of(body.id)] = body.position;
+  }
 }
 
 void Engine::visit_in_id_order(const BodyVisitor& visit) const {

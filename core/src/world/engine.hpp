@@ -67,6 +67,8 @@ class Engine {
   void visit_bodies(const BodyVisitor& visit) const;
   /// The same, but a body that the solver has yet to take across a periodic side is still beyond it.
   void visit_unwrapped_bodies(const BodyVisitor& visit) const;
+  /// Sets the position of each body, in order of id.
+  void write_positions(std::span<Vec2> positions) const;
   /// Visits all bodies in order of id, a run at a time, on the calling thread. Takes a few bytes a body.
   void visit_in_id_order(const BodyVisitor& visit) const;
   /// The bodies for which `wanted` holds, in no set order. It is called from several threads at once.

@@ -12,6 +12,7 @@ namespace {
 
 /// The bodies that are handed to the solver at once.
 constexpr std::int64_t kBodiesAtOnce = 1 << 16;
+constexpr std::int64_t kLargeFill = 4096;
 /// The most that the contact solver leaves bodies pressed into each other, as a share of the smaller width.
 constexpr double kMostContactOverlap = 0.25;
 
@@ -41,6 +42,7 @@ double spin_of(const Block& /*block*/) { return 0; }
 /// Gives the solver `count` bodies, a few at a time, so that they are never all held twice.
 template <class MakeBody>
 void Engine::launch(std::int64_t count, const MakeBody& make_body) {
+  solver_->expect(count);
   std::vector<BodyState> bodies;
   for (std::int64_t done = 0; done < count; done += kBodiesAtOnce) {
     bodies.resize(std::min(kBodiesAtOnce, count - done));
@@ -114,6 +116,10 @@ BodyRange Engine::add(const Fill& fill) {
 void Engine::add(std::span<const Fill> fills, std::span<const BodyRange> reserved) {
   execute([&] {
     rebuild_fixtures();
+    const auto stamp = [&] {
+      return std::array<std::int64_t, 3>{body_count(), model_.fixtures.issued().ids, std::ssize(model_.fixtures.all())};
+    };
+    if (bodies_.arrivals.trees().empty() || bodies_.clear_sites.stamp != stamp()) bodies_.clear_sites = {};
     const std::vector<FillPlan> plans = [&] {
       const Obstacles obstacles(*this, shared_region(model_, fills));
       const auto is_clear = [&](Vec2 position, double radius) {
@@ -122,9 +128,10 @@ void Engine::add(std::span<const Fill> fills, std::span<const BodyRange> reserve
       const auto contacts = [&](Vec2 position, double radius, double margin) {
         return obstacles.contacts({Species{.radius = radius}, position}, margin);
       };
-      return FillPlan::plan(model_, fills, reserved, {is_clear, contacts});
+      return FillPlan::plan(model_, fills, reserved, {is_clear, contacts, bodies_.clear_sites});
     }();
     for (std::size_t index = 0; index < fills.size(); ++index) launch_fill(fills[index], plans[index], reserved[index]);
+    bodies_.clear_sites.stamp = stamp();
   });
 }
 
@@ -144,13 +151,26 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
     bodies_.has_own_restitution.resize(model_.species.size(), fill.restitution ? 1 : 0);
     for_each_in_runs(ids.count, [&](std::int64_t ball) { model_.species[first_species + ball] = species_of(ball); });
   }
-  launch(ids.count, [&](std::int64_t ball) {
+  const auto make_ball = [&](std::int64_t ball) {
     return BodyState{.position = model_.box.wrapped(plan.position(ball)),
                      .velocity = plan.velocity(ball),
                      .spin = fill.spin,
                      .id = static_cast<BodyId>(ids.first + ball),
                      .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
-  });
+  };
+  // Each later fill must sort what is in the solver anew, so only a fill that is a fair share of all goes there at
+  // once.
+  if (ids.count >= std::max(kLargeFill, body_count() / 4)) {
+    bodies_.clear_sites = {};
+    launch(ids.count, make_ball);
+  } else {
+    std::vector<BodyState> balls(ids.count);
+    for_each_in_runs(ids.count, [&](std::int64_t ball) { balls[ball] = make_ball(ball); });
+    for (const BodyState& ball : balls) {
+      model_.box.for_each_image(bounds_of(model_, ball), [&](const Bounds& box) { bodies_.clear_sites.add(box); });
+    }
+    bodies_.arrivals.add(model_, BodyTree(model_, std::move(balls)));
+  }
   bodies_.enrol(ids, {fill.name, fill.color});
   hand_over_due_ = true;
 }
@@ -161,6 +181,7 @@ void Engine::launch_arrivals() {
     launch(std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
   }
   bodies_.arrivals.clear();
+  bodies_.clear_sites = {};
 }
 
 void Engine::hand_over() {

@@ -13,8 +13,10 @@ class Reporter {
 
   /// For what they want now.
   Sinks sinks() {
+    const auto wants_pairs = [this](const Observer* one) { return one->wants_events(engine_) && one->wants_pairs(); };
     return {sink_for<EventRecord, &Observer::wants_events, &Observer::record>(),
-            sink_for<Waypoint, &Observer::wants_paths, &Observer::trace>()};
+            sink_for<Waypoint, &Observer::wants_paths, &Observer::trace>(),
+            std::ranges::any_of(observers_, wants_pairs)};
   }
   /// The time that the observers have taken.
   [[nodiscard]] double seconds() const { return seconds_; }

@@ -22,6 +22,8 @@ class Observer {
   /// Events cost time to put in order, so record() is called only where this says so. It is asked before
   /// every window, because the solver may change.
   [[nodiscard]] virtual bool wants_events(const Engine& /*engine*/) const { return false; }
+  /// Whether it needs the hits between two bodies too, which are most of that cost.
+  [[nodiscard]] virtual bool wants_pairs() const { return true; }
   virtual void record(const Engine& /*engine*/, std::span<const EventRecord> /*events*/) {}
 
   /// Likewise for the paths that bodies take in the contact solver. Each call ends with all bodies at one time.

@@ -130,7 +130,11 @@ std::span<const BodyId> World::ids() const { return view(state_->engine, state_-
 std::span<const double> World::spins() const { return view(state_->engine, state_->views.spins, &BodyState::spin); }
 
 std::span<const Vec2> World::positions() const {
-  return view(state_->engine, state_->views.positions, &BodyState::position);
+  std::vector<Vec2>& positions = state_->views.positions;
+  if (!positions.empty()) return positions;
+  positions.resize(body_count());
+  state_->engine.write_positions(positions);
+  return positions;
 }
 
 std::span<const Vec2> World::velocities() const {
