@@ -54,6 +54,8 @@ def test_every_spelling_gives_the_same_balls(tmp_path: Path, table: str) -> None
         ("x,y\n\n1,5,2,5\n", ":3: the row has 4 cells.*decimal commas"),
         ("x,y,mass\n1,2\n", ":2: the row has 2 cells"),
         ("x,y\n1,\n", ':2: "y" is empty'),
+        ("x,y\n#DIV/0!,2\n", ':2: "x" is "#DIV/0!"'),
+        ("x,y\n#N/A,#N/A\n", ':2: "x" is "#N/A"'),
         ("x,y\n1,2 m\n", ':2: "y" is "2 m"'),
         ("x\ty\n1,234\t2\n", ":2: the comma .* thousands"),
         ("x;y\n0,5;2\n1.234;2\n", ":3: .* line 2 has the other"),
@@ -111,6 +113,7 @@ def test_the_scene_can_name_the_columns(tmp_path: Path, table: str) -> None:
     [
         ("1 2 3 4\n", "x y radius", "no row .* has the 3 cells"),
         ("1 2 O.5\n5 2 0.5\n", "x y radius", ':1: "radius" is "O.5"'),
+        ("#REF! 2 1\n5 2 0.5\n", "x y radius", ':1: "x" is "#REF!"'),
         ("10 10\n5 2 0.5\n", "x y radius", ":1: the row has 2 cells"),
         ("1 2 3\n", "x y raduis", 'did you mean "radius"'),
         ("1 2\n", "x radius", "no columns are named x and y"),

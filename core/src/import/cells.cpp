@@ -206,6 +206,14 @@ std::optional<double> number_in(std::string_view cell) {
   return plain_number_in(plain);
 }
 
+bool opens_comment(std::string_view cell) {
+  const bool has_words =
+      std::ranges::any_of(cell, [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); });
+  const bool is_error =
+      cell.size() > 2 && (cell.ends_with('!') || cell.ends_with('?') || cell.starts_with("#N/") || cell == "#NV");
+  return cell.starts_with('#') && (has_words || !is_error);
+}
+
 bool could_be_thousands(std::string_view number) {
   constexpr std::string_view kDigits = "0123456789";
   number.remove_prefix(std::min(number.find_first_of("0123456789.,"), number.size()));

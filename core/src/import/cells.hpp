@@ -58,6 +58,9 @@ std::optional<std::size_t> count_in(std::string_view text);
 /// The number that is the whole of a cell, with a point or a comma for its decimal mark.
 std::optional<double> number_in(std::string_view cell);
 
+/// Whether a cell that begins a row makes it a comment. A spreadsheet's errors, such as #DIV/0! and #N/A, do not.
+bool opens_comment(std::string_view cell);
+
 /// Whether the one mark in a number could as well set off thousands, as in 1,234.
 bool could_be_thousands(std::string_view number);
 

@@ -76,7 +76,7 @@ class RowTest {
   [[nodiscard]] bool resembles_row(Cells cells) const {
     const std::size_t numbers = count_cells(cells, true);
     const auto count = static_cast<std::size_t>(std::ranges::count_if(header_.columns, holds_numbers));
-    const bool is_comment = cells.front().starts_with('#') && holds_numbers(header_.columns.front());
+    const bool is_comment = opens_comment(cells.front()) && holds_numbers(header_.columns.front());
     return !is_comment && (numbers >= 2 || (cells.size() > 1 && 2 * numbers >= count));
   }
 

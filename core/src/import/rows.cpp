@@ -61,7 +61,7 @@ class PartReader {
  private:
   /// A comment, or the header again where tables were joined. A colour or a name may begin with '#' too.
   [[nodiscard]] bool is_remark(Cells cells) const {
-    if (cells.front().starts_with('#') && (cells.size() == 1 || holds_numbers(header_.columns.front()))) return true;
+    if (opens_comment(cells.front()) && (cells.size() == 1 || holds_numbers(header_.columns.front()))) return true;
     return std::ranges::equal(cells, header_.titles);
   }
 
