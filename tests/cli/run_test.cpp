@@ -142,6 +142,15 @@ TEST_F(Running, AJamExitsWithThreeAndKeepsWhatWasWritten) {
   EXPECT_EQ(table("s.csv").back()[0], "4000");
 }
 
+TEST_F(Running, AJamSaysWhetherItIsForWantOfRoom) {
+  write("s.toml", R"(
+    world = { size = [40, 10], gravity = [0, -10], friction = 2, restitution = 0 }
+    ball = [{ position = [3.6, 0.5] }]
+    block = [{ position = [2, 1.1], size = [2, 2], velocity = [2, 0], mass = inf }])");
+  EXPECT_THAT(carom("run s.toml --until 17").err, AllOf(HasSubstr("friction locks"), HasSubstr("ball 0")));
+  EXPECT_THAT(carom("run s.toml --until 19 --set world.friction=0.2").err, HasSubstr("no room"));
+}
+
 TEST_F(Running, ASignalLeavesWholeOutputs) {
   for (const auto& [name, status] : {std::pair{"INT", 130}, {"TERM", 143}}) {
     const Result run = shell(fmt::format(R"(

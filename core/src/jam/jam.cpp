@@ -181,4 +181,8 @@ std::vector<Party> find_jam(const Model& model, double time, std::span<const Fli
   return {};
 }
 
+bool has_room(const Model& model, double time, std::span<const Flight> suspects, const NearbyFlights& nearby) {
+  return gather_force_network(model, time, suspects, nearby).links.empty();
+}
+
 }  // namespace carom

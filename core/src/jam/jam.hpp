@@ -19,4 +19,7 @@ using NearbyFlights = std::function<std::vector<Flight>(const Bounds&)>;
 std::vector<Party> find_jam(const Model& model, double time, std::span<const Flight> suspects,
                             const NearbyFlights& nearby);
 
+/// Whether each of `suspects` could move off from all that it touches, were it not for friction.
+bool has_room(const Model& model, double time, std::span<const Flight> suspects, const NearbyFlights& nearby);
+
 }  // namespace carom

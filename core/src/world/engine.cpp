@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <mutex>
+#include <set>
 
 #include "exact/solver.hpp"
+#include "jam/jam.hpp"
 #include "model/halt.hpp"
 #include "model/validation.hpp"
 #include "world/solver_choice.hpp"
@@ -40,8 +42,32 @@ std::string list_parties(const Engine& engine, std::vector<Party> parties) {
   return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
+/// Whether the balls of a jam are held by friction alone, as one is that a driven block tries to roll along a floor.
+bool is_locked_by_friction(const Engine& engine, const std::vector<Party>& parties) {
+  const Model& model = engine.model();
+  if (!model.has_friction()) return false;
+  const auto flights_of = [&](const std::vector<BodyState>& bodies) {
+    std::vector<Flight> flights(bodies.size());
+    std::ranges::transform(bodies, flights.begin(), [&](const BodyState& body) {
+      return Flight{body.position, body.velocity, engine.time(), body.id, body.species};
+    });
+    return flights;
+  };
+  const std::set<Party> held(parties.begin(), parties.end());
+  const std::vector<Flight> balls = flights_of(engine.bodies_where(
+      [&](const BodyState& body) { return held.contains(body.id) && is_ball(model.species[body.species]); }));
+  const auto nearby = [&](const Bounds& bounds) { return flights_of(engine.launched_bodies_near(bounds)); };
+  return !balls.empty() && has_room(model, engine.time(), balls, nearby);
+}
+
 std::string word_halt(const Engine& engine, const Halt& halt) {
   const std::string parties = list_parties(engine, halt.parties);
+  if (halt.cause == Halt::Cause::jam && is_locked_by_friction(engine, halt.parties)) {
+    return fmt::format(
+        "jam at time {}: friction locks {}. There is room, but the harder they are pushed, the harder they grip: give "
+        "less friction",
+        halt.time, parties);
+  }
   if (halt.cause == Halt::Cause::jam) {
     return fmt::format("jam at time {}: there is no room left to move between {}", halt.time, parties);
   }
