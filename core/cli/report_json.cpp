@@ -22,6 +22,7 @@ std::string as_json(const Report& report) {
   json["kinetic_energy"] = summary.kinetic_energy;
   json["potential_energy"] = summary.potential_energy;
   json["initial_energy"] = report.initial_energy;
+  json["work"] = summary.work;
   json["momentum"] = {summary.momentum.x, summary.momentum.y};
   json["temperature"] = summary.temperature;
   json["pressure"] = report.pressure ? Json(report.pressure->mean) : Json();

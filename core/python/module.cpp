@@ -99,7 +99,7 @@ nb::tuple summary(SharedWorld& self) {
   return nb::make_tuple(all.time, all.solver == SolverKind::contact ? "contact" : "exact", all.balls, all.collisions(),
                         all.pair_collisions, all.wall_collisions, all.guarded_collisions, all.kinetic_energy,
                         all.potential_energy, pair_of(all.momentum), all.temperature, all.max_overlap, all.escaped,
-                        all.state_hash);
+                        all.state_hash, all.work);
 }
 
 /// The viewer's page of what a copy of the world does next, and a notice if frames were left out.

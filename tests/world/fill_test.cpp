@@ -117,6 +117,19 @@ TEST(Fills, TheLogarithmIsGoodToAFewRoundings) {
   }
 }
 
+TEST(PortableMath, AgreesWithTheSystemToAFewRoundings) {
+  for (int index = 0; index < 10'000; ++index) {
+    const double x = 2 * Draws(1, Draws::Purpose::radius, index).in_square().x - 1;
+    ASSERT_NEAR(portable_exp(700 * x), std::exp(700 * x), 4e-16 * std::exp(700 * x));
+    const long double angle = 2 * std::numbers::pi_v<long double> * (100 * x);
+    ASSERT_NEAR(direction_at_turns(100 * x).x, static_cast<double>(std::cos(angle)), 4e-16);
+    ASSERT_NEAR(direction_at_turns(100 * x).y, static_cast<double>(std::sin(angle)), 4e-16);
+  }
+  EXPECT_EQ(portable_exp(0), 1);
+  EXPECT_EQ(portable_exp(-kInfinity), 0);
+  EXPECT_EQ(direction_at(std::numbers::pi), (Vec2{-1, 0}));
+}
+
 // A seed stands for these very balls, on every machine and in every release.
 TEST(Fills, ASeedKeepsItsMeaning) {
   for (const int threads : {1, 0}) {

@@ -23,6 +23,7 @@ struct Summary {
   double max_overlap = 0;        ///< As a share of the smaller diameter.
   std::int64_t escaped = 0;      ///< Balls outside a walled side.
   std::uint64_t state_hash = 0;  ///< Of the positions, velocities and spins in order of id.
+  double work = 0;               ///< The energy that drives, warm walls and thermostats have put in since time 0.
 
   [[nodiscard]] std::int64_t collisions() const { return pair_collisions + wall_collisions; }
 };

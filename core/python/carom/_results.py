@@ -41,6 +41,7 @@ class Summary:
     max_overlap: float
     escaped: int
     state_hash: int
+    work: float
 
 
 @dataclass(frozen=True)

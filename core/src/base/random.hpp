@@ -5,26 +5,11 @@
 #include <Random123/threefry.h>
 
 #include <cstdint>
-#include <numbers>
 
 #include "base/plane.hpp"
+#include "base/portable_math.hpp"
 
 namespace carom {
-
-/// The natural logarithm of a positive number, to a few roundings. std::log differs in its last bit between libraries.
-inline double portable_log(double x) {
-  int exponent = 0;
-  double mantissa = std::frexp(x, &exponent);
-  if (mantissa < std::numbers::sqrt2 / 2) {
-    mantissa *= 2;
-    --exponent;
-  }
-  // ln m = 2 (z + z^3/3 + z^5/5 + ...) with |z| < 0.172, so the term in z^23 is below one rounding.
-  const double z = (mantissa - 1) / (mantissa + 1);
-  double series = 0;
-  for (int power = 21; power >= 1; power -= 2) series = series * (z * z) + 1.0 / power;
-  return 2 * z * series + exponent * std::numbers::ln2;
-}
 
 /// The draws for one purpose and one item, such as the velocity of one ball.
 class Draws {

@@ -14,7 +14,7 @@ template <class Motion>
     high_mass_[index] = model.species_of(*high).mass;
     const BallMeeting meeting = meet(model, motion, *low, *high, {hits_[index].time, hits_[index].touch});
     guarded += static_cast<int>(meeting.guarded);
-    if (Contribution* contribution = hits_[index].contribution) contribution->guarded = meeting.guarded;
+    if (Contribution* contribution = hits_[index].contribution) *contribution = {.guarded = meeting.guarded};
     apart_x_[index] = meeting.apart.x;
     apart_y_[index] = meeting.apart.y;
     closing_x_[index] = meeting.closing.x;

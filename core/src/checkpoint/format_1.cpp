@@ -41,11 +41,18 @@ Party upgraded(Party party, const Fixtures& fixtures) {
   return fixtures.feature(index).party;
 }
 
+/// The fields that a tally had then.
+auto fields_of(Tally& v) {
+  return std::tie(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse);
+}
+
 void upgrade_exact(SectionReader& file, const Fixtures& fixtures) {
   std::vector<double> by_id;
   file.rewrite("exact", [&](Decoder in, Encoder& out) {
     out(in.next<double>());
-    out(in.next<Tally>());
+    Tally tally;
+    std::apply(in, fields_of(tally));
+    out(tally);
     in(by_id);
   });
   file.rewrite("flights", [&](Decoder in, Encoder& out) {
@@ -113,8 +120,11 @@ void upgrade_contact(SectionReader& file, Model model) {
   double force_unit = 0;
   std::array<std::vector<Vec2>, 3> by_kind;
   std::vector<double> spins;
-  file.section("contact", snapshot.time, time_step, steps, into_step, load, force_unit, books.tally,
-               books.wall_impulses.sides, by_kind, spins);
+  file.each("contact", [&](Decoder in) {
+    in(snapshot.time, time_step, steps, into_step, load, force_unit);
+    std::apply(in, fields_of(books.tally));
+    in(books.wall_impulses.sides, by_kind, spins);
+  });
   // The bodies are as the last whole slice left them. A time that only rounding keeps from its end is that end.
   const double slice_end = static_cast<double>(steps) * time_step + into_step;
   const bool is_behind = time_step > 0 && snapshot.time - slice_end > kRounding * snapshot.time;

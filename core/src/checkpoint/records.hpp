@@ -77,7 +77,7 @@ inline void fields(Decoder& io, ExactSum& v) {
   for (const ExactSum::Part& part : io.next<std::vector<ExactSum::Part>>()) require(v.add(part), "a sum is malformed");
 }
 void fields(auto& io, Is<Tally> auto& v) {
-  io(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse);
+  io(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse, v.work);
 }
 void fields(auto& io, Is<Flight> auto& v) {
   io(v.id, v.species, v.position, v.velocity, v.time, v.partner, v.depth, v.touch, v.tight_hits);

@@ -22,6 +22,7 @@ struct Outcome {
   double virial = 0;     ///< impulse . (first centre - second centre), between two bodies.
   bool guarded = false;  ///< Made elastic against inelastic collapse.
   Fault fault = Fault::none;
+  double work = 0;  ///< The energy that a drive has put in.
 };
 
 /// The first impact of two flights, over the periodic images -1, 0 and 1 of each axis. Not before either began.

@@ -14,10 +14,11 @@ namespace carom {
 struct Contribution {
   double term = 0;  ///< Of the virial between bodies, and of the impulse on a side.
   bool guarded = false;
+  double work = 0;
 
   static Contribution of(Party other, const Outcome& outcome) {
     return {is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : outcome.virial,
-            outcome.guarded};
+            outcome.guarded, outcome.work};
   }
 };
 
@@ -28,6 +29,7 @@ struct Tally {
   std::int64_t guarded_collisions = 0;
   ExactSum virial;        ///< Of Outcome::virial. Kept in a fully periodic box only.
   ExactSum side_impulse;  ///< Of the normal impulses on the walled sides of the box.
+  ExactSum work;          ///< The energy that drives, warm walls and thermostats have put in.
 
   static bool keeps_virial(const Model& model) { return model.box.is_fully_periodic(); }
 
@@ -51,6 +53,7 @@ struct Tally {
         break;
     }
     if (contribution.guarded) guarded_collisions += times;
+    if (contribution.work != 0) work.add(times * contribution.work);
   }
 
   Tally& operator+=(const Tally& other) {
@@ -59,6 +62,7 @@ struct Tally {
     guarded_collisions += other.guarded_collisions;
     virial += other.virial;
     side_impulse += other.side_impulse;
+    work += other.work;
     return *this;
   }
 };

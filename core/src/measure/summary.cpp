@@ -50,7 +50,8 @@ Summary summarize(const Engine& engine) {
           .temperature = totals.temperature,
           .max_overlap = max_overlap(engine),
           .escaped = count_escaped(engine),
-          .state_hash = state_hash(engine)};
+          .state_hash = state_hash(engine),
+          .work = tally.work.value()};
 }
 
 Summary summarize(const World& world) { return summarize(Engine::of(world)); }
