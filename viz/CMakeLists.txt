@@ -6,9 +6,8 @@ endif()
 file(GLOB viewer_files CONFIGURE_DEPENDS viewer/*)
 add_custom_command(
   OUTPUT viewer_markup.cpp
-  COMMAND ${CMAKE_COMMAND} -D VIEWER=${CMAKE_CURRENT_SOURCE_DIR}/viewer -D OUTPUT=viewer_markup.cpp
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_viewer.cmake
-  DEPENDS embed_viewer.cmake ${viewer_files}
+  COMMAND ${CMAKE_COMMAND} -D OUTPUT=viewer_markup.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_page.cmake
+  DEPENDS embed_page.cmake ${viewer_files}
   VERBATIM)
 
 file(GLOB viz_sources CONFIGURE_DEPENDS src/*.cpp)

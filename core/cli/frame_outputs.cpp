@@ -27,11 +27,6 @@ void check_frame_format(const std::string& path) {
 std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, RunState& state,
                                              const Engine& engine, SampleClock clock) {
   std::vector<std::unique_ptr<frames::FrameWriter>> writers;
-  // Pages go first: one may be refused, and opening one replaces no file yet.
-  for (const OutputTarget& target : targets) {
-    const std::string path = target.path;
-    if (extension_of(path) == ".html") writers.push_back(open_page(path, engine.body_count(), clock.remaining()));
-  }
   std::optional<Displacements> laps;
   for (const OutputTarget& target : targets) {
     const std::string extension = extension_of(target.path);

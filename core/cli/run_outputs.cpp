@@ -5,6 +5,7 @@
 #include "output/measure_tables.hpp"
 #include "output/tables.hpp"
 #include "session.hpp"
+#include "viz_commands.hpp"
 
 namespace carom::cli {
 namespace {
@@ -33,7 +34,7 @@ class OutputPlan {
 
   std::vector<std::unique_ptr<Observer>> open(const RateMeter& rates) {
     std::vector<std::unique_ptr<Observer>> outputs;
-    if (!options_.frames.empty()) outputs.push_back(open_frames());
+    if (!options_.frames.empty()) open_frames(outputs);
     if (options_.final) outputs.push_back(std::make_unique<FinalWriter>(*options_.final));
     if (options_.series) {
       outputs.push_back(std::make_unique<SeriesWriter>(targets_.at(*options_.series),
@@ -124,12 +125,20 @@ class OutputPlan {
     return clock({*state_.sample_interval, state_.samples_per_decade, origin}, taken);
   }
 
-  [[nodiscard]] std::unique_ptr<Observer> open_frames() const {
-    std::vector<OutputTarget> targets;
-    for (const std::string& path : options_.frames) targets.push_back(targets_.at(path));
+  void open_frames(std::vector<std::unique_ptr<Observer>>& outputs) const {
     const bool taken =
         std::ranges::any_of(state_.files, [](const FileMark& mark) { return mark.kind.starts_with('.'); });
-    return open_frame_outputs(targets, state_, engine_, clock({*state_.frame_interval}, taken));
+    const SampleClock times = clock({*state_.frame_interval}, taken);
+    std::vector<OutputTarget> targets;
+    // Pages go first: one may be refused, and opening one replaces no file yet.
+    for (const std::string& path : options_.frames) {
+      if (extension_of(path) == ".html") {
+        outputs.push_back(open_page(path, state_.title, engine_, times, options_.frame_every.has_value()));
+      } else {
+        targets.push_back(targets_.at(path));
+      }
+    }
+    if (!targets.empty()) outputs.push_back(open_frame_outputs(targets, state_, engine_, times));
   }
 
   std::unique_ptr<Observer> open_displacements() {

@@ -6,7 +6,7 @@ Action declare_view(Command& command) {
   const auto options = std::make_shared<ViewOptions>();
   command.option({"FRAMES", "", "A .gsd file, as carom run --frames writes it"}, options->frames);
   command.option({"-o,--output", "PAGE.html", "Default: the name of FRAMES, ending in .html"}, options->output);
-  command.option({"--megabytes", "MB", "Leave frames out to keep the page this small. Default: 64"},
+  command.option({"--megabytes", "MB", "Leave frames out to keep the page this small. Default: 10"},
                  options->megabytes);
   command.footer("The page is one file that needs no network. It also opens any .gsd file that is dropped on it.");
   return [options] { return view(*options); };
@@ -20,7 +20,7 @@ Action declare_render(Command& command) {
                  options->output);
   command.option({"--size", "W[xH]", "In pixels. Default: 1000 on the longer side"}, options->size);
   command.option({"--region", "X0,Y0,X1,Y1", "The part of the scene to show. Default: all"}, options->region);
-  command.option({"--color", "BY", "own, speed or size. Default: own if there are colours or few bodies"},
+  command.option({"--color", "BY", "own, speed or size. Default: own if there are colours, kinds or few bodies"},
                  options->color);
   command.option({"--theme", "NAME", "dark or light. Default: dark"}, options->theme);
   command.flag("--arrows", "Draw velocities", options->arrows);

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "command.hpp"
-#include "frames/frame.hpp"
+#include "world/run.hpp"
 
 namespace carom::cli {
 
@@ -36,6 +36,8 @@ struct RenderOptions {
 void require_viz(const std::string& feature);
 int view(const ViewOptions& options);
 int render(const RenderOptions& options);
-std::unique_ptr<frames::FrameWriter> open_page(const std::string& path, std::int64_t bodies, std::int64_t frames);
+/// `scene` is the path or the name that the run was given. No file is touched until the run ends.
+std::unique_ptr<Observer> open_page(const std::string& path, const std::string& scene, const Engine& engine,
+                                    SampleClock clock, bool interval_was_asked);
 
 }  // namespace carom::cli

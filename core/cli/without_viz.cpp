@@ -19,8 +19,8 @@ void require_viz(const std::string& feature) { refuse(feature); }
 int view(const ViewOptions& /*options*/) { refuse("view"); }
 int render(const RenderOptions& /*options*/) { refuse("render"); }
 
-std::unique_ptr<frames::FrameWriter> open_page(const std::string& path, std::int64_t /*bodies*/,
-                                               std::int64_t /*frames*/) {
+std::unique_ptr<Observer> open_page(const std::string& path, const std::string& /*scene*/, const Engine& /*engine*/,
+                                    SampleClock /*clock*/, bool /*interval_was_asked*/) {
   refuse(path);
 }
 

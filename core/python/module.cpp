@@ -7,7 +7,7 @@
 #include "convert.hpp"
 #include "frames/sampler.hpp"
 #include "model/validation.hpp"
-#include "page.hpp"
+#include "page_recorder.hpp"
 #include "shared_world.hpp"
 
 namespace carom::python {
@@ -112,20 +112,15 @@ std::pair<std::string, std::string> page_of(World world, double duration, std::o
   }
   if (!(megabytes > 0 && megabytes <= viz::Page::kMostMegabytes))
     throw InputError("megabytes must be above 0 and at most 500");
-  viz::Page::check_body_count(world.body_count());
   WorldState::of(world).poll = std::make_unique<SignalPoll>();
   world.record_collisions(false);
   const double start = world.time();
-  SampleClock clock({frame_every ? *frame_every : frames::default_frame_interval(Engine::of(world), duration)}, 0,
-                    duration);
-  viz::Page page(clock.remaining(), megabytes);
-  frames::Sampler sampler("Carom");
-  for (frames::Frame frame; clock.next() <= duration; clock.tick(), ++frame.number) {
-    world.advance_to(start + clock.next());
-    sampler.sample(Engine::of(world), frame);
-    page.add(frame);
-  }
-  return {page.text(), page.thinning_notice()};
+  const Engine& engine = Engine::of(world);
+  const double interval = frame_every ? *frame_every : frames::default_frame_interval(engine, duration);
+  const SampleClock clock({.interval = interval, .origin = start}, start, start + duration);
+  viz::PageRecorder recorder("Carom", engine, clock, {megabytes});
+  WorldState::of(world).advance_to(start + duration, &recorder);
+  return {recorder.page().text(), recorder.page().thinning_notice()};
 }
 
 void bind_changes(nb::class_<SharedWorld>& type) {

@@ -16,6 +16,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
+DESKTOP, PHONE = (1280, 720), (390, 720)
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -49,13 +50,12 @@ class Page:
     def devtools(self, command: str, **parameters: Any) -> Any:
         return self.driver.execute_cdp_cmd(command, parameters)
 
-    def emulate(
-        self, size: tuple[int, int] = (1280, 720), theme: str = "dark", ratio: int = 1, still: bool = True
-    ) -> None:
+    def emulate(self, size: tuple[int, int] = DESKTOP, theme: str = "dark", ratio: int = 1, still: bool = True) -> None:
         """A page opens paused for a user who wants things to keep still."""
         width, height = size
         metrics = {"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": min(size) < 500}
         self.devtools("Emulation.setDeviceMetricsOverride", **metrics)
+        self.devtools("Emulation.setTouchEmulationEnabled", enabled=metrics["mobile"])
         media = {"prefers-color-scheme": theme, "prefers-reduced-motion": "reduce" if still else "no-preference"}
         self.devtools("Emulation.setEmulatedMedia", features=[{"name": key, "value": media[key]} for key in media])
 
@@ -103,6 +103,21 @@ class Page:
 
     def tap(self, pixel: tuple[float, float]) -> None:
         self.drag(pixel, pixel)
+
+    def swipe(self, start: tuple[float, float], end: tuple[float, float]) -> None:
+        """With a finger, in the window's pixels."""
+        for step in range(9):
+            x, y = (a + (b - a) * step / 8 for a, b in zip(start, end, strict=True))
+            event = "touchMove" if step else "touchStart"
+            self.devtools("Input.dispatchTouchEvent", type=event, touchPoints=[{"x": x, "y": y}])
+        self.devtools("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.settle()
+
+    def table(self, holder_id: str) -> list[list[str]]:
+        """For each body and the total: name, mass, vx, vy, px, py and energy."""
+        script = """return [...arguments[0].querySelectorAll('tbody tr, tfoot:not([hidden]) tr')].map(
+            (row) => [...row.querySelectorAll('button, b, span')].map((cell) => cell.textContent))"""
+        return list(self.driver.execute_script(script, self[holder_id]))
 
     def drop(self, path: Path) -> None:
         data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from browser import Page
-from command import Carom
+from command import FURNISHED, Carom
 
 
 @pytest.fixture
@@ -28,3 +28,9 @@ def page(browser: Page) -> Iterator[Page]:
     browser.emulate()
     yield browser
     assert browser.complaints() == []
+
+
+@pytest.fixture
+def furnished(carom: Carom, page: Page) -> Page:
+    page.open(carom.frames(FURNISHED, "run.html", 0.1))
+    return page

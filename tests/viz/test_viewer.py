@@ -23,12 +23,6 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 
-@pytest.fixture
-def furnished(carom: Carom, page: Page) -> Page:
-    page.open(carom.frames(FURNISHED, "run.html", 0.1))
-    return page
-
-
 def test_stepping_and_scrubbing_show_the_right_frame(furnished: Page) -> None:
     check_furnished(furnished.stage(), 0)
     furnished.press(Keys.END, Keys.LEFT, Keys.LEFT, Keys.RIGHT)
@@ -122,7 +116,7 @@ def test_energy_and_momentum_of_a_falling_ball(carom: Carom, page: Page) -> None
     page.press(Keys.END)
     assert page.text("energy-key") == "kinetic 20potential 2total 22"
     assert page.text("momentum-key") == "x 2y −6"
-    assert page["body-rows"].text == "ball 0 1 2 −6 20"
+    assert page.table("body-table") == [["ball 0", "1", "2", "−6", "2", "−6", "20"]]
     kinetic, _, total = (np.array(curve)[:, 1] for curve in page.curves("energy-plot"))
     assert np.ptp(total) == 0
     assert (kinetic - kinetic[0]) / (kinetic[-1] - kinetic[0]) == approx((np.arange(7) / 6) ** 2, abs=0.01)

@@ -5,37 +5,42 @@
 #include "frames/gsd_reader.hpp"
 #include "output/output_claim.hpp"
 #include "output/output_file.hpp"
-#include "page.hpp"
+#include "page_recorder.hpp"
 #include "viz_commands.hpp"
 
 namespace carom::cli {
 namespace {
 
-void save(const viz::Page& page, const std::string& path) {
+void save_page(const viz::Page& page, const std::string& path) {
   OutputFile file(path, OutputFile::Mode::whole);
   file.write(page.text());
   file.close();
   if (const std::string notice = page.thinning_notice(); !notice.empty()) complain(fmt::format("{}: {}", path, notice));
 }
 
-class PageWriter final : public frames::FrameWriter {
+class PageWriter final : public viz::PageRecorder {
  public:
-  PageWriter(std::string path, std::size_t frames) : path_(std::move(path)), page_(frames) {}
-  void write(const frames::Frame& frame) override { page_.add(frame); }
-  void finish() override { save(page_, path_); }
+  PageWriter(std::string path, std::string title, const Engine& engine, SampleClock clock, viz::Page::Limit limit)
+      : PageRecorder(std::move(title), engine, clock, limit), path_(std::move(path)) {}
+
+  void finish(const Engine& engine) override {
+    PageRecorder::finish(engine);
+    save_page(page(), path_);
+  }
 
  private:
   std::string path_;
-  viz::Page page_;
 };
 
 }  // namespace
 
 void require_viz(const std::string& /*feature*/) {}
 
-std::unique_ptr<frames::FrameWriter> open_page(const std::string& path, std::int64_t bodies, std::int64_t frames) {
-  viz::Page::check_body_count(bodies);
-  return std::make_unique<PageWriter>(path, frames);
+std::unique_ptr<Observer> open_page(const std::string& path, const std::string& scene, const Engine& engine,
+                                    SampleClock clock, bool interval_was_asked) {
+  const double megabytes = interval_was_asked ? viz::Page::kAskedMegabytes : viz::Page::kDefaultMegabytes;
+  return std::make_unique<PageWriter>(path, std::filesystem::path(scene).stem().string(), engine, clock,
+                                      viz::Page::Limit{megabytes, interval_was_asked});
 }
 
 int view(const ViewOptions& options) {
@@ -52,7 +57,7 @@ int view(const ViewOptions& options) {
   }
   const OutputClaim claim(path);
 
-  viz::Page page(reader.size(), megabytes);
+  viz::Page page(reader.size(), {megabytes});
   for (std::size_t index = 0; index < reader.size(); ++index) {
     if (page.wants_next()) {
       page.add(reader.frame(index));
@@ -60,7 +65,7 @@ int view(const ViewOptions& options) {
       page.skip();
     }
   }
-  save(page, path);
+  save_page(page, path);
   print(page_hints({path}));
   return kDone;
 }

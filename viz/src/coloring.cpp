@@ -30,7 +30,7 @@ class Ramp {
 Color own_color(const frames::Cast& cast, std::size_t row, const Palette& palette) {
   if (cast.colors[row] >= 0) return static_cast<Color>(cast.colors[row]);
   if (cast.size() <= kFewBodies) return palette.series[static_cast<std::size_t>(cast.ids[row]) % palette.series.size()];
-  return cast.radii[row] > 0 ? palette.series[0] : palette.wall;
+  return cast.radii[row] > 0 ? palette.series[cast.type_ids[row] % palette.series.size()] : palette.wall;
 }
 
 Ramp radius_ramp(const frames::Cast& cast, const Palette& palette) {
@@ -41,8 +41,11 @@ Ramp radius_ramp(const frames::Cast& cast, const Palette& palette) {
 }  // namespace
 
 Coloring default_coloring(const frames::Cast& cast) {
+  std::optional<std::uint32_t> ball_type;
   for (std::size_t row = 0; row < cast.size(); ++row) {
-    if (cast.colors[row] >= 0 && cast.radii[row] > 0) return Coloring::own;
+    if (cast.radii[row] == 0) continue;
+    if (cast.colors[row] >= 0 || cast.type_ids[row] != ball_type.value_or(cast.type_ids[row])) return Coloring::own;
+    ball_type = cast.type_ids[row];
   }
   return cast.size() <= kFewBodies ? Coloring::own : Coloring::speed;
 }

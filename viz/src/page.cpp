@@ -1,16 +1,19 @@
 #include "page.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
+
+#include <utility>
 
 #include <carom/errors.hpp>
-#include "palette.hpp"
+
+#include "markup.hpp"
 
 namespace carom::viz {
 namespace {
 
 /// Base64 of four floats, and what a frame's totals and tags take.
 constexpr double kBytesPerBody = 16 * 4.0 / 3;
-constexpr double kBytesPerFrame = 420;
+constexpr double kBytesPerFrame = 460;
 constexpr double kManifestBytes = 1000;
 
 struct Chunk {
@@ -54,7 +57,7 @@ std::string frame_markup(frames::ChunkEncoder& encoder, const frames::Frame& fra
     chunks.back().rows += part.rows;
     chunks.back().bytes.insert(chunks.back().bytes.end(), part.bytes.begin(), part.bytes.end());
   });
-  std::string markup = R"(<script class="frame" type="application/json">{)";
+  std::string markup = fmt::format(R"(<script class="frame" data-time="{}" type="application/json">{{)", frame.time);
   for (Chunk& chunk : chunks) {
     shrink(chunk);
     markup += fmt::format(R"("{}":[{},{},")", chunk.name, chunk.type, chunk.columns);
@@ -65,10 +68,9 @@ std::string frame_markup(frames::ChunkEncoder& encoder, const frames::Frame& fra
   return markup + "</script>\n";
 }
 
-std::string palette_json(const Palette& palette) {
-  return fmt::format(R"({{"background":{},"floor":{},"wall":{},"ink":{},"ramp":[{}],"series":[{}]}})",
-                     palette.background, palette.floor, palette.wall, palette.ink, fmt::join(palette.ramp, ","),
-                     fmt::join(palette.series, ","));
+double expected_bytes(const frames::Frame& frame) {
+  const double spins = frame.spins.empty() ? 0 : kBytesPerBody / 4;
+  return kBytesPerFrame + (kBytesPerBody + spins) * static_cast<double>(frame.cast().size());
 }
 
 }  // namespace
@@ -80,51 +82,70 @@ void Page::check_body_count(std::size_t count) {
       kMostBodies, count));
 }
 
-Page::Page(std::size_t expected_frames, double megabytes)
+Page::Page(std::size_t expected_frames, const Limit& limit)
     : expected_(expected_frames),
-      megabytes_(megabytes),
-      room_(megabytes * 1e6 - static_cast<double>(kViewerMarkup.size()) - kManifestBytes) {}
+      limit_(limit),
+      room_(limit.megabytes * 1e6 - static_cast<double>(kViewerMarkup.size()) - kManifestBytes) {}
 
 void Page::add(const frames::Frame& frame) {
   const std::size_t place = offered_++;
   if (!is_wanted(place)) return;
-  check_body_count(frame.cast().size());
-  kept_.push_back({place, frame_markup(encoder_, frame)});
-  room_ -= static_cast<double>(kept_.back().markup.size());
+  keep(frame, place);
   if (place == 0 && expected_ > 1) {
-    const double frame_bytes = kBytesPerFrame + kBytesPerBody * static_cast<double>(frame.cast().size());
-    const double fitting = std::max(std::floor(room_ / frame_bytes), 1.0);
+    // One is kept free for a last moment that falls between frames.
+    const double fitting = std::max(std::floor(room_ / expected_bytes(frame)) - 1, 1.0);
     stride_ = static_cast<std::size_t>(std::ceil(static_cast<double>(expected_ - 1) / fitting));
   }
   keep_within_room();
 }
 
+void Page::insert(const frames::Frame& frame) {
+  const auto same = std::ranges::find(kept_, frame.time, &KeptFrame::time);
+  if (same == kept_.end()) {
+    keep(frame, std::nullopt);
+  } else {
+    same->is_fixed = true;
+  }
+  keep_within_room();
+}
+
+bool Page::has_room_for(std::int64_t count, const frames::Frame& frame) const {
+  return static_cast<double>(count) * expected_bytes(frame) <= limit_.megabytes * 1e6 / 2;
+}
+
+void Page::keep(const frames::Frame& frame, std::optional<std::size_t> place) {
+  check_body_count(frame.cast().size());
+  KeptFrame kept{place, !place, frame.time, frame_markup(encoder_, frame)};
+  room_ -= static_cast<double>(kept.markup.size());
+  // Added frames stay in their order, since another program's clock may stand still or start again.
+  kept_.insert(place ? kept_.end() : std::ranges::upper_bound(kept_, frame.time, {}, &KeptFrame::time),
+               std::move(kept));
+}
+
 void Page::keep_within_room() {
-  while (room_ < 0 && kept_.size() > 2) {
+  while (room_ < 0 && kept_.size() > 2 && stride_ < offered_) {
     stride_ *= 2;
     std::erase_if(kept_, [this](const KeptFrame& frame) {
-      if (!is_wanted(frame.place)) room_ += static_cast<double>(frame.markup.size());
-      return !is_wanted(frame.place);
+      const bool stays = frame.is_fixed || is_wanted(frame.place.value_or(0));
+      if (!stays) room_ += static_cast<double>(frame.markup.size());
+      return !stays;
     });
   }
 }
 
 std::string Page::thinning_notice() const {
-  if (kept_.size() == offered_) return "";
+  const auto added = std::ranges::count_if(kept_, [](const KeptFrame& frame) { return frame.place.has_value(); });
+  if (!limit_.is_told || std::cmp_equal(added, offered_)) return "";
   return fmt::format(
       "To keep near {} MB, this page holds {} of the run's {} frames (one in {}). Drop a .gsd file of the run on it to "
       "see them all.",
-      megabytes_, kept_.size(), offered_, stride_);
+      limit_.megabytes, added, offered_, stride_);
 }
 
 std::string Page::text() const {
-  std::string page(kViewerMarkup);
-  page += fmt::format(
-      R"(<script id="manifest" type="application/json">{{"notice":"{}","palettes":{{"light":{},"dark":{}}}}}</script>)",
-      thinning_notice(), palette_json(kLightPalette), palette_json(kDarkPalette));
-  page += '\n';
+  std::string page = std::string(kViewerMarkup) + manifest_markup(thinning_notice());
   for (const KeptFrame& frame : kept_) page += frame.markup;
-  return page + "</body>\n</html>\n";
+  return page.append(kPageEnd);
 }
 
 }  // namespace carom::viz

@@ -6,7 +6,7 @@
 import { cssColour, mixColours } from "./colours.js";
 
 /** In pixels: how near to a body a tap must be. */
-const TAP_REACH = 12;
+export const TAP_REACH = 12;
 
 /**
  * The shifts at which a body shows: more than one where it lies across a periodic side.
@@ -118,18 +118,16 @@ export function paintBlocks(context, { frame, camera, colours, display }) {
 }
 
 /**
- * The id of the body at a pixel, or null. A frame is picked by its sides.
+ * The row of the body whose surface is nearest to a point, and the gap to it. A frame's surface is its sides.
  * @param {Frame} frame
- * @param {Camera} camera
- * @param {Point} pixel
+ * @param {Point} point
  */
-export function pickBody({ setting, positions }, camera, pixel) {
-  const point = camera.toScene(pixel);
+export function nearestBody({ setting, positions }, point) {
   const periodX = setting.size && setting.periodic[0] ? setting.size.x : Infinity;
   const periodY = setting.size && setting.periodic[1] ? setting.size.y : Infinity;
   /** @param {number} distance @param {number} period */
   const nearest = (distance, period) => Math.min(Math.abs(distance), Math.abs(period - Math.abs(distance)));
-  let best = { row: -1, gap: TAP_REACH / camera.scale };
+  let best = { row: -1, gap: Infinity };
   for (let row = 0; row < setting.count; row++) {
     const dx = nearest(positions[2 * row] - point.x, periodX);
     const dy = nearest(positions[2 * row + 1] - point.y, periodY);
@@ -140,5 +138,18 @@ export function pickBody({ setting, positions }, camera, pixel) {
     const gap = block?.hollow ? Math.abs(outside) : outside;
     if (gap < best.gap) best = { row, gap };
   }
-  return best.row < 0 ? null : setting.ids[best.row];
+  return best;
+}
+
+/**
+ * The id of the body at a pixel, or null. Nothing shows beyond a periodic side.
+ * @param {Frame} frame
+ * @param {Camera} camera
+ * @param {Point} pixel
+ */
+export function pickBody(frame, camera, pixel) {
+  const [left, top, width, height] = clipRectangle(frame.setting, camera);
+  if (pixel.x < left || pixel.y < top || pixel.x > left + width || pixel.y > top + height) return null;
+  const { row, gap } = nearestBody(frame, camera.toScene(pixel));
+  return gap < TAP_REACH / camera.scale ? frame.setting.ids[row] : null;
 }

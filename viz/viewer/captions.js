@@ -1,13 +1,16 @@
-// The words round the picture: the heading, the legend and the scale bar.
-/** @import {Display, Setting} from "./types.js" */
+// The words round the picture: the heading, the legend, the scales and the clock.
+/** @import {Display, Reel, Setting} from "./types.js" */
+/** @import {Arrow} from "./arrows.js" */
 /** @import {Camera} from "./camera.js" */
 import { cssColour, FEW_BODIES, ownColour, radiusRange } from "./colours.js";
 import { element, html, setText, swatch } from "./dom.js";
-import { formatCount, formatNumber } from "./numbers.js";
+import { formatCount, formatNumber, roundUp } from "./numbers.js";
 import { kindOf, labelOf, nameOf } from "./recording.js";
 import { gridStep } from "./scenery.js";
 
 const MOST_SWATCHES = 8;
+/** In pixels: the least length of the arrow that shows their scale. */
+const ARROW_KEY_LENGTH = 20;
 
 /**
  * @param {Setting} setting
@@ -77,4 +80,27 @@ export function showScaleBar(camera) {
   const step = gridStep(camera);
   element("scale-bar", HTMLElement).style.width = `${step * camera.scale}px`;
   setText("scale-length", formatNumber(step));
+}
+
+/** @param {Arrow | null} arrow */
+export function showArrowKey(arrow) {
+  element("arrow-key", HTMLElement).hidden = !arrow;
+  if (!arrow) return;
+  const speed = roundUp((ARROW_KEY_LENGTH * arrow.speed) / arrow.length);
+  element("arrow-bar", HTMLElement).style.width = `${(speed * arrow.length) / arrow.speed}px`;
+  setText("arrow-speed", `speed ${formatNumber(speed)}`);
+}
+
+/** @param {Reel} reel */
+export function showClock({ clock, isPlaying, frame }) {
+  const scrubber = element("scrubber", HTMLInputElement);
+  scrubber.max = String(clock.length);
+  scrubber.valueAsNumber = clock.place;
+  scrubber.title = clock.title;
+  scrubber.style.setProperty("--played", String(clock.place / Math.max(clock.length, 1)));
+  element("play", HTMLElement).ariaLabel = isPlaying ? "Pause" : "Play";
+  setText("time", clock.time);
+  setText("end-time", clock.end);
+  const { collisions } = frame.totals;
+  setText("collisions", Number.isNaN(collisions) ? "" : formatCount(collisions, "collision"));
 }

@@ -1,8 +1,8 @@
 // Energy and momentum against time, and the histogram of speeds.
 /** @import {Frame, Totals} from "./types.js" */
 import { element, html, setText, svg } from "./dom.js";
-import { clamp, formatNumber, ticks } from "./numbers.js";
-import { maxwellDensity, speedDensity, thermalMotion } from "./statistics.js";
+import { clamp, formatCount, formatNumber, ticks } from "./numbers.js";
+import { fastTail, maxwellDensity, speedDensity, thermalMotion } from "./statistics.js";
 
 /** The plotting area, in the units of the charts' viewBox. */
 const PLOT = { left: 40, right: 282, top: 6, bottom: 82 };
@@ -52,7 +52,10 @@ class Axes {
   }
 }
 
-/** @typedef {{label: string, tone: string, value: (totals: Totals) => number}} Series */
+/**
+ * Series differ by their stroke. Colours belong to the bodies, and a total is no one body's.
+ * @typedef {{label: string, stroke: "solid" | "dashed" | "dotted", value: (totals: Totals) => number}} Series
+ */
 
 /** Some totals against time, with a cursor and the values at the frame on show. */
 export class TimeChart {
@@ -66,33 +69,34 @@ export class TimeChart {
 
   /**
    * @param {string} id
-   * @param {(share: number) => void} onSeek Gets how far through the run the user pointed.
+   * @param {(time: number) => void} onSeek
    */
   constructor(id, onSeek) {
     this.#plot = element(`${id}-plot`, SVGSVGElement);
     this.#key = element(`${id}-key`, HTMLElement);
     this.#plot.addEventListener("click", (event) => {
       const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.#plot.getScreenCTM()?.inverse());
-      onSeek(clamp((x - PLOT.left) / (PLOT.right - PLOT.left), 0, 1));
+      const [start, end] = this.#axes.xRange;
+      onSeek(start + (end - start) * clamp((x - PLOT.left) / (PLOT.right - PLOT.left), 0, 1));
     });
   }
 
   /**
    * @param {Totals[]} history
+   * @param {number[]} times The ends of the axis.
    * @param {Series[]} series
    * @param {number} leastSpan The axis covers at least this, so that rounding errors about zero stay flat.
    */
-  plot(history, series, leastSpan) {
+  plot(history, times, series, leastSpan) {
     const values = series.flatMap(({ value }) => history.map(value));
     const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
     const padding = Math.max((leastSpan - (high - low)) / 2, 0.06 * (high - low));
     const isPositive = low === 0 && high > leastSpan;
-    const times = [history[0].time, history[history.length - 1].time];
     const axes = new Axes(times, [isPositive ? 0 : low - padding, high + padding]);
-    const curves = series.map(({ tone, value }) =>
+    const curves = series.map(({ stroke, value }) =>
       axes.curve(
         history.map((row) => [row.time, value(row)]),
-        tone,
+        stroke,
       ),
     );
     this.#plot.replaceChildren(...axes.yRules(), ...axes.xLabels(), ...curves, this.#cursor);
@@ -101,18 +105,13 @@ export class TimeChart {
     this.#noise = 1e-9 * leastSpan;
   }
 
-  clear() {
-    this.#plot.replaceChildren();
-    this.#series = [];
-  }
-
   /** @param {Totals} totals */
   show(totals) {
     this.#cursor.setAttribute("d", `M${this.#axes.x(totals.time)} ${PLOT.top}V${PLOT.bottom}`);
     this.#key.replaceChildren(
-      ...this.#series.map(({ label, tone, value }) => {
+      ...this.#series.map(({ label, stroke, value }) => {
         const shown = Math.abs(value(totals)) < this.#noise ? 0 : value(totals);
-        return html("span", tone, `${label} `, html("b", "", formatNumber(shown)));
+        return html("span", stroke, `${label} `, html("b", "", formatNumber(shown, 6)));
       }),
     );
   }
@@ -125,9 +124,11 @@ export class SpeedChart {
 
   /** @param {Frame} frame */
   show(frame) {
-    const { speeds, rmsSpeed, temperature, sampledMasses } = thermalMotion(frame);
+    const motion = thermalMotion(frame);
+    const { speeds, rmsSpeed, temperature, sampledMasses } = motion;
     setText("temperature", formatNumber(temperature));
     if (!(temperature > 0)) {
+      setText("fast-tail", "");
       this.#plot.replaceChildren(svg("text", { class: "x-label", x: 144, y: 52 }, "No ball is moving"));
       return;
     }
@@ -152,6 +153,9 @@ export class SpeedChart {
       }),
     );
     const base = svg("path", { class: "rule", d: `M${axes.left} ${PLOT.bottom}H${PLOT.right}` });
-    this.#plot.replaceChildren(base, ...bars, ...axes.xLabels(), axes.curve(law, "second"));
+    this.#plot.replaceChildren(base, ...bars, ...axes.xLabels(), axes.curve(law, "solid"));
+    const { count, share } = fastTail(motion, top);
+    const tail = `Off the scale: ${formatCount(count, "ball")}, with ${formatNumber(100 * share, 2)} % of the energy`;
+    setText("fast-tail", count > 0 ? tail : "");
   }
 }

@@ -34,20 +34,22 @@ function rampTable(stops) {
  * @param {Setting} setting
  * @returns {Colouring}
  */
-export function defaultColouring({ count, colours, radii }) {
-  return count <= FEW_BODIES || colours.some((colour, row) => colour >= 0 && radii[row] > 0) ? "own" : "speed";
+export function defaultColouring({ count, colours, radii, types, hasVelocities }) {
+  const firstType = types[radii.findIndex((radius) => radius > 0)];
+  const areToldApart = radii.some((radius, row) => radius > 0 && (colours[row] >= 0 || types[row] !== firstType));
+  return count <= FEW_BODIES || areToldApart || !hasVelocities ? "own" : "speed";
 }
 
 /**
- * The scene's colour for a body, else one from the palette.
+ * The scene's colour for a body, else one from the palette: for each body of a few, and for each kind in a crowd.
  * @param {Setting} setting
  * @param {number} row
  * @param {Palette} palette
  */
-export function ownColour({ colours, count, ids, radii }, row, palette) {
+export function ownColour({ colours, count, ids, radii, types }, row, palette) {
   if (colours[row] >= 0) return colours[row];
   if (count <= FEW_BODIES) return palette.series[ids[row] % palette.series.length];
-  return radii[row] > 0 ? palette.series[0] : palette.wall;
+  return radii[row] > 0 ? palette.series[types[row] % palette.series.length] : palette.wall;
 }
 
 /**

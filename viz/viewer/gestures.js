@@ -2,9 +2,17 @@
 /** @import {Point} from "./types.js" */
 
 /**
+ * A drag of something in the picture.
+ * @typedef {object} Drag
+ * @property {(pixel: Point) => void} move
+ * @property {(isKept: boolean) => void} end A second finger, or the browser, can call it off.
+ */
+
+/**
  * @typedef {object} GestureHandlers
+ * @property {(pixel: Point) => Drag | null} seize Asked at each press. Without a drag, moving pans.
  * @property {(shift: Point) => void} pan
- * @property {(factor: number, pixel: Point) => void} zoom
+ * @property {(factor: number, pixel: Point, shift: Point) => void} zoom A pinch also moves.
  * @property {(pixel: Point) => void} tap
  */
 
@@ -25,6 +33,14 @@ export function watchGestures(surface, handlers) {
   /** @type {Map<number, Point>} */
   const pointers = new Map();
   let isDragging = false;
+  /** @type {Drag | null} */
+  let drag = null;
+
+  /** @param {boolean} isKept */
+  function endDrag(isKept) {
+    drag?.end(isKept);
+    drag = null;
+  }
 
   /** @param {MouseEvent} event */
   function pixelOf(event) {
@@ -37,6 +53,8 @@ export function watchGestures(surface, handlers) {
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     isDragging = pointers.size > 1;
+    if (isDragging) endDrag(false);
+    else drag = handlers.seize(pixelOf(event));
   });
   surface.addEventListener("pointermove", (event) => {
     const from = pointers.get(event.pointerId);
@@ -46,20 +64,27 @@ export function watchGestures(surface, handlers) {
     const before = grip(pointers);
     pointers.set(event.pointerId, to);
     const after = grip(pointers);
-    handlers.pan({ x: after.x - before.x, y: after.y - before.y });
-    if (before.span > 0 && after.span > 0) handlers.zoom(after.span / before.span, after);
+    const shift = { x: after.x - before.x, y: after.y - before.y };
+    if (before.span > 0 && after.span > 0) handlers.zoom(after.span / before.span, after, shift);
+    else if (drag) drag.move(to);
+    else handlers.pan(shift);
   });
   surface.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && !isDragging) handlers.tap(pixelOf(event));
+    if (!pointers.delete(event.pointerId)) return;
+    endDrag(isDragging);
+    if (!isDragging) handlers.tap(pixelOf(event));
   });
-  surface.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  surface.addEventListener("pointercancel", (event) => {
+    pointers.delete(event.pointerId);
+    endDrag(false);
+  });
   surface.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
       // A pinch on a touchpad arrives as a wheel with the control key, in much smaller steps.
-      handlers.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), pixelOf(event));
+      handlers.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), pixelOf(event), { x: 0, y: 0 });
     },
     { passive: false },
   );

@@ -13,9 +13,17 @@ const NAME_BYTES = 64;
  * @param {number} offset
  * @param {number} length
  */
-function readRange(file, offset, length) {
+async function readRange(file, offset, length) {
   if (offset + length > file.size) throw new Error("it is cut short");
-  return file.slice(offset, offset + length).arrayBuffer();
+  try {
+    return await file.slice(offset, offset + length).arrayBuffer();
+  } catch (error) {
+    // A browser gives a page a file as it was when it was picked, and refuses to read it once that is past.
+    if (!(error instanceof DOMException)) throw error;
+    throw new Error("it has changed or gone since it was picked. Open it again, or a copy if its run is still going", {
+      cause: error,
+    });
+  }
 }
 
 /**
@@ -28,7 +36,7 @@ function wideAt(view, offset) {
 
 /** @param {Blob} file */
 async function readHeader(file) {
-  const header = new DataView(await file.slice(0, HEADER_BYTES).arrayBuffer());
+  const header = new DataView(await readRange(file, 0, Math.min(HEADER_BYTES, file.size)));
   if (header.byteLength < HEADER_BYTES || header.getBigUint64(0, true) !== GSD_MAGIC) {
     throw new Error("it is not a GSD file");
   }

@@ -1,63 +1,18 @@
 // Draws what lies over the bodies: arrows, names, the centre of mass and the ring round the selected body.
+/** @import {Point} from "./types.js" */
 /** @import {Shot} from "./stage.js" */
+import { paintArrows } from "./arrows.js";
 import { blockRectangle, centreOf, leastRadius } from "./bodies.js";
 import { cssColour, FEW_BODIES } from "./colours.js";
-import { clamp } from "./numbers.js";
 import { nameOf, rowOf } from "./recording.js";
-import { centreOfMass } from "./statistics.js";
-
-/** More arrows than this would hide the bodies, so only some bodies get one. */
-const MOST_ARROWS = 2500;
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {number} x
- * @param {number} y
- * @param {number} dx
- * @param {number} dy
- */
-function traceArrow(context, x, y, dx, dy) {
-  const length = Math.hypot(dx, dy);
-  if (length < 2) return;
-  const head = Math.min(0.35, 8 / length);
-  context.moveTo(x, y);
-  context.lineTo(x + dx, y + dy);
-  context.moveTo(x + dx - head * (dx + 0.55 * dy), y + dy - head * (dy - 0.55 * dx));
-  context.lineTo(x + dx, y + dy);
-  context.lineTo(x + dx - head * (dx - 0.55 * dy), y + dy - head * (dy + 0.55 * dx));
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Shot} shot
- */
-function paintArrows(context, { frame: { setting, positions, velocities }, camera, display, arrowSpeed }) {
-  const visible = [];
-  for (let row = 0; row < setting.count; row++) {
-    if (camera.sees(camera.screenX(positions[2 * row]), camera.screenY(positions[2 * row + 1]), 0)) visible.push(row);
-  }
-  // A power of two, and by id, so that the same bodies keep their arrows from frame to frame.
-  const stride = 2 ** Math.max(Math.ceil(Math.log2(visible.length / MOST_ARROWS)), 0);
-  const isFew = setting.count <= FEW_BODIES;
-  const topLength = clamp(5 * setting.smallest * camera.scale, isFew ? 60 : 18, 120);
-  const scale = topLength / arrowSpeed;
-  context.beginPath();
-  for (const row of visible.filter((candidate) => setting.ids[candidate] % stride === 0)) {
-    const [x, y] = [camera.screenX(positions[2 * row]), camera.screenY(positions[2 * row + 1])];
-    traceArrow(context, x, y, velocities[2 * row] * scale, -velocities[2 * row + 1] * scale);
-  }
-  context.strokeStyle = cssColour(display.palette.ink, 0.85);
-  context.lineWidth = topLength > 40 ? 1.75 : 1;
-  context.stroke();
-}
 
 /**
  * The usual sign: a disc in four quarters.
  * @param {CanvasRenderingContext2D} context
  * @param {Shot} shot
+ * @param {Point} centre
  */
-function paintCentreOfMass(context, { frame, camera, display: { palette } }) {
-  const centre = centreOfMass(frame);
+function paintCentreOfMass(context, { camera, display: { palette } }, centre) {
   const [x, y] = [camera.screenX(centre.x), camera.screenY(centre.y)];
   for (let quarter = 0; quarter < 4; quarter++) {
     context.beginPath();
@@ -137,9 +92,9 @@ export function paintMarks(context, shot) {
   } = shot;
   context.lineCap = "round";
   context.lineJoin = "round";
-  if (display.arrows) paintArrows(context, shot);
+  if (shot.arrow) paintArrows(context, shot, shot.arrow);
   if (setting.count <= FEW_BODIES) paintNames(context, shot);
   const selected = rowOf(setting, display.selected);
   if (selected >= 0) paintSelection(context, shot, selected);
-  if (display.centre) paintCentreOfMass(context, shot);
+  if (shot.centre) paintCentreOfMass(context, shot, shot.centre);
 }

@@ -17,6 +17,9 @@ export function openPageFrames() {
   const parse = (frame) => JSON.parse(elements[frame].textContent ?? "");
   // Every frame falls back on the first, so that one stays parsed.
   const first = elements.length > 0 ? parse(0) : {};
+  const times = Array.from(elements, (frame) => Number(frame.getAttribute("data-time")));
+  // Another program's clock may stand still, or start again.
+  const isInOrder = times.every((time, index) => index === 0 || time > times[index - 1]);
   let latest = { frame: 0, chunks: first };
 
   /** @param {number} frame */
@@ -28,6 +31,7 @@ export function openPageFrames() {
 
   return {
     frameCount: elements.length,
+    times: isInOrder ? times : undefined,
     has: (frame, name) => name in chunksOf(frame),
     async read(frame, name) {
       const chunk = chunksOf(frame)[name];

@@ -1,10 +1,10 @@
 // Makes frames out of the chunks of a store. docs/frames.md lists the chunks.
-/** @import {Frame, Setting, Store, Table, Totals} from "./types.js" */
+/** @import {Frame, Numbers, Setting, Store, Table, Totals} from "./types.js" */
 import { firstWhere } from "./numbers.js";
 import { columnOf, pairsOf, rowsOf, textOf } from "./tables.js";
 
 /** A frame that has none of these has the setting of the first frame. */
-const SETTING_CHUNKS = ["particles/N", "particles/diameter", "particles/mass", "particles/typeid"];
+const SETTING_CHUNKS = ["N", "diameter", "mass", "typeid", "type_shapes"].map((name) => `particles/${name}`);
 
 /** @param {Table | null} table */
 function pointOf(table) {
@@ -15,9 +15,11 @@ function pointOf(table) {
  * @param {(name: string) => Promise<Table | null>} read
  */
 async function readScenery(read) {
-  if ((await read("configuration/dimensions"))?.values[0] !== 2) throw new Error("it is not two-dimensional");
+  const box = await read("configuration/box");
+  const isFlat = (await read("configuration/dimensions"))?.values[0] === 2 || box?.values[2] === 0;
+  if (!isFlat) throw new Error("it is not two-dimensional");
   // Other programs' files have no log of ours, and their boxes are periodic.
-  const size = pointOf((await read("log/size")) ?? (await read("configuration/box"))) ?? { x: 1, y: 1 };
+  const size = pointOf((await read("log/size")) ?? box) ?? { x: 1, y: 1 };
   return {
     title: textOf((await read("carom/title"))?.values ?? []),
     size: size.x > 0 ? size : null,
@@ -31,10 +33,37 @@ async function readScenery(read) {
 }
 
 /**
+ * HOOMD's hard-particle runs give each type a shape, in JSON, and leave the particles' own diameters unused.
  * @param {(name: string) => Promise<Table | null>} read
+ * @param {Numbers} types
+ */
+async function readDiameters(read, types) {
+  const own = columnOf(await read("particles/diameter"), types.length, 1);
+  const ofTypes = rowsOf(await read("particles/type_shapes")).map((row) => JSON.parse(textOf(row) || "{}")?.diameter);
+  return ofTypes.length === 0 ? own : Float64Array.from(own, (diameter, row) => ofTypes[types[row]] ?? diameter);
+}
+
+/**
+ * The least and the greatest of the balls' radii and the blocks' half sides.
+ * @param {Float64Array} radii
+ * @param {Setting["blocks"]} blocks
+ */
+export function sizeRange(radii, blocks) {
+  let [smallest, largest] = radii.length > 0 ? [Infinity, 0] : [1, 1];
+  for (let row = 0; row < radii.length; row++) {
+    const block = blocks.size > 0 ? blocks.get(row) : undefined;
+    smallest = Math.min(smallest, block ? Math.min(block.width, block.height) / 2 : radii[row]);
+    largest = Math.max(largest, block ? Math.max(block.width, block.height) / 2 : radii[row]);
+  }
+  return { smallest, largest };
+}
+
+/**
+ * @param {(name: string) => Promise<Table | null>} read
+ * @param {boolean} hasVelocities
  * @returns {Promise<Setting>}
  */
-async function readSetting(read) {
+async function readSetting(read, hasVelocities) {
   const scenery = await readScenery(read);
   const count = (await read("particles/N"))?.values[0] ?? 0;
   const blocks = new Map(
@@ -43,28 +72,31 @@ async function readSetting(read) {
       { width, height, hollow: hollow > 0 },
     ]),
   );
-  const diameters = columnOf(await read("particles/diameter"), count, 1);
-  const radii = new Float64Array(count);
-  let [smallest, largest] = count > 0 ? [Infinity, 0] : [1, 1];
-  for (let row = 0; row < count; row++) {
-    const block = blocks.size > 0 ? blocks.get(row) : undefined;
-    radii[row] = block ? 0 : diameters[row] / 2;
-    smallest = Math.min(smallest, block ? Math.min(block.width, block.height) / 2 : radii[row]);
-    largest = Math.max(largest, block ? Math.max(block.width, block.height) / 2 : radii[row]);
-  }
+  const types = columnOf(await read("particles/typeid"), count, 0);
+  const radii = new Float64Array(await readDiameters(read, types)).map((diameter) => diameter / 2);
+  for (const row of blocks.keys()) radii[row] = 0;
   return {
     ...scenery,
+    ...sizeRange(radii, blocks),
     blocks,
     count,
     radii,
-    smallest,
-    largest,
+    types,
+    hasVelocities,
     ids: (await read("log/particles/id"))?.values ?? new Uint32Array(count).map((_, row) => row),
     masses: columnOf(await read("particles/mass"), count, 1),
     colours: columnOf(await read("log/particles/color"), count, -1),
-    types: columnOf(await read("particles/typeid"), count, 0),
     typeNames: rowsOf(await read("particles/types")).map(textOf),
   };
+}
+
+/** @param {Float64Array} velocities */
+export function speedsOf(velocities) {
+  const speeds = new Float64Array(velocities.length / 2);
+  for (let row = 0; row < speeds.length; row++) {
+    speeds[row] = Math.sqrt(velocities[2 * row] ** 2 + velocities[2 * row + 1] ** 2);
+  }
+  return speeds;
 }
 
 /**
@@ -126,11 +158,27 @@ export class Recording {
     return this.#store.read(this.#store.has(index, name) ? index : 0, name);
   }
 
+  /**
+   * The same for a chunk with a row for each body, as long as the count is that of the first frame.
+   * @param {number} index
+   * @param {string} name
+   * @param {number} count
+   */
+  async #readRows(index, name, count) {
+    const table = await this.#read(index, name);
+    return this.#store.has(index, name) || table?.rows === count ? table : null;
+  }
+
   /** @param {number} index */
   #setting(index) {
-    const isOwn = index > 0 && SETTING_CHUNKS.some((name) => this.#store.has(index, name));
-    if (isOwn) return readSetting((name) => this.#read(index, name));
-    return (this.#firstSetting ??= readSetting((name) => this.#read(0, name)));
+    const store = this.#store;
+    // In our own files the box changes only where it is no more than a frame round open space.
+    const hasOwnBox = store.has(index, "configuration/box") && !store.has(0, "log/size");
+    const isOwn = index > 0 && (hasOwnBox || SETTING_CHUNKS.some((name) => store.has(index, name)));
+    // Velocities that are all 0 are left out, as they may be at the start of a run that has them later.
+    const hasVelocities = [0, this.frameCount - 1].some((frame) => store.has(frame, "particles/velocity"));
+    if (isOwn) return readSetting((name) => this.#read(index, name), hasVelocities);
+    return (this.#firstSetting ??= readSetting((name) => this.#read(0, name), hasVelocities));
   }
 
   /**
@@ -152,7 +200,7 @@ export class Recording {
     const exact = await this.#store.read(index, "carom/position");
     const positions = exact
       ? pairsOf(exact, setting.count)
-      : pairsOf(await this.#read(index, "particles/position"), setting.count, setting.origin);
+      : pairsOf(await this.#readRows(index, "particles/position", setting.count), setting.count, setting.origin);
     return { setting, positions };
   }
 
@@ -161,17 +209,13 @@ export class Recording {
    * @returns {Promise<Frame>}
    */
   async frame(index) {
-    const [{ setting, positions }, totals, velocity, spin] = await Promise.all([
-      this.places(index),
-      this.totals(index),
-      this.#read(index, "particles/velocity"),
-      this.#read(index, "log/particles/spin"),
-    ]);
-    const velocities = pairsOf(velocity, setting.count);
-    const speeds = new Float64Array(setting.count);
-    for (let row = 0; row < setting.count; row++) {
-      speeds[row] = Math.sqrt(velocities[2 * row] ** 2 + velocities[2 * row + 1] ** 2);
-    }
-    return { index, setting, totals, positions, velocities, speeds, spins: columnOf(spin, setting.count, 0) };
+    const [{ setting, positions }, totals] = await Promise.all([this.places(index), this.totals(index)]);
+    const { count } = setting;
+    const names = ["particles/velocity", "log/particles/spin", "particles/image"];
+    const [velocity, spin, image] = await Promise.all(names.map((name) => this.#readRows(index, name, count)));
+    const velocities = pairsOf(velocity, count);
+    const images = image ? pairsOf(image, count) : undefined;
+    const spins = columnOf(spin, count, 0);
+    return { index, setting, totals, positions, velocities, speeds: speedsOf(velocities), spins, images };
   }
 }

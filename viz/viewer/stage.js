@@ -1,5 +1,6 @@
 // The picture: three stacked canvases, for the scenery, the balls and the marks over them.
-/** @import {Display, Frame} from "./types.js" */
+/** @import {Bounds, Display, Frame, Point} from "./types.js" */
+/** @import {Arrow} from "./arrows.js" */
 /** @import {Trails} from "./trails.js" */
 import { clipRectangle, paintBalls, paintBlocks } from "./bodies.js";
 import { Camera } from "./camera.js";
@@ -15,7 +16,8 @@ import { MOST_TRAILS } from "./trails.js";
  * @property {Frame} frame
  * @property {Display} display
  * @property {Uint32Array} colours
- * @property {number} arrowSpeed
+ * @property {Arrow | null} arrow The scale of arrows, if they show.
+ * @property {Point | null} centre Of mass, if it shows.
  * @property {Camera} camera
  * @property {number} pixelRatio
  */
@@ -37,19 +39,23 @@ export class Stage {
     });
   }
 
-  /** Gives the camera the size that the layout has left for the picture. */
-  measure() {
+  /**
+   * Gives the camera the size that the layout has left for the picture. A phone's layout goes by the scene's shape.
+   * @param {Bounds} bounds
+   */
+  measure({ left, bottom, right, top }) {
+    this.surface.style.setProperty("--aspect", String((top - bottom) / (right - left)));
     this.camera.width = Math.max(this.surface.clientWidth, 1);
     this.camera.height = Math.max(this.surface.clientHeight, 1);
   }
 
   /**
-   * @param {Omit<Shot, "camera" | "pixelRatio">} subject
+   * Returns the context of the top canvas.
+   * @param {Shot} shot
    * @param {Trails} trails
    */
-  paint(subject, trails) {
+  paint(shot, trails) {
     const { camera } = this;
-    const shot = { ...subject, camera, pixelRatio: devicePixelRatio };
     const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * shot.pixelRatio));
     for (const canvas of this.#canvases) {
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -74,5 +80,6 @@ export class Stage {
     paintSides(under, shot);
     paintBalls(this.#painter, shot);
     paintMarks(over, shot);
+    return over;
   }
 }

@@ -1,18 +1,13 @@
 // Looks at a few frames to fix the view and the scale of speeds for the whole run.
 /** @import {Bounds, Frame, Setting} from "./types.js" */
-/** @import {Recording} from "./recording.js" */
-import { clamp, spread } from "./numbers.js";
+import { spread } from "./numbers.js";
 
 /**
  * @typedef {object} Survey
  * @property {Bounds} bounds
  * @property {number} topSpeed The end of the colour scale.
  * @property {number} arrowSpeed What an arrow of full length stands for. One fast moment does not dwarf the rest.
- * @property {number} endTime
- * @property {number} timeStep
  */
-
-const SURVEYED_BODIES = 1e6;
 
 /**
  * @param {Bounds} bounds
@@ -47,7 +42,7 @@ function includeFrame(bounds, { setting, positions }) {
 
 /**
  * The box, unless everything happens in a small part of it and would be specks.
- * @param {Setting} setting
+ * @param {Pick<Setting, "size" | "largest">} setting
  * @param {Bounds} used
  * @returns {Bounds}
  */
@@ -65,29 +60,39 @@ function chooseBounds({ size, largest }, used) {
  * The speed that one body in a hundred exceeds, so that a bullet does not take the whole colour scale.
  * @param {Frame} frame
  */
-function highSpeed({ speeds }) {
+export function highSpeed({ speeds }) {
   const sample = Float64Array.from(spread(speeds.length, 10000), (row) => speeds[row]).sort();
   return sample[Math.floor(0.99 * sample.length)] ?? 0;
 }
 
-/**
- * @param {Recording} recording
- * @param {Frame} first
- * @returns {Promise<Survey>}
- */
-export async function surveyRun(recording, first) {
-  const used = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
-  const speeds = [];
-  let endTime = 0;
-  for (const index of spread(recording.frameCount, clamp(SURVEYED_BODIES / first.setting.count, 2, 48))) {
-    const frame = index === 0 ? first : await recording.frame(index);
-    includeFrame(used, frame);
-    speeds.push(highSpeed(frame));
-    endTime = frame.totals.time;
+export class Surveyor {
+  #used = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
+  /** @type {number[]} */
+  #speeds = [];
+  /** The box of another program's run may change, and this holds it at its largest. */
+  #size;
+  #largest;
+
+  /** @param {Frame} first */
+  constructor(first) {
+    this.#size = first.setting.size;
+    this.#largest = first.setting.largest;
+    this.include(first);
   }
-  const timeStep = (await recording.totals(Math.min(1, recording.frameCount - 1))).time - first.totals.time;
-  speeds.sort((a, b) => a - b);
-  const topSpeed = speeds[speeds.length - 1] || 1;
-  const arrowSpeed = Math.max(speeds[speeds.length >> 1], topSpeed / 8);
-  return { bounds: chooseBounds(first.setting, used), topSpeed, arrowSpeed, endTime, timeStep };
+
+  /** @param {Frame} frame */
+  include(frame) {
+    const { size } = frame.setting;
+    includeFrame(this.#used, frame);
+    this.#speeds.push(highSpeed(frame));
+    this.#size &&= size && { x: Math.max(this.#size.x, size.x), y: Math.max(this.#size.y, size.y) };
+  }
+
+  /** @returns {Survey} */
+  survey() {
+    const speeds = this.#speeds.sort((a, b) => a - b);
+    const topSpeed = speeds[speeds.length - 1] || 1;
+    const arrowSpeed = Math.max(speeds[speeds.length >> 1], topSpeed / 8);
+    return { bounds: chooseBounds({ size: this.#size, largest: this.#largest }, this.#used), topSpeed, arrowSpeed };
+  }
 }

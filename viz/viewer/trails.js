@@ -1,6 +1,5 @@
 // The recent paths of some bodies. They are read from earlier frames, so they are right after a jump too.
-/** @import {Frame, Setting} from "./types.js" */
-/** @import {Recording} from "./recording.js" */
+/** @import {Frame, Places, Reel, Setting} from "./types.js" */
 /** @import {Shot} from "./stage.js" */
 import { cssColour } from "./colours.js";
 import { clamp, spread } from "./numbers.js";
@@ -27,27 +26,25 @@ function chooseTrailed({ count, ids, radii, smallest }, selected) {
 }
 
 export class Trails {
-  #recording;
   /** @type {number | null | undefined} */
   #selected;
+  /** @type {Frame | undefined} Tells one run from another. */
+  #first;
   /** @type {number[]} */
   #ids = [];
   /** @type {Map<number, number[][]>} By frame, the position of each trailed body. */
   #history = new Map();
 
-  /** @param {Recording} recording */
-  constructor(recording) {
-    this.#recording = recording;
-  }
-
   /**
    * Reads what is missing of the paths that lead up to a frame.
    * @param {Frame} frame
    * @param {number | null} selected
+   * @param {Reel} reel
    */
-  async reach(frame, selected) {
-    if (selected !== this.#selected) {
+  async reach(frame, selected, reel) {
+    if (selected !== this.#selected || reel.first !== this.#first) {
       this.#selected = selected;
+      this.#first = reel.first;
       this.#ids = chooseTrailed(frame.setting, selected);
       this.#history = new Map();
     }
@@ -55,17 +52,16 @@ export class Trails {
     const length = Math.floor(clamp(TRAIL_READS / frame.setting.count, 2, wanted));
     const history = new Map();
     for (let index = Math.max(frame.index - length, 0); index <= frame.index; index++) {
-      history.set(index, this.#history.get(index) ?? (await this.#read(index, frame)));
+      const points = this.#history.get(index) ?? this.#pick(index === frame.index ? frame : await reel.places(index));
+      if (points) history.set(index, points);
     }
     this.#history = history;
   }
 
-  /**
-   * @param {number} index
-   * @param {Frame} current
-   */
-  async #read(index, current) {
-    const { setting, positions } = index === current.index ? current : await this.#recording.places(index);
+  /** @param {Places | null} places */
+  #pick(places) {
+    if (!places) return null;
+    const { setting, positions } = places;
     return this.#ids.map((id) => {
       const row = rowOf(setting, id);
       return row < 0 ? [NaN, NaN] : [positions[2 * row], positions[2 * row + 1]];

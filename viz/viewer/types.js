@@ -14,6 +14,7 @@
  * Named tables, frame by frame: a GSD file, or the frames inside the page.
  * @typedef {object} Store
  * @property {number} frameCount
+ * @property {number[]} [times] Of every frame, where they are known without reading the frames.
  * @property {(frame: number, name: string) => boolean} has
  * @property {(frame: number, name: string) => Promise<Table | null>} read
  */
@@ -39,6 +40,7 @@
  * @property {string[]} typeNames
  * @property {number} smallest Radius of a ball, or half side of a block.
  * @property {number} largest
+ * @property {boolean} hasVelocities A Monte Carlo run has none.
  */
 
 /** @typedef {{time: number, collisions: number, kinetic: number, potential: number, px: number, py: number}} Totals */
@@ -52,6 +54,29 @@
  * @property {Float64Array} velocities
  * @property {Float64Array} speeds
  * @property {Numbers} spins
+ * @property {Float64Array} [images] How often each body has crossed the box, where another program has counted.
+ */
+
+/** @typedef {Pick<Frame, "setting" | "positions">} Places */
+
+/**
+ * A run on show, recorded or live.
+ * @typedef {object} Reel
+ * @property {string} name
+ * @property {Frame} first
+ * @property {Frame} frame The one that is due.
+ * @property {import("./survey.js").Survey} survey
+ * @property {Totals[]} history For the charts. It is replaced, never changed.
+ * @property {number} endTime
+ * @property {boolean} isPlaying
+ * @property {boolean} isBusy Another frame is on its way.
+ * @property {{place: number, length: number, title: string, time: string, end: string}} clock `place` is the slider's.
+ * @property {() => void} toggle
+ * @property {(frames: number) => void} step
+ * @property {(place: number) => void} seek
+ * @property {(time: number) => void} seekTime
+ * @property {(seconds: number, display: Display) => Promise<void>} advance Lets real time pass, and updates `frame`.
+ * @property {(index: number) => Promise<Places | null>} places Of an earlier frame, if it is still to be had.
  */
 
 /**
@@ -71,6 +96,8 @@
  * @property {boolean} centre
  * @property {boolean} follow
  * @property {number | null} selected An id.
+ * @property {number} speed Of playing.
+ * @property {boolean} loop
  */
 
 export {};

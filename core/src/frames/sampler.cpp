@@ -144,7 +144,7 @@ double default_frame_interval(const Engine& engine, double until) {
   constexpr auto kCounts = std::to_array<double>({5000, 2500, 2000, 1000, 500, 250, 200, 100, 50, 25, 20});
   constexpr double kLeastCount = 10;
   constexpr double kShortFilm = 500;      // About ten seconds.
-  constexpr double kMostSamples = 2.6e6;  // Bodies times frames: what just fits a page.
+  constexpr double kMostSamples = 2.6e6;  // Bodies times frames: a GSD file of about 60 MB.
 
   const auto [squared_speeds, radii] =
       sum_over_bodies<2>(engine, [](auto& sums, const Species& species, const BodyState& body) {
