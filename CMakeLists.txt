@@ -3,6 +3,7 @@ project(carom VERSION 0.1.0 DESCRIPTION "Very many colliding balls in the plane"
 
 option(CAROM_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_VIZ "Build the viewer and the renderer" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_PLAY "Build the engine for carom play, which needs Emscripten" OFF)
 option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BENCH "Build the benchmarks" OFF)
 option(CAROM_PYTHON "Build the Python module, which needs CAROM_VIZ" OFF)

@@ -31,3 +31,23 @@ install_python_tools() {
   build/venv/bin/pip install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
   cp .ci/requirements.txt build/venv
 }
+
+# enable_play makes build/ build the engine for `carom play`. Unless Emscripten is on the PATH, it goes in build/emscripten.
+enable_play() {
+  grep -qx 'CAROM_PLAY:BOOL=ON' build/CMakeCache.txt && return 0
+  local emcmake=$PWD/build/emscripten/bin/emcmake
+  # Debian 12's is 3.1.6, whose C++ library has no ranges.
+  if [[ $(emcc -dumpversion 2>/dev/null) =~ ^([4-9]|[1-9][0-9])\. ]]; then
+    emcmake=$(command -v emcmake)
+  elif [[ ! -x $emcmake ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "carom play needs Emscripten 4 or later. Put its emcc on the PATH (see https://emscripten.org), or install"
+      echo "micromamba, with which this command fetches it. Nothing else in Carom needs it."
+      return 1
+    fi
+    echo "Installing Emscripten in $PWD/build/emscripten, which takes 2 GB."
+    micromamba create --yes --quiet --prefix "$PWD/build/emscripten" --channel conda-forge emscripten=4.0.9
+  fi
+  echo "Building the engine as WebAssembly, which takes a few minutes the first time."
+  cmake --preset release -DCAROM_PLAY=ON -DCAROM_EMCMAKE="$emcmake" --log-level=WARNING
+}

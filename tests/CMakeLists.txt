@@ -36,8 +36,20 @@ endif()
 
 if(CAROM_CLI AND CAROM_VIZ)
   set(CAROM_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the packages for tests/viz, as Debian's has")
-  add_test(NAME viz COMMAND ${CAROM_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/viz)
+  add_test(NAME viz COMMAND ${CAROM_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/viz
+                            --ignore ${CMAKE_CURRENT_SOURCE_DIR}/viz/play)
   set_tests_properties(viz PROPERTIES ENVIRONMENT CAROM=$<TARGET_FILE:carom_cli> COST 100)
+  if(CAROM_PLAY)
+    # The hashes are all computing and the rest mostly waiting, so they run side by side.
+    foreach(part IN ITEMS engine app)
+      file(GLOB modules CONFIGURE_DEPENDS viz/play/test_${part}*.py)
+      add_test(NAME play_${part} COMMAND ${CAROM_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${modules})
+      set_tests_properties(play_${part} PROPERTIES ENVIRONMENT CAROM=$<TARGET_FILE:carom_cli> COST 100)
+    endforeach()
+  else()
+    add_test(NAME without_play COMMAND carom_cli play)
+    set_tests_properties(without_play PROPERTIES PASS_REGULAR_EXPRESSION "\\./run play installs Emscripten")
+  endif()
 endif()
 
 if(CAROM_PYTHON)

@@ -77,6 +77,7 @@ Action declare_run(Command& command);
 Action declare_resume(Command& command);
 Action declare_examples(Command& command);
 Action declare_bench(Command& command);
+Action declare_play(Command& command);
 Action declare_view(Command& command);
 Action declare_render(Command& command);
 Action declare_stress(Command& command);

@@ -15,6 +15,7 @@ std::vector<Subcommand> subcommands() {
       {"resume", "Go on from a checkpoint", declare_resume},
       {"examples", "List the built-in examples, or print one as a scene to edit", declare_examples},
       {"bench", "Measure speed and memory over counts and threads", declare_bench},
+      {"play", "Make a page in which a scene runs live, to change and to stir", declare_play},
       {"view", "Make a page that plays a frame file in a browser", declare_view},
       {"render", "Make a picture or a film from a frame file", declare_render},
       {"stress", "Try to make fast balls pass through things, before an independent judge", declare_stress},

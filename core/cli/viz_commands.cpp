@@ -2,6 +2,15 @@
 
 namespace carom::cli {
 
+Action declare_play(Command& command) {
+  const auto options = std::make_shared<PlayOptions>();
+  command.option({"[SCENE]", "", "A .toml file, or a built-in example. Default: two-balls"}, options->scene);
+  command.option({"-o,--output", "PAGE.html", "Default: the scene's name, ending in .html, in this folder"},
+                 options->output);
+  command.footer("The page is one file with the engine inside. It needs no network, and has every example in a menu.");
+  return [options] { return play(*options); };
+}
+
 Action declare_view(Command& command) {
   const auto options = std::make_shared<ViewOptions>();
   command.option({"FRAMES", "", "A .gsd file, as carom run --frames writes it"}, options->frames);

@@ -14,6 +14,11 @@ struct ViewOptions {
   std::optional<double> megabytes;
 };
 
+struct PlayOptions {
+  std::optional<std::string> scene;
+  std::optional<std::string> output;
+};
+
 struct RenderOptions {
   std::string frames;
   std::optional<std::string> output;
@@ -35,6 +40,7 @@ struct RenderOptions {
 /// Throws InputError if this build lacks viz/.
 void require_viz(const std::string& feature);
 int view(const ViewOptions& options);
+int play(const PlayOptions& options);
 int render(const RenderOptions& options);
 /// `scene` is the path or the name that the run was given. No file is touched until the run ends.
 std::unique_ptr<Observer> open_page(const std::string& path, const std::string& scene, const Engine& engine,

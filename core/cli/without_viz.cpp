@@ -17,6 +17,7 @@ namespace {
 
 void require_viz(const std::string& feature) { refuse(feature); }
 int view(const ViewOptions& /*options*/) { refuse("view"); }
+int play(const PlayOptions& /*options*/) { refuse("play"); }
 int render(const RenderOptions& /*options*/) { refuse("render"); }
 
 std::unique_ptr<Observer> open_page(const std::string& path, const std::string& /*scene*/, const Engine& /*engine*/,

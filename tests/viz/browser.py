@@ -1,9 +1,8 @@
-"""Drives the viewer in headless Chromium. `browser.py PAGE.html OUT.png` saves a screenshot of the middle of a run."""
+"""Drives the viewer in headless Chromium."""
 
 import io
 import os
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -134,17 +133,3 @@ class Page:
         """The points of each curve in a chart."""
         paths = self[plot_id].find_elements(By.CLASS_NAME, "curve")
         return [[list(map(float, point.split())) for point in path.get_attribute("d")[1:].split("L")] for path in paths]
-
-
-def save_screenshot(page_path: Path, picture_path: Path) -> None:
-    page = Page()
-    try:
-        page.open(page_path.resolve())
-        page.click("scrubber")
-        page.screenshot().save(picture_path)
-    finally:
-        page.driver.quit()
-
-
-if __name__ == "__main__":
-    save_screenshot(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from browser import Page
 from command import FURNISHED, Carom
+from live import Live
 
 
 @pytest.fixture
@@ -34,3 +35,9 @@ def page(browser: Page) -> Iterator[Page]:
 def furnished(carom: Carom, page: Page) -> Page:
     page.open(carom.frames(FURNISHED, "run.html", 0.1))
     return page
+
+
+@pytest.fixture
+def live(carom: Carom, page: Page) -> Live:
+    """Needs a build with CAROM_PLAY."""
+    return Live(carom, page)

@@ -61,7 +61,7 @@ def test_a_small_scene_has_a_frame_at_each_hit(carom: Carom, page: Page) -> None
     page.driver.execute_script(
         "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))",
         page["scrubber"],
-        counts.index(157),
+        counts.index(158) - 1,
     )
     page.press(Keys.RIGHT)
     assert page.text("collisions") == "158 collisions" and len(page.text("time")) > 6

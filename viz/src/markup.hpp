@@ -8,7 +8,7 @@ namespace carom::viz {
 
 /// A page up to its data.
 extern const std::string_view kViewerMarkup;
-/// The same with the live app and the engine. Only a build with CAROM_PLAY defines it.
+/// The same with the live app and the engine. Empty in a build without CAROM_PLAY.
 extern const std::string_view kPlayMarkup;
 
 inline constexpr std::string_view kPageEnd = "</body>\n</html>\n";

@@ -16,7 +16,7 @@ std::int64_t hits_of(const Engine& engine) { return engine.tally().pair_collisio
 PageRecorder::PageRecorder(std::string title, const Engine& engine, SampleClock clock, const Page::Limit& limit)
     : sampler_(std::move(title)), clock_(clock), page_(clock.remaining(), limit) {
   Page::check_body_count(engine.body_count());
-  if (std::cmp_less_equal(engine.body_count(), kFewBodies)) start_ = engine;
+  if (std::cmp_less_equal(engine.body_count(), kFewBodies)) start_.emplace(engine);
 }
 
 void PageRecorder::sample(const Engine& engine) {

@@ -2,6 +2,13 @@
 // arithmetic but that which IEEE 754 rounds exactly.
 #pragma once
 
+#ifdef __wasm__
+// Random123 refuses processors that it has not heard of, though Threefry is plain C. It uses this name for nothing
+// else.
+#define __riscv
+#include <Random123/features/compilerfeatures.h>
+#undef __riscv
+#endif
 #include <Random123/threefry.h>
 
 #include <cstdint>

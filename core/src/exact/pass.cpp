@@ -291,7 +291,7 @@ void Pass::apply_first_colour() {
   calendar_.erase(round_);
   totals_.statistics.applied_events += std::ssize(colour);
   totals_.statistics.batches += static_cast<int>(!colour.empty());
-  totals_.statistics.largest_batch = std::max(totals_.statistics.largest_batch, std::ssize(colour));
+  totals_.statistics.largest_batch = std::max<std::int64_t>(totals_.statistics.largest_batch, std::ssize(colour));
 }
 
 // Hits between smooth balls go into the batch.

@@ -15,7 +15,8 @@ auto sampled_quantile(std::size_t count, double share, ValueOf value_of) {
   std::array<decltype(value_of(std::size_t{})), SampleSize> sample{};
   const std::size_t size = std::min(count, SampleSize);
   for (std::uint32_t index = 0; index < size; ++index) {
-    sample[index] = value_of(size == count ? index : std::size_t{index * kGoldenRatio} * count >> 32);
+    sample[index] =
+        value_of(size == count ? index : static_cast<std::size_t>(std::uint64_t{index * kGoldenRatio} * count >> 32));
   }
   const auto rank = static_cast<std::size_t>(share * static_cast<double>(size));
   std::nth_element(sample.begin(), sample.begin() + rank, sample.begin() + size);

@@ -157,7 +157,8 @@ double default_frame_interval(const Engine& engine, double until) {
       std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.box.size.value_or(Vec2{})));
   const double smooth_count = radii > 0 ? 2 * until * speed / (radii / bodies) : 0;  // Half a radius a frame.
   const double count = std::min(std::max(kShortFilm, smooth_count), kMostSamples / bodies);
-  const auto* fitting = std::ranges::find_if(kCounts, [count](double candidate) { return candidate <= count; });
+  // NOLINTNEXTLINE(readability-qualified-auto): it is no pointer in libc++.
+  const auto fitting = std::ranges::find_if(kCounts, [count](double candidate) { return candidate <= count; });
   return until / (fitting == kCounts.end() ? kLeastCount : *fitting);
 }
 

@@ -82,11 +82,6 @@ void move_into_box(ImportedTable& table, const FileBox& box, Vec2 size, std::arr
 
 }  // namespace
 
-std::string ImportedTable::place(std::size_t line) const {
-  if (line == 0) return path;
-  return has_lines ? fmt::format("{}:{}", path, line) : fmt::format("{}: particle {}", path, line - 1);
-}
-
 void ImportedTable::warn(std::size_t line, std::string_view remark) {
   warnings.push_back(fmt::format("{}: {}", place(line), remark));
 }

@@ -1,6 +1,8 @@
 // [[import]]: balls from a table, a LAMMPS dump, an XYZ file or a GSD file.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "model/keys.hpp"
@@ -45,7 +47,10 @@ struct ImportedTable {
   };
 
   /// "FILE:LINE", or the file alone for line 0.
-  [[nodiscard]] std::string place(std::size_t line) const;
+  [[nodiscard]] std::string place(std::size_t line) const {
+    if (line == 0) return path;
+    return has_lines ? fmt::format("{}:{}", path, line) : fmt::format("{}: particle {}", path, line - 1);
+  }
   void warn(std::size_t line, std::string_view remark);
 
   std::string path;

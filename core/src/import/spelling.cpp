@@ -40,7 +40,8 @@ std::size_t edit_distance(std::string_view word, std::string_view choice) {
 std::optional<Color> color_in(std::string_view text) {
   Color color = 0;
   const bool fits = text.size() == std::string_view("#rrggbb").size() && text[0] == '#';
-  if (!fits || std::from_chars(text.begin() + 1, text.end(), color, 16).ptr != text.end()) return std::nullopt;
+  const char* const end = text.data() + text.size();
+  if (!fits || std::from_chars(text.data() + 1, end, color, 16).ptr != end) return std::nullopt;
   return color;
 }
 

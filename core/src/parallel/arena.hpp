@@ -1,6 +1,10 @@
 // Which threads parallel work runs on.
 #pragma once
 
+#ifdef CAROM_SERIAL
+#include "parallel/serial.hpp"
+#else
+
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
@@ -71,3 +75,5 @@ class ThreadAllowance {
 };
 
 }  // namespace carom
+
+#endif

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef CAROM_SERIAL
+#include "parallel/serial.hpp"
+#else
+
 #include <tbb/enumerable_thread_specific.h>
 
 namespace carom {
@@ -25,3 +29,5 @@ class PerThread {
 };
 
 }  // namespace carom
+
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
+#ifndef CAROM_SERIAL
 #include <tbb/parallel_sort.h>
+#endif
 
 #include <algorithm>
 
@@ -8,7 +10,7 @@ namespace carom {
 
 template <class Items, class Less>
 void sort_in_parallel(Items& items, const Less& less) {
-#ifdef __SANITIZE_THREAD__
+#if defined(CAROM_SERIAL) || defined(__SANITIZE_THREAD__)
   std::sort(items.begin(), items.end(), less);  // The sanitizer cannot see how oneTBB orders its tasks.
 #else
   tbb::parallel_sort(items, less);

@@ -1,8 +1,10 @@
 // The two shapes of parallel work that the solvers use, as oneTBB tasks.
 #pragma once
 
+#ifndef CAROM_SERIAL
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
+#endif
 
 #include <cstddef>
 
@@ -16,7 +18,20 @@ namespace carom {
 
 namespace scheduler {
 
-#ifndef __SANITIZE_THREAD__
+#if defined(CAROM_SERIAL)
+
+template <class First, class Second>
+void both(const First& first, const Second& second) {
+  first();
+  second();
+}
+
+template <class Task>
+void ranges(std::size_t count, const Task& task) {
+  task(0, count);
+}
+
+#elif !defined(__SANITIZE_THREAD__)
 
 template <class First, class Second>
 void both(const First& first, const Second& second) {

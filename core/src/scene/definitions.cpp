@@ -45,6 +45,7 @@ SceneDefinitions::SceneDefinitions(const toml::table& document)
   read_all(*this, "wall", walls);
   read_all(*this, "peg", pegs);
   read_all(*this, "ring", rings);
+  read_all(*this, "control", controls);
   top.finish({&world_table, &run_table});
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/import.hpp"
-#include "scene/scene.hpp"
+#include "scene/controls.hpp"
 #include "scene/table_reader.hpp"
 
 namespace carom {
@@ -31,6 +31,7 @@ struct SceneDefinitions {
   Listed<Wall> walls;
   Listed<Peg> pegs;
   Listed<Ring> rings;
+  Listed<Control> controls;
 };
 
 }  // namespace carom

@@ -21,6 +21,7 @@ class SceneBuilder {
       validate_keys(scene_.run, Home::run);
       validate_solver(scene_.world);
     });
+    validate_controls(scene_);
     std::vector<std::string> warnings = settle_size(options.threads);
     scene_.world.threads = options.threads;
     blaming({&scene_.world_table, 1}, [&] { validate(scene_.world); });
@@ -28,7 +29,7 @@ class SceneBuilder {
     blaming(scene_.walls.tables, [&] { engine.add(scene_.walls.items); });
     blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
-    add_bodies(engine);
+    std::vector<BodyRange> fills = add_bodies(engine);
     std::vector<std::string> imported_files;
     for (const ImportedTable& table : imported_) {
       warnings.insert(warnings.end(), table.warnings.begin(), table.warnings.end());
@@ -41,7 +42,7 @@ class SceneBuilder {
       warnings.push_back(
           scene_.run_table.remark(key, fmt::format("{} has no effect: this run uses the exact solver", key)));
     }
-    return {std::move(engine), scene_.run, std::move(warnings), std::move(imported_files)};
+    return {std::move(engine), scene_.run, std::move(warnings), std::move(imported_files), std::move(fills)};
   }
 
  private:
@@ -114,8 +115,9 @@ class SceneBuilder {
     return warnings;
   }
 
-  /// Blocks are numbered after the fills but placed before them, so that the fills can avoid them.
-  void add_bodies(Engine& engine) {
+  /// Blocks are numbered after the fills but placed before them, so that the fills can avoid them. Returns
+  /// the ids of each fill.
+  std::vector<BodyRange> add_bodies(Engine& engine) {
     std::vector<BodyRange> fill_ids;
     blaming(scene_.balls.tables, [&] { engine.add(scene_.balls.items); });
     for (std::size_t index = 0; index < scene_.imports.items.size(); ++index) {
@@ -132,6 +134,7 @@ class SceneBuilder {
       count = fills_placed_together(engine.model(), rest);
       blaming({&scene_.fills.tables[first], count}, [&] { engine.add(rest.first(count), {&fill_ids[first], count}); });
     }
+    return fill_ids;
   }
 
   SceneDefinitions& scene_;

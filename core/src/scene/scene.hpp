@@ -36,6 +36,7 @@ struct Scene {
   RunSettings run;
   std::vector<std::string> warnings;
   std::vector<std::string> imported_files;
+  std::vector<BodyRange> fills;  ///< The ids of each.
 };
 
 /// Throws InputError, which names the file, the line and the cause.
