@@ -10,7 +10,8 @@ using contact_law::Memory;
 
 TEST(ContactLaw, NeverGivesBackMoreThanItTook) {
   for_each_seed(200, [](stress::Dice& dice, const Units& units) {
-    const auto spring = contact_law::spring_for(length(units.gravity()), 0.02, units.length, dice.between(0, 2));
+    auto spring = contact_law::spring_for(length(units.gravity()), 0.02, units.length, dice.between(0, 2));
+    spring.imbalance = contact_law::imbalance_of(1, dice.octaves(0, 14));
     const double deepest = dice.between(0.1, 1.7) / spring.per_knee;
     const double frequency = spring.frequency * dice.octaves(-8, 2);
     const double sway = deepest * dice.octaves(-4, 3);
@@ -55,7 +56,7 @@ TEST(Passive, AtAnyDepth) {
     World world({.size = {{2, depth + 1.0}}, .gravity = {0, -1}, .restitution = 0.2});
     for (int ball = 0; ball < depth; ++ball) world.add(Ball{.position = {1, ball + 0.5}});
     // Only the sinking is in play, and not the whole height.
-    expect_passive(world, dice, 60, 300, depth * depth * 0.02 + 1);
+    expect_passive(world, dice, 100, 100, depth * depth * 0.02 + 1);
     EXPECT_LT(summarize(world).temperature, 1e-5) << depth;
     EXPECT_LT(summarize(world).max_overlap, 0.02) << depth;
   }
@@ -99,8 +100,13 @@ TEST(Passive, AfterAnyEditAtAnyTime) {
       if (!edit_at_random(world, dice, units, heap)) continue;
       const double duration = units.time * (dice.one_in(3) ? dice.octaves(-50, -8) : dice.octaves(-8, 0));
       world.advance(0);
-      EXPECT_LT(expect_passive(world, dice, duration, 3, std::max(in_play, energy_of(world))),
-                5 * heap.overlap.value_or(0.02));
+      // Within a sub-step, the energy of a ringing contact wobbles with Verlet's rule, by up to ten times as much.
+      const double before = energy_of(world);
+      const double most = std::max(in_play, before);
+      EXPECT_LT(expect_passive(world, dice, duration, 3, 10 * most), 5 * heap.overlap.value_or(0.02));
+      World later = World(world);
+      later.advance(units.time / 16);
+      EXPECT_LE(energy_of(later), before + 1e-6 * most);
     }
     EXPECT_EQ(summarize(world).escaped, 0);
   });

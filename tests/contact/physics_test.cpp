@@ -61,7 +61,7 @@ double mean_of(const std::vector<double>& values) {
 
 TEST(Granular, TheForceOnASilosFloorLevelsOffAsInLammps) {
   const double shallow = mean_of(floor_forces(300, 3));
-  const double deep = mean_of(floor_forces(1200, 3));
+  const double deep = mean_of(floor_forces(1200, 6));
   // LAMMPS's granular model leaves 815, 815 and 682 under 1200 such balls.
   EXPECT_NEAR(deep / 771, 1, 0.25);
   EXPECT_LT(deep / 1200, 0.85 * shallow / 300);

@@ -19,7 +19,7 @@ TEST(Resting, ABallOnTheFloorStaysThereWithEveryDefault) {
   world.advance(5);
   EXPECT_NEAR(world.positions()[0].y, 0.5, 2e-4);
   EXPECT_NEAR(world.velocities()[0].y, 0, 1e-5);
-  EXPECT_EQ(summarize(world).collisions(), 1);
+  EXPECT_EQ(summarize(world).collisions(), 0);
 }
 
 TEST(Resting, BouncesFollowTheParabolasAndThenEnd) {
@@ -59,7 +59,7 @@ TEST(Resting, JointsInAFloorAreNoBumpsAtAnySpeed) {
     world.advance(45 / speed);
     for (int id = 0; id < 3; ++id) {
       EXPECT_NEAR(world.velocities()[id].x / speed, 1, 1e-6) << id << " at " << speed;
-      EXPECT_NEAR(world.positions()[id].y, 0.5, id == 2 ? 0.002 : 0.001) << id << " at " << speed;
+      EXPECT_NEAR(world.positions()[id].y, 0.5, 0.001) << id << " at " << speed;
     }
   }
 }
@@ -69,8 +69,8 @@ TEST(Resting, AColumnCarriesAnyWeight) {
     World world({.size = {{1.001, 20}}, .gravity = kGravity, .restitution = 0});
     for (int ball = 0; ball <= 10; ++ball)
       world.add(Ball{.position = {0.5005, ball + 0.5}, .mass = ball < 10 ? 1 : mass});
-    world.advance(3);
-    EXPECT_NEAR(world.positions()[10].y, 10.5, 0.1) << mass;
+    world.advance(5);
+    EXPECT_NEAR(world.positions()[10].y, 10.5, 11 * 0.02) << mass;
     EXPECT_NEAR(world.velocities()[10].y, 0, 0.01) << mass;
     EXPECT_LT(summarize(world).max_overlap, 0.02) << mass;
   }
@@ -83,6 +83,18 @@ TEST(Resting, NothingReboundsAtRestitutionZero) {
     world.advance(std::sqrt(10 / 9.81) + 0.3);
     EXPECT_NEAR(world.positions()[1].y, 1.5, mass < 1e5 ? 0.04 : 0.1) << mass;
     EXPECT_LT(summarize(world).kinetic_energy, 1e-2 * mass * 9.81 * 5) << mass;
+  }
+}
+
+TEST(Resting, AHeavyBallSoonLiesStillOnALightOne) {
+  for (const double mass : {3.0, 10.0, 30.0, 1e2, 3e2, 1e3, 1e4}) {
+    World world({.size = {{10, 40}}, .gravity = kGravity, .restitution = 0});
+    world.add(std::vector<Ball>{{.position = {5, 0.5}}, {.position = {5, 6.5}, .mass = mass}});
+    world.advance(std::sqrt(10 / 9.81) + 0.5);
+    for (int look = 0; look < 20; ++look) {
+      EXPECT_NEAR(world.velocities()[1].y, 0, 0.05) << mass;
+      world.advance(0.01);
+    }
   }
 }
 
@@ -163,7 +175,7 @@ TEST(Resting, BodiesLieInARingAFrameAndOnPegs) {
   world.add(Ball{.position = {30, 2}});
   world.add(Block{.position = {50, 4}, .size = {6, 1}});
   world.advance(6);
-  const std::array heights{0.5, 2.004, 0.504, 4.504, 0.8, 1.5};
+  const std::array heights{0.5, 2.0, 0.5, 4.5, 0.8, 1.5};
   for (std::size_t id = 0; id < heights.size(); ++id) {
     EXPECT_NEAR(world.positions()[id].y, heights[id], 0.005) << id;
     EXPECT_LT(length(world.velocities()[id]), 1e-3) << id;

@@ -115,7 +115,8 @@ auto lanes(ContactBatch::Column<float>& column, int first) { return Lanes::MapAl
 /// Pairs of balls in the middle of the sub-step.
 struct Pairs {
   Lanes nx, ny, compression, approach, slip;
-  Lanes deepest;  ///< A bound on the compression all through the sub-step.
+  Lanes first_approach;  ///< Along the normal at the sub-step's start, whose velocities these are.
+  Lanes deepest;         ///< A bound on the compression all through the sub-step.
 };
 
 void measure(ContactBatch& batch, int first, const Probe* probes, float step, Pairs& pairs) {
@@ -131,10 +132,12 @@ void measure(ContactBatch& batch, int first, const Probe* probes, float step, Pa
       (moved_x * (lanes(batch.apart_x, first) + apart_x) + moved_y * (lanes(batch.apart_y, first) + apart_y)) /
       (distance + lanes(batch.distance, first));
   pairs.compression = lanes(batch.compression, first) - widening;
-  pairs.nx = apart_x / distance;
-  pairs.ny = apart_y / distance;
+  const Lanes bend = 1.0F / distance;
+  pairs.nx = apart_x * bend;
+  pairs.ny = apart_y * bend;
   pairs.approach = (avx - bvx) * pairs.nx + (avy - bvy) * pairs.ny;
   pairs.slip = (avy - bvy) * pairs.nx - (avx - bvx) * pairs.ny;
+  pairs.first_approach = pairs.approach + pairs.slip.square() * bend * (step / 2);
   // A gap is convex in time, so its tangent in the middle bounds it through the sub-step.
   pairs.deepest = pairs.compression + pairs.approach.abs() * (step / 2);
 }
@@ -144,7 +147,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const auto [a_rim, a_frequency, a_per_knee, a_friction] = gather(probes, &batch.first[first], &Probe::rim_speed);
   const auto [b_rim, b_frequency, b_per_knee, b_friction] = gather(probes, &batch.second[first], &Probe::rim_speed);
   const contact_law::Spring<Lanes> spring{a_frequency.max(b_frequency), a_per_knee.max(b_per_knee),
-                                          a_friction.min(b_friction)};
+                                          a_friction.min(b_friction), lanes(batch.imbalance, first)};
   const Lanes has_parted = is_positive(pairs.approach * (step.length / 2) - pairs.compression);
   const Lanes lasting = lanes(batch.lasting, first) * (1 - has_parted);
   const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
@@ -156,7 +159,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
 
   contact_law::Memory<Lanes> memory{lanes(batch.relaxing, first) * settled, lanes(batch.shear, first) * settled};
   const auto [normal, tangent] =
-      contact_law::force_at<Lanes>(spring, is_below_knee, pairs.compression * settled, pairs.approach * settled,
+      contact_law::force_at<Lanes>(spring, is_below_knee, pairs.compression * settled, pairs.first_approach * settled,
                                    (pairs.slip + (a_rim + b_rim)) * settled, step.elapsed, memory);
   lanes(batch.lasting, first) = lasting;
   lanes(batch.relaxing, first) = memory.relaxing + lanes(batch.relaxing, first) * too_stiff;

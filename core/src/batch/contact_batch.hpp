@@ -46,6 +46,7 @@ struct alignas(64) ContactBatch {
   Column<float> apart_x, apart_y, distance;  ///< From first to second, at no displacement.
   Column<float> compression;                 ///< Likewise. Kept apart from `distance`, it keeps its own digits.
   Column<float> mass;                        ///< Reduced.
+  Column<float> imbalance;                   ///< As in the contact law.
   Column<float> longest_step;                ///< That is stable below the knee.
   Column<float> lasting;                     ///< 1 or 0.
   Column<float> relaxing, shear;             ///< The contact law's memory.

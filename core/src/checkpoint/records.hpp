@@ -89,7 +89,7 @@ void fields(auto& io, Is<contact::Progress> auto& v) {
 }
 void fields(auto& io, Is<contact::Body> auto& v) {
   io(v.id, v.species, v.position, v.velocity, v.spin, v.last_hit, v.unrest.peak, v.unrest.last_peak, v.calm_looks,
-     v.struck, v.arrived);
+     v.inertia, v.struck, v.arrived);
 }
 void fields(auto& io, Is<contact::KeyedContact> auto& v) {
   io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear);

@@ -3,9 +3,9 @@
 // Per reduced mass, at compression d, approach speed u and slip s, and with x = max(d / knee - 1, 0):
 //
 //   elastic = w^2 (d + knee (kHardening x^2 + (x / kStop)^32))
-//   normal  = elastic + r (q + kDashpot u)         dq/dt = kRelaxingShare r u - q w / kRelaxationTime
+//   normal  = elastic + r (q + kDashpot u)         dq/dt = S r u - q / T
 //   tangent = r (p + kDashpot kShearShare s)       dp/dt = kShearShare r s
-//   energy  = (the integral of elastic) + q^2 / (2 kRelaxingShare) + p^2 / (2 kShearShare)
+//   energy  = (the integral of elastic) + q^2 / (2 S) + p^2 / (2 kShearShare)
 //
 // r^2 is the slope of the elastic force. The work done on a contact is the rise of that energy plus terms that cannot
 // be negative, and the limits below only ever shrink q and p. So a contact never gives back more than it took.
@@ -30,10 +30,16 @@ inline constexpr float kHardening = 24;
 inline constexpr float kStop = 0.4F;
 /// Twice the damping ratio of one contact. It stills the shortest waves in a pile, and limits the sub-step.
 inline constexpr float kDashpot = 0.375F;
-/// The stiffness of the spring that relaxes, as a share of the main one's. It stills the longest waves.
+/// S for equal masses: the stiffness of the spring that relaxes, as a share of the main one's. It stills the longest
+/// waves. A heavy body on a light one rings through few contacts, so S grows with their imbalance, up to a limit.
 inline constexpr float kRelaxingShare = 0.5F;
-/// Its time constant, in 1 / w: about that in which a pile rings.
-inline constexpr float kRelaxationTime = 80;
+inline constexpr float kMostRelaxingShare = 5;
+/// Under a steady load the contact creeps for (1 + S) T, and damps best when that is the time in which the load rings.
+/// In 1 / r, that goes as the load for a pile, and is shorter by the imbalance for a heavy body. This is it at the
+/// knee,
+inline constexpr float kCreepTime = 192;
+/// and this is the shortest T, which a sub-step must resolve.
+inline constexpr float kShortestRelaxation = 4;
 /// The stiffness along the surface, as a share of that across it. At this share, spin and translation ring alike.
 inline constexpr float kShearShare = 0.25F;
 
@@ -51,13 +57,26 @@ struct Spring {
   Real frequency;  ///< w.
   Real per_knee;
   Real friction;
+  Real imbalance;  ///< See imbalance_of().
+  float dashpot = kDashpot;
+
+  /// S.
+  [[nodiscard]] Real relaxing_share() const {
+    return Arithmetic<Real>::smaller(imbalance * kRelaxingShare, kMostRelaxingShare);
+  }
 };
 
 /// `weight` is the acceleration that contacts are scaled by, `overlap` the share of a width that may be left at rest,
 /// and `width` that of the smaller party.
 inline Spring<double> spring_for(double weight, double overlap, double width, double friction) {
   const double per_knee = 1 / (kKneeShare * overlap * width);
-  return {std::sqrt(kKneeLoad * weight * per_knee), per_knee, friction};
+  return {std::sqrt(kKneeLoad * weight * per_knee), per_knee, friction, 1};
+}
+
+/// The root of the heavier mass over twice the reduced mass: 1 for equal bodies, and against what cannot move.
+inline double imbalance_of(double inverse_mass, double other_inverse_mass) {
+  const auto [least, most] = std::minmax(inverse_mass, other_inverse_mass);
+  return least == most || least == 0 ? 1 : std::min(std::sqrt((1 + most / least) / 2), 0x1p30);
 }
 
 /// q and p: each spring's force over r, a speed. Kept so, a change of stiffness changes no energy.
@@ -78,7 +97,8 @@ struct Force {
 template <class Real>
 struct Hardening {
   Real force;       ///< In loads at the knee.
-  Real stiffening;  ///< (r / w)^2.
+  Real stiffening;  ///< (r / w)^2,
+  Real stop;        ///< and the stop's part of that.
 };
 
 /// `knees` is the compression over the knee. Up to 1, this gives exactly 0 and 1.
@@ -92,25 +112,27 @@ Hardening<Real> hardening(const Real& knees) {
     square = square * square;
     power = power * square;
   }
-  return {past * (past * kHardening + power * (1 / kStop)), past * (2 * kHardening) + power * (32 / kStop) + 1.0F};
+  const Real stop = power * (32 / kStop);
+  return {past * (past * kHardening + power * (1 / kStop)), past * (2 * kHardening) + stop + 1.0F, stop};
 }
 
-/// Brings `memory` on by `elapsed`, and gives the force then. `rate` is r, and `elastic` the elastic force over r.
+/// Brings `memory` on by `elapsed`, and gives the force then. `rate` is r, `relaxation` is 1 / T, and `elastic` the
+/// elastic force over r.
 template <class Real, class Time>
-Force<Real> respond(const Spring<Real>& spring, const Real& rate, const Real& elastic, const Real& approach,
-                    const Real& slip, Time elapsed, Memory<Real>& memory) {
+Force<Real> respond(const Spring<Real>& spring, const Real& rate, const Real& relaxation, const Real& elastic,
+                    const Real& approach, const Real& slip, Time elapsed, Memory<Real>& memory) {
   using Math = Arithmetic<Real>;
   const Real phase = rate * elapsed;
-  const Real decay = spring.frequency * (elapsed / kRelaxationTime);
+  const Real decay = relaxation * elapsed;
   // A contact cannot pull.
-  memory.relaxing =
-      Math::larger(memory.relaxing - memory.relaxing * decay + phase * approach * kRelaxingShare, elastic * -1.0F);
-  const Real normal = Math::larger(elastic + memory.relaxing + approach * kDashpot, 0.0F);
+  memory.relaxing = Math::larger(memory.relaxing - memory.relaxing * decay + phase * approach * spring.relaxing_share(),
+                                 elastic * -1.0F);
+  const Real normal = Math::larger(elastic + memory.relaxing + approach * spring.dashpot, 0.0F);
   // Coulomb's limit.
   const Real most = spring.friction * normal;
   const auto limited = [&](const Real& value) { return Math::larger(Math::smaller(value, most), most * -1.0F); };
   memory.shear = limited(memory.shear + phase * slip * kShearShare);
-  return {normal * rate, limited(memory.shear + slip * (kDashpot * kShearShare)) * rate};
+  return {normal * rate, limited(memory.shear + slip * (spring.dashpot * kShearShare)) * rate};
 }
 
 /// The same, from the compression. Knowing that all of it is below the knee saves work, and changes no bit.
@@ -119,13 +141,20 @@ Force<Real> force_at(const Spring<Real>& spring, bool is_below_knee, const Real&
                      const Real& slip, Time elapsed, Memory<Real>& memory) {
   Real rate = spring.frequency;
   Real depth = Arithmetic<Real>::larger(compression, 0.0F);
+  Real load = depth * spring.per_knee;
+  Real haste = rate * spring.imbalance;
   if (!is_below_knee) {
-    const Hardening<Real> past = hardening<Real>(compression * spring.per_knee);
+    const Hardening<Real> past = hardening<Real>(load);
     const Real root = Arithmetic<Real>::root(past.stiffening);
     rate = rate * root;
     depth = (depth + past.force / spring.per_knee) / root;
+    load = load + past.force;
+    // No pile reaches far onto the stop. What does is a heavy body, however many light ones lie between.
+    haste = rate * spring.imbalance + spring.frequency * (past.stop * (1.0F / 3));
   }
-  return respond<Real>(spring, rate, spring.frequency * depth, approach, slip, elapsed, memory);
+  const Real relaxation = Arithmetic<Real>::smaller(
+      haste * (spring.relaxing_share() + 1.0F) / (load * kCreepTime + 0x1p-20F), rate * (1 / kShortestRelaxation));
+  return respond<Real>(spring, rate, relaxation, spring.frequency * depth, approach, slip, elapsed, memory);
 }
 
 inline Force<double> force_at(const Spring<double>& spring, double compression, double approach, double slip,
@@ -154,13 +183,15 @@ inline double stored_energy(const Spring<double>& spring, double compression, co
     integral += past * (gentle / 3 + (hardening(knees).force - gentle) / 33);
   }
   const double speed = spring.frequency / spring.per_knee;
-  return speed * speed * integral + memory.relaxing * memory.relaxing / (2 * kRelaxingShare) +
+  return speed * speed * integral + memory.relaxing * memory.relaxing / (2 * spring.relaxing_share()) +
          memory.shear * memory.shear / (2 * kShearShare);
 }
 
 /// The longest stable step of a contact below its knee, in 1 / w. Its bodies can ring at up to sqrt(`crowding`) times
 /// its own frequency. The midpoint rule holds while (ringing x step)^2 + 2 x damping x step < 4; this stays under 2.7.
-inline double longest_phase(double crowding) { return 1 / (0.75 * std::sqrt(crowding) + 0.375 * kDashpot * crowding); }
+inline double longest_phase(const Spring<double>& spring, double crowding) {
+  return 1 / (std::sqrt(0.375 * (1 + spring.relaxing_share()) * crowding) + 0.375 * kDashpot * crowding);
+}
 
 /// The approach below which a pair that `pressing` draws together does not bounce: the bounce would be over before the
 /// contact could answer, or be lower than the knee is deep.

@@ -111,6 +111,7 @@ Barriers barriers_between(const Species& body, Obstacle obstacle, double width, 
   const Outline own = Outline::of(body);
   Outline& other = obstacle.outline;
   Barriers found{.width = width};
+  const double true_radius = other.radius;
   if (own.hollow && other.is_round()) {
     other.radius = std::max(other.radius, Barriers::kFrameSkin / 2 * width_of(body) + 4 * blur);
     found.width = std::min(width, 2 * other.radius);
@@ -121,8 +122,10 @@ Barriers barriers_between(const Species& body, Obstacle obstacle, double width, 
       // Sharp corners that overlap by no more than a touch slide past each other.
       const double flush = own.radius + other.radius == 0 || own.hollow ? kTouch * width + blur : 0;
       const Vec2 box = own.half_size + other.half_size;
+      // A wall counts as outside until it is half a skin within, and so needs none there.
+      const double radius = obstacle.half_segment == Vec2{} ? other.radius : true_radius;
       found.parts[found.count++] = {.centre = offset,
-                                    .radius = own.radius + other.radius,
+                                    .radius = own.radius + radius,
                                     .half_box = box - Vec2{flush, flush},
                                     .half_segment = obstacle.half_segment};
       break;

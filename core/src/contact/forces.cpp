@@ -9,6 +9,8 @@ namespace {
 
 /// In widths. What was predicted of a body stands until changes of force could have moved it this far.
 constexpr double kAllowedSwerve = 0x1p-13;
+/// In radians for each step along a ring. Holding the force meanwhile is wrong by a quarter of its square in energy.
+constexpr double kMostTurn = 0x1p-10;
 /// A short step costs this share of a new sweep.
 constexpr double kStepWork = 0.25;
 
@@ -82,7 +84,9 @@ struct Slice::Midpoint {
 }
 
 void Slice::begin_substep() {
-  const bool is_first = substeps_++ == 0;
+  // A velocity that has been set is a hit, and is passed on in a sub-step of no length, before any spring feels it.
+  const bool strikes = std::exchange(has_struck_, false);
+  if (!strikes) ++substeps_;
   ++context_->statistics.substeps;
   trace_all(*context_, now_);
   substep_end_ = substeps_ == most_substeps_ ? end_ : static_cast<double>(substeps_) * substep_;
@@ -137,7 +141,7 @@ void Slice::begin_substep() {
       disturb(place);
     }
     for (const std::uint32_t place : patch.unusual) {
-      if (is_first && bodies_[place].struck) pass_on_hit(place, kNoPlace);
+      if (strikes && bodies_[place].struck) pass_on_hit(place, kNoPlace);
     }
   }
 }
@@ -156,7 +160,8 @@ Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& m
   const double left = substep_end_ - now_;
   const double longest = contact.longest_step;
   const double bend = std::max(contact.barrier.bend(), 0.0);
-  for (double step = std::min(longest, 2 * contact.step);;) {
+  const double turning = bend * std::abs(cross(contact.normal, motion.velocity));
+  for (double step = std::min({longest, 2 * contact.step, kMostTurn / turning});;) {
     // Two even steps are better than a full one and a sliver.
     step = step >= left ? left : std::min(step, left / 2);
     const auto [gap, normal] = contact.barrier.at(motion.displacement + motion.velocity * (step / 2));
@@ -181,8 +186,12 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     return;
   }
   const double time = now_ + middle.step / 2;
-  const double slip = cross(middle.normal, motion.velocity) + motion.rim_speed;
-  const auto [normal, tangent] = contact_law::force_at(contact.spring, middle.compression, middle.approach, slip,
+  const double sliding = cross(middle.normal, motion.velocity);
+  // The velocity is that of the step's start, and so must be the normal that it is measured along.
+  const double approach = middle.approach - contact.barrier.bend() * sliding * sliding * middle.step / 2;
+  contact_law::Spring<double> spring = contact.spring;
+  spring.dashpot *= static_cast<float>(slowing_of(contact));
+  const auto [normal, tangent] = contact_law::force_at(spring, middle.compression, approach, sliding + motion.rim_speed,
                                                        time - contact.memory_time, contact.memory);
   const Vec2 force = (middle.normal * normal + perpendicular(middle.normal) * tangent) * -contact.mass;
   contact.force = {force.x, force.y, -tangent * contact.mass, normal * contact.mass};
@@ -203,19 +212,23 @@ void Slice::update_force(LinkId link, bool is_new) {
   if (is_new && is_lane(link)) contact.memory_time = now_;
   const std::array<double, 4> old = contact.force;
   const Motion motion = relative_motion(contact.first, contact.second);
-  const Midpoint middle = choose_step(contact, motion);
-  if (const auto next = is_new || contact.other_is_ball ? std::nullopt : successor_of(link, middle.step / 2)) {
+  Midpoint middle = choose_step(contact, motion);
+  while (const auto next = is_between_balls(contact) ? std::nullopt : successor_of(link, middle.step / 2)) {
     ScalarContact& heir = contact_of(*next);
     if (heir.is_with_sleeper()) {
       to_wake_.push_back(heir.other);
       ending_ = true;
       return;
     }
-    heir.lasting = true;
+    // The heir must take the very step in whose middle it was chosen.
     heir.longest_step = longest_step(heir);
-    heir.dent = contact.dent;
-    heir.memory = contact.memory;
-    heir.memory_time = contact.memory_time;
+    if (heir.longest_step < middle.step) {
+      contact.step = heir.longest_step / 2;
+      middle = choose_step(contact, motion);
+      continue;
+    }
+    heir.step = middle.step / 2;
+    hand_on(contact, heir, middle.step / 2);
     find_force(contact, motion, {.compression = -kInfinity}, false);
     change_force(contact, old);
     return update_force(*next, true);
@@ -238,7 +251,7 @@ void Slice::update_force(LinkId link, bool is_new) {
   if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
   change_force(contact, old);
   if (contact.lasting || gathering_forces_) return;
-  if (contact.other_is_ball) return predict(link);
+  if (is_between_balls(contact)) return predict(link);
   // It may have hidden others.
   for (const std::uint32_t place : {contact.first, contact.second}) {
     if (place != kNoPlace) predict_open_links(place);

@@ -14,6 +14,8 @@ constexpr double kChainTravel = 1.0 / 16;
 /// A pair that is hit again, with less than this share of the energy of the chain's greatest hit, has done bouncing.
 /// Its square root is about the error in velocities; a smaller share costs more hits.
 constexpr double kSpentShare = 0x1p-18;
+/// In radians. A ball that meets a ring at a smaller angle slides along it.
+constexpr double kLeastSkim = 0x1p-9;
 /// Lossy chains end by themselves, but for that of a ball which is heavier than this by far.
 constexpr std::uint32_t kLongestLossyChain = 1 << 20;
 
@@ -45,7 +47,8 @@ void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t sec
                 .low = std::min(id, other),
                 .high = std::max(id, other),
                 .subject = link,
-                .stamps = histories_[first].stamp + (second == kNoPlace ? 0 : histories_[second].stamp)});
+                .stamps = histories_[first].stamp + (second == kNoPlace ? 0 : histories_[second].stamp),
+                .is_passed_on = is_lasting(link)});
 }
 
 // Of a link that is open.
@@ -99,9 +102,15 @@ void Slice::predict_exit(std::uint32_t place) {
 double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal) {
   const double sliding = cross(normal, motion.velocity);
   const double borne = contact.force[3] / contact.mass;
-  const double pressing = acceleration_along(motion.acceleration, normal) + contact.barrier.bend() * sliding * sliding;
-  return std::max(contact_law::least_bounce(contact.spring, borne + std::max(pressing, 0.0)),
-                  least_approach(motion.speeds));
+  const double whirl = contact.barrier.bend() * sliding * sliding;
+  const double pressing = borne + std::max(acceleration_along(motion.acceleration, normal) + whirl, 0.0);
+  double least = contact_law::least_bounce(contact.spring, pressing);
+  // A ring presses a fast ball so hard that it would swallow bounces at a plain angle.
+  if (whirl > 0) {
+    least = std::max(contact_law::least_bounce(contact.spring, std::max(pressing - whirl, 0.0)),
+                     std::min(least, kLeastSkim * std::abs(sliding)));
+  }
+  return std::max(least, least_approach(motion.speeds));
 }
 
 // A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
@@ -152,8 +161,10 @@ Slice::Chain Slice::chain_of(const ScalarContact& contact, double approach, doub
   return chain;
 }
 
-void Slice::meet(LinkId link, std::uint32_t stamps) {
-  if (is_dropped(link)) return;
+void Slice::meet(const Event& event) {
+  const LinkId link = event.subject;
+  const std::uint32_t stamps = event.stamps;
+  if (is_dropped(link) || (is_lasting(link) && !event.is_passed_on)) return;
   const auto stamp_of = [&](std::uint32_t place) { return place == kNoPlace ? 0 : histories_[place].stamp; };
   if (is_lane(link)) {
     const ContactBatch& batch = batches_[link / kLanes];
@@ -191,11 +202,7 @@ void Slice::meet(LinkId link, std::uint32_t stamps) {
   const Chain chain = chain_of(contact, approach, energy);
   if (chain.length > kTightHitsAllowed && law_of(contact).restitution < 1) {
     for (const std::uint32_t place : {contact.first, contact.second}) {
-      if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio)) continue;
-      // It keeps its momentum, and so gains no energy.
-      solver_bodies_[place].velocity =
-          solver_bodies_[place].velocity * (species(place).mass * kMostMassRatio / chain.mass);
-      solver_bodies_[place].rim_speed = 0;
+      if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio, {})) continue;
       ++histories_[place].stamp;
       return pass_on_hit(place, kNoPlace);
     }
@@ -204,6 +211,10 @@ void Slice::meet(LinkId link, std::uint32_t stamps) {
                      chain.length > (law_of(contact).restitution < 1 ? kLongestLossyChain : kTightHitsAllowed);
   const bool bounces = !spent && approach > least_hit(contact, motion, normal);
   if (!bounces && contact.lasting) return;
+  // Parties that only lie against each other have not collided, nor have those that a hit has just left so.
+  if (approach <= least_approach(motion.speeds) || (!bounces && contact.was_hit && chain.since_hit == 0)) {
+    return begin_contact(link, -gap);
+  }
 
   std::array<Vec2, 2> velocities;
   if (context_->report.wants_events) {
@@ -273,7 +284,7 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
     law = {};
     ++guarded_hits_;
   }
-  const bool per_axis = model().per_axis_law && contact.other_is_ball && solver_bodies_[contact.first].radius > 0;
+  const bool per_axis = model().per_axis_law && is_between_balls(contact);
   const double slip = cross(normal, motion.velocity) + motion.rim_speed;
   const Impulse parts = per_axis ? Impulse{} : impulse_of_hit(both, normal, dot(motion.velocity, normal), slip, law);
   const Vec2 impulse = per_axis ? motion.velocity * (-(1 + law.restitution) / both.per_axis.x) : parts.vector(normal);

@@ -41,7 +41,8 @@ const CachedContact* Slice::find_cached(std::uint32_t first, std::uint32_t secon
 
 // How fast a body can ring follows from the sum of n n^T over its contacts, whose greatest eigenvalue is `share`.
 // Up to six balls around a ball lie on all sides of it. More, or those on a block, may all lie on one.
-double Slice::longest_step(std::uint32_t first, std::uint32_t second, double mass, double frequency) const {
+double Slice::longest_step(std::uint32_t first, std::uint32_t second, double mass,
+                           const contact_law::Spring<double>& spring) const {
   const auto crowding = [&](std::uint32_t place) {
     if (place == kNoPlace) return 0.0;
     const SolverBody& body = solver_bodies_[place];
@@ -49,12 +50,15 @@ double Slice::longest_step(std::uint32_t first, std::uint32_t second, double mas
     const double share = body.radius > 0 && count <= 7 ? 1.4 + 0.32 * count : count + 1;
     return share * std::max(body.inverse_mass.x, body.inverse_mass.y);
   };
-  const double phase = contact_law::longest_phase(mass * (crowding(first) + crowding(second)));
-  return std::min(phase / frequency, plan_.settings.time_step);
+  const double phase = contact_law::longest_phase(spring, mass * (crowding(first) + crowding(second)));
+  return std::min(phase / spring.frequency, plan_.settings.time_step);
 }
 
 double Slice::longest_step(const ScalarContact& contact) const {
-  return longest_step(contact.first, contact.second, contact.mass, contact.spring.frequency);
+  const double slowing = slowing_of(contact);
+  contact_law::Spring<double> spring = contact.spring;
+  spring.frequency /= slowing;
+  return longest_step(contact.first, contact.second, contact.mass * slowing * slowing, spring);
 }
 
 void Slice::count_steps(double step, double stiffening, Patch& patch) const {
@@ -82,6 +86,7 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   batch.distance[lane] = static_cast<float>(distance * per_width_);
   batch.compression[lane] = static_cast<float>(overlap * per_width_);
   batch.mass[lane] = static_cast<float>(mass / plan_.mass);
+  batch.imbalance[lane] = static_cast<float>(contact_law::imbalance_of(a.inverse_mass.x, b.inverse_mass.x));
   lane_extras_[id] = {};
   edges_.add(link.first, {id, link.second});
   edges_.add(link.second, {id, link.first});
@@ -93,10 +98,10 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
       find_cached(link.first, link.second, second.id, first.id < second.id ? apart : -apart, 0, overlap);
   const double width = 2 * std::min(a.radius, b.radius);
   if (cached == nullptr && !((first.arrived || second.arrived) && overlap > touch_depth(a.origin, width))) return;
-  const auto spring = plan_.spring(width, 0);
+  const auto spring = lane_spring(id);
   const CachedContact contact =
       cached != nullptr ? *cached : CachedContact{first_compression(overlap, spring.per_knee)};
-  const double step = longest_step(link.first, link.second, mass, spring.frequency);
+  const double step = longest_step(link.first, link.second, mass, spring);
   batch.lasting[lane] = 1;
   batch.compression[lane] = static_cast<float>(contact.compression * per_width_);
   batch.longest_step[lane] = static_cast<float>(std::min(step / plan_.length, kLongestLaneStep));
@@ -118,7 +123,7 @@ void Slice::add_contacts(Pair pair) {
   const Body* other = pair.second != kNoPlace ? &bodies_[pair.second] : context_->state.sleepers.find(pair.other);
   ScalarContact contact{.first = pair.first, .second = pair.second, .other = pair.other, .shift = pair.shift};
   double friction = own.friction;
-  double inverse_mass = 1 / own.mass;
+  double other_inverse_mass = 0;
   Barriers barriers{.count = 1, .width = width_of(own)};
   const double blur = rounding_at(origin + moved, own.radius + taxicab_length(moved));
   if (other != nullptr) {
@@ -126,7 +131,7 @@ void Slice::add_contacts(Pair pair) {
     barriers = barriers_between(own, {Outline::of(kind)}, std::min(width_of(own), width_of(kind)),
                                 other->position - origin + pair.shift, moved, blur);
     friction = std::min(friction, kind.friction);
-    inverse_mass += 1 / kind.mass;
+    other_inverse_mass = 1 / kind.mass;
     contact.other_is_ball = is_ball(kind);
     contact.other_is_immovable = is_driven(kind);
   } else {
@@ -144,7 +149,8 @@ void Slice::add_contacts(Pair pair) {
     }
   }
   contact.spring = plan_.spring(barriers.width, friction);
-  contact.mass = 1 / inverse_mass;
+  contact.spring.imbalance = contact_law::imbalance_of(1 / own.mass, other_inverse_mass);
+  contact.mass = 1 / (1 / own.mass + other_inverse_mass);
   contact.impulse_time = now_;
   for (int part = 0; part < barriers.count; ++part) {
     contact.barrier = barriers.parts[part];
@@ -195,15 +201,20 @@ Vec2 Slice::lane_shift(LinkId id) const {
   return {whole(rough.x, period.x), whole(rough.y, period.y)};
 }
 
-contact_law::Spring<double> Slice::lane_spring(std::uint32_t first, std::uint32_t second) const {
+contact_law::Spring<double> Slice::lane_spring(LinkId id) const {
+  const ContactBatch& batch = batches_[id / kLanes];
+  const std::uint32_t first = batch.first[id % kLanes];
+  const std::uint32_t second = batch.second[id % kLanes];
   const Probe& a = probes_[first];
   const Probe& b = probes_[second];
   const float frequency = std::max(a.frequency, b.frequency);
-  const double friction = std::min(a.friction, b.friction);
-  if (frequency > kLeastFrequency && frequency < kMostFrequency) [[likely]] {
-    return {frequency * per_length_, std::max(a.per_knee, b.per_knee) * per_width_, friction};
+  contact_law::Spring<double> spring{frequency * per_length_, std::max(a.per_knee, b.per_knee) * per_width_};
+  if (!(frequency > kLeastFrequency && frequency < kMostFrequency)) [[unlikely]] {
+    spring = plan_.spring(2 * std::min(solver_bodies_[first].radius, solver_bodies_[second].radius), 0);
   }
-  return plan_.spring(2 * std::min(solver_bodies_[first].radius, solver_bodies_[second].radius), friction);
+  spring.friction = std::min(a.friction, b.friction);
+  spring.imbalance = batch.imbalance[id % kLanes];
+  return spring;
 }
 
 ScalarContact Slice::read_lane(LinkId id) const {
@@ -224,7 +235,7 @@ ScalarContact Slice::read_lane(LinkId id) const {
           .other_is_ball = true,
           .shift = shift,
           .barrier = {.centre = b.origin - a.origin + shift, .radius = a.radius + b.radius},
-          .spring = lane_spring(first, second),
+          .spring = lane_spring(id),
           .mass = batch.mass[lane] * plan_.mass,
           .longest_step = batch.longest_step[lane] * plan_.length,
           .dent = lane_extras_[id].dent * plan_.width,

@@ -1,21 +1,45 @@
 // A light body that is pinched between far heavier ones only passes a force on, and its own mass plays no part. But it
 // rings ever faster as that mass goes to zero, and would need steps without end. So while it is pinched, it is given
-// more inertia: selective mass scaling, as in explicit finite elements. Its contacts keep their law.
+// more inertia: selective mass scaling, as in explicit finite elements. Its contacts keep their springs.
 #include <map>
 
 #include "contact/slice.hpp"
 
 namespace carom::contact {
 
-// Returns whether that is at least twice what the body had. It keeps it to the end of the slice.
-bool Slice::give_inertia(std::uint32_t place, double mass) {
-  SolverBody& body = solver_bodies_[place];
-  const double share = 1 / (mass * std::max(body.inverse_mass.x, body.inverse_mass.y));
-  if (!(share < 0.5)) return false;
+// Returns whether `mass` is at least twice what the body had. It keeps that to the end of the slice. What it gains
+// comes at the velocity `carrier`, that of what drives it, and so brings no energy.
+bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
+  History& history = histories_[place];
+  const int octaves = std::clamp(std::ilogb(mass / species(place).mass), 0, 255);
+  if (octaves <= history.inertia) return false;
+  has_pinched_ = true;
   move_up(place);
+  SolverBody& body = solver_bodies_[place];
+  const double share = std::ldexp(1.0, history.inertia - octaves);
   body.inverse_mass = body.inverse_mass * share;
   body.rim_inverse_mass *= share;
+  // As the slice begins, its velocity is still that of the inertia with which it ended the last slice.
+  const double kept = round_ > 0 ? share : std::min(std::ldexp(1.0, bodies_[place].inertia - octaves), 1.0);
+  carrier = scaled(carrier, species(place).mobility);
+  body.velocity = carrier + (body.velocity - carrier) * kept;
+  body.rim_speed *= kept;
+  history.inertia = static_cast<std::uint8_t>(octaves);
+  for (const Edge edge : edges_.of(place)) {
+    if (is_lane(edge.link) && !is_dropped(edge.link)) promote(edge.link, read_lane(edge.link));
+  }
   return true;
+}
+
+// How many times more slowly a pair rings for the inertia that it was given. Its dashpot is that much stronger, which
+// keeps the damping ratio.
+double Slice::slowing_of(const ScalarContact& contact) const {
+  if (!has_pinched_) return 1;
+  double inverse_mass = 0;
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (place != kNoPlace) inverse_mass += std::ldexp(1 / species(place).mass, -histories_[place].inertia);
+  }
+  return 1 / std::sqrt(contact.mass * inverse_mass);
 }
 
 void Slice::weigh_down_pinched() {
@@ -26,6 +50,7 @@ void Slice::weigh_down_pinched() {
   struct Pinch {
     double wanted = 0;    ///< The mass at which it would ring no faster than below the knee.
     double heaviest = 0;  ///< Of the bodies that it is pressed against, directly or through others.
+    Vec2 carrier;
     int immovables = 0;
     bool has_free_partner = false;
   };
@@ -44,7 +69,10 @@ void Slice::weigh_down_pinched() {
       pinch.wanted = std::max(pinch.wanted, contact.mass * stiffening_of(contact));
       pinch.heaviest = species(place).mass;
       pinch.has_free_partner = pinch.has_free_partner || both_free;
-      pinch.immovables += both_free ? 0 : 1;
+      if (both_free) continue;
+      ++pinch.immovables;
+      const std::uint32_t other = place == contact.first ? contact.second : contact.first;
+      if (other != kNoPlace) pinch.carrier = bodies_[other].velocity;
     }
   });
   for (bool spreading = true; std::exchange(spreading, false);) {
@@ -58,7 +86,8 @@ void Slice::weigh_down_pinched() {
   bool changed = false;
   for (const auto& [place, pinch] : pinches) {
     const bool in_a_vice = pinch.immovables > 1 && !pinch.has_free_partner;
-    changed |= give_inertia(place, in_a_vice ? pinch.wanted : std::min(pinch.wanted, pinch.heaviest / kMostMassRatio));
+    const double mass = in_a_vice ? pinch.wanted : std::min(pinch.wanted, pinch.heaviest / kMostMassRatio);
+    changed |= give_inertia(place, mass, pinch.carrier);
   }
   if (!changed) return;
 

@@ -11,6 +11,9 @@ namespace {
 /// width. Below the second it is the rounding of floats, and no longer falls.
 constexpr float kCalm = 0x1p-32F;
 constexpr float kFloatNoise = 0x1p-40F;
+/// Both are for an island of this many bodies or more. Those of a smaller one fall as the square of its size, as its
+/// noise does, so that the slightest lean can show in a stack of a few.
+constexpr float kLargeIsland = 256;
 /// A body on its own may be rolling, at any speed, and only doubles are rounded for it.
 constexpr float kDoubleNoise = 0x1p-80F;
 /// Motion is dying away once it has fallen to this share of the last, at this many looks in a row.
@@ -45,13 +48,15 @@ struct IslandRest {
     calm_looks = std::min<int>(calm_looks, body.calm_looks);
     ++size;
   }
+  [[nodiscard]] bool is_below(float limit) const {
+    const float share = std::min(static_cast<float>(size) / kLargeIsland, 1.0F);
+    return unrest.peak <= (size > 1 ? limit * share * share : kDoubleNoise);
+  }
   [[nodiscard]] int next_calm_looks() const {
-    const bool is_noise = unrest.peak <= (size > 1 ? kFloatNoise : kDoubleNoise) && unrest.peak <= 4 * unrest.last_peak;
+    const bool is_noise = is_below(kFloatNoise) && unrest.peak <= 4 * unrest.last_peak;
     return is_noise || unrest.peak < kDying * unrest.last_peak ? std::min(calm_looks + 1, kCalmLooks) : 0;
   }
-  [[nodiscard]] bool sleeps() const {
-    return next_calm_looks() == kCalmLooks && unrest.peak <= (size > 1 ? kCalm : kDoubleNoise);
-  }
+  [[nodiscard]] bool sleeps() const { return next_calm_looks() == kCalmLooks && is_below(kCalm); }
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ void Slice::begin(Context& context) {
   now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_ = virial_rate_ = virial_time_ = 0;
   substeps_ = pair_meetings_ = wall_meetings_ = guarded_hits_ = 0;
   round_ = 0;
-  ending_ = false;
+  ending_ = has_pinched_ = false;
   halt_.reset();
   to_wake_.clear();
   disturbed_.clear();
@@ -67,6 +67,9 @@ void Slice::begin(Context& context) {
   tiling_.upwards([&](Node node) { find_pairs(node); });
   lay_out_links();
   mark(Stage::other);
+  has_struck_ = std::ranges::any_of(std::span(patches_).subspan(kRoot), [&](const Patch& patch) {
+    return std::ranges::any_of(patch.unusual, [&](std::uint32_t place) { return bodies_[place].struck; });
+  });
   check_continuation();
   weigh_down_pinched();
   choose_substep();
@@ -184,7 +187,7 @@ void Slice::take(const Event& event) {
   switch (event.kind) {
     case Event::Kind::meeting:
       depth_ = event.depth + 1;
-      if (!halt_) meet(event.subject, event.stamps);
+      if (!halt_) meet(event);
       break;
     case Event::Kind::force:
       if (!ending_ && contact_of(event.subject).due == event.time) update_force(event.subject);

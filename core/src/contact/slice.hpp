@@ -88,6 +88,7 @@ class Slice {
     std::uint32_t chain = 0;     ///< and how many of those were tight by the exact solver's measure.
     std::uint16_t touching = 0;  ///< How many others it touched, or nearly, as the slice began.
     std::uint8_t reach = 0;      ///< Its sweep is 2 to this power times as long as a first one.
+    std::uint8_t inertia = 0;    ///< As in Body.
     bool disturbed = false;
     double sweep_due = kInfinity;
     std::uint32_t stamp = 0;  ///< Changes with its course, and so outdates what was predicted of it.
@@ -112,6 +113,7 @@ class Slice {
     Party high = 0;
     std::uint32_t subject = 0;  ///< A link, or the place of the body that needs a sweep.
     std::uint32_t stamps = 0;   ///< The sum of its bodies'.
+    bool is_passed_on = false;  ///< A hit that goes through a lasting contact.
 
     friend auto operator<=>(const Event&, const Event&) = default;  // NOLINT(modernize-use-nullptr)
   };
@@ -181,7 +183,7 @@ class Slice {
   [[nodiscard]] const CachedContact* find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
                                                  std::uint16_t number, double overlap) const;
   [[nodiscard]] Vec2 lane_shift(LinkId lane) const;
-  [[nodiscard]] contact_law::Spring<double> lane_spring(std::uint32_t first, std::uint32_t second) const;
+  [[nodiscard]] contact_law::Spring<double> lane_spring(LinkId lane) const;
   [[nodiscard]] ScalarContact read_lane(LinkId lane) const;
   [[nodiscard]] LaneGlance glance_at(LinkId lane) const;
   LinkId promote(LinkId lane, const ScalarContact& contact);
@@ -189,12 +191,14 @@ class Slice {
   [[nodiscard]] bool is_dropped(LinkId link) const;
   [[nodiscard]] bool is_lasting(LinkId link) const;
   [[nodiscard]] double longest_step(const ScalarContact& contact) const;
-  [[nodiscard]] double longest_step(std::uint32_t first, std::uint32_t second, double mass, double frequency) const;
+  [[nodiscard]] double longest_step(std::uint32_t first, std::uint32_t second, double mass,
+                                    const contact_law::Spring<double>& spring) const;
   void count_steps(double step, double stiffening, Patch& patch) const;
 
   // pinch.cpp: light bodies under very heavy ones.
   void weigh_down_pinched();
-  bool give_inertia(std::uint32_t place, double mass);
+  bool give_inertia(std::uint32_t place, double mass, Vec2 carrier);
+  [[nodiscard]] double slowing_of(const ScalarContact& contact) const;
 
   // forces.cpp: lasting contacts.
   void begin_substep();
@@ -214,6 +218,7 @@ class Slice {
   [[nodiscard]] bool is_shadowed(LinkId link) const;
   [[nodiscard]] bool is_behind(const ScalarContact& contact, const ScalarContact& support, std::uint32_t place) const;
   [[nodiscard]] std::optional<LinkId> successor_of(LinkId link, double delay) const;
+  void hand_on(const ScalarContact& contact, ScalarContact& heir, double delay) const;
 
   // hits.cpp: meetings.
   void predict(LinkId link);
@@ -223,7 +228,7 @@ class Slice {
   void schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay);
   [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
   [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
-  void meet(LinkId link, std::uint32_t stamps);
+  void meet(const Event& event);
   struct Chain;
   [[nodiscard]] Chain chain_of(const ScalarContact& contact, double approach, double energy) const;
   void begin_contact(LinkId link, double overlap);
@@ -257,6 +262,9 @@ class Slice {
   [[nodiscard]] const ScalarContact& contact_of(LinkId link) const { return contacts_[link - kScalar]; }
   [[nodiscard]] bool can_move(std::uint32_t place) const {
     return place != kNoPlace && solver_bodies_[place].inverse_mass != Vec2{};
+  }
+  [[nodiscard]] bool is_between_balls(const ScalarContact& contact) const {
+    return contact.other_is_ball && solver_bodies_[contact.first].radius > 0;
   }
   [[nodiscard]] Vec2 acceleration_of(const SolverBody& body) const {
     const Vec2 inverse = body.inverse_mass;
@@ -325,6 +333,8 @@ class Slice {
   bool ending_ = false;       ///< At this instant.
   double listing_work_ = 0;   ///< What new sweeps and short steps have cost,
   double stepping_work_ = 0;  ///< in sweeps.
+  bool has_struck_ = false;   ///< Some body's new velocity is yet to be passed on.
+  bool has_pinched_ = false;  ///< Some body has been given inertia.
   std::vector<Party> to_wake_;
   std::optional<Halt> halt_;
 

@@ -46,6 +46,7 @@ struct Body {
   Unrest unrest;
   Node tile = kRoot;            ///< Where it was when its contacts were cached.
   std::uint8_t calm_looks = 0;  ///< How many looks in a row have found its island calming down.
+  std::uint8_t inertia = 0;     ///< It has 2 to this power times its mass, while it is pinched.
   bool struck = false;          ///< Its velocity has been set from outside, which may be a hit on what it touches.
   bool arrived = false;         ///< It is new, so what it overlaps is what it lay on.
 

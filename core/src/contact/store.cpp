@@ -64,6 +64,12 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   CachedContact kept{-gap - contact.dent, contact.memory};
   contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
                         cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
+  // The memory is that of the step's middle. Limits have no inverse, so going back from there may only shrink it.
+  if (now_ < contact.memory_time) {
+    const auto shrunk = [](double to, double from) { return std::clamp(to, std::min(from, 0.0), std::max(from, 0.0)); };
+    kept.memory = {shrunk(kept.memory.relaxing, contact.memory.relaxing),
+                   shrunk(kept.memory.shear, contact.memory.shear)};
+  }
   energy += contact.mass * contact_law::stored_energy(contact.spring, kept.compression, kept.memory);
 
   const Body& body = bodies_[contact.first];
@@ -87,6 +93,7 @@ void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
   body.velocity = now.velocity;
   body.spin = now.spin;
   body.tile = tile;
+  body.inertia = histories_[place].inertia;
   // A slice that has only woken something has not yet taken up what was done to its bodies.
   body.struck = body.struck && now_ == 0;
   body.arrived = false;

@@ -68,7 +68,7 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
     const ScalarContact& next = contact_of(edge.link);
     if (next.lasting || next.dropped || !(next.first == place ? next.other_is_immovable : !can_move(next.first)))
       continue;
-    if (!least_gap) least_gap = std::min(contact.barrier.at(displacement_of(contact)).gap - blur, 0.0);
+    if (!least_gap) least_gap = std::min(contact.barrier.at(displacement_of(contact)).gap - blur, blur);
     const auto [gap, normal] = next.barrier.at(displacement_of(next));
     if (!(gap < *least_gap)) continue;
     const Vec2 direction = (contact.first == place) == (next.first == place) ? normal : -normal;
@@ -79,6 +79,17 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
     least_gap = gap;
   }
   return deepest;
+}
+
+// The heir bears the same force after `delay`. A narrower piece is stiffer, and so is compressed by less.
+void Slice::hand_on(const ScalarContact& contact, ScalarContact& heir, double delay) const {
+  const Motion motion = relative_motion(heir.first, heir.second);
+  const double overlap = -heir.barrier.at(motion.displacement + motion.velocity * delay).gap;
+  const double share = contact.spring.per_knee / heir.spring.per_knee;
+  heir.lasting = true;
+  heir.dent = overlap - (overlap - contact.dent) * share;
+  heir.memory = {contact.memory.relaxing * std::sqrt(share), contact.memory.shear * std::sqrt(share)};
+  heir.memory_time = contact.memory_time;
 }
 
 }  // namespace carom::contact
