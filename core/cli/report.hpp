@@ -29,6 +29,7 @@ struct Report {
   std::vector<BodyRow> after;
   Summary summary;
   std::optional<PressureEstimate> pressure;
+  std::optional<Virial> stress;
   std::optional<Rates> rates;
   std::vector<std::string> gauges;  ///< The names of the forces.
   std::optional<verify::Verdict> verdict;

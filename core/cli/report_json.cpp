@@ -27,6 +27,9 @@ std::string as_json(const Report& report) {
   json["temperature"] = summary.temperature;
   json["pressure"] = report.pressure ? Json(report.pressure->mean) : Json();
   json["pressure_error"] = report.pressure ? Json(report.pressure->error) : Json();
+  json["stress"] = Json();
+  if (const auto& stress = report.stress) json["stress"] = {{stress->xx(), stress->xy()}, {stress->xy(), stress->yy()}};
+  json["area_fraction"] = summary.area_fraction ? Json(*summary.area_fraction) : Json();
   json["collision_rate"] = report.rates ? Json(report.rates->collision_rate) : Json();
   json["forces"] = Json::object();
   for (std::size_t gauge = 0; gauge < report.gauges.size(); ++gauge) {

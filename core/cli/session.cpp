@@ -6,6 +6,7 @@
 
 #include "checkpointer.hpp"
 #include "frame_outputs.hpp"
+#include "measure/stress.hpp"
 #include "measure/summary.hpp"
 #include "measure/totals.hpp"
 #include "model/validation.hpp"
@@ -54,10 +55,12 @@ class Session {
                 .earlier_collisions = engine_.tally().pair_collisions + engine_.tally().wall_collisions,
                 .before = few_bodies(engine_)},
         pressure_(run.scene.run.measure_from, run.state.pressure),
+        stress_(run.scene.run.measure_from, run.state.stress),
         rates_(engine_, run.scene.run.measure_from, run.scene.run.side_forces, run.state.rates),
         outputs_(open_outputs(options, run, until, rates_)),
         progress_(engine_, until),
         observers_{&progress_, &pressure_, &rates_} {
+    if (options.json || options.checkpoint) observers_.push_back(&stress_);
     for (const auto& output : outputs_) observers_.push_back(&shields_.emplace_back(*output, failure_));
     if (options.verify) observers_.push_back(&verifier_.emplace(engine_));
     if (!options.checkpoint) return;
@@ -112,6 +115,7 @@ class Session {
     report_.summary = summarize(engine_);
     report_.solver = word_of(report_.summary.solver);
     report_.pressure = pressure_.estimate(engine_);
+    if (options_.json && report_.pressure) report_.stress = stress_.estimate(engine_, report_.pressure->mean);
     report_.rates = rates_.estimate(engine_);
     report_.gauges = rates_.gauge_names();
     report_.after = few_bodies(engine_);
@@ -124,6 +128,7 @@ class Session {
   double until_;
   Report report_;
   PressureMeter pressure_;
+  StressMeter stress_;
   RateMeter rates_;
   std::vector<std::unique_ptr<Observer>> outputs_;
   ProgressBar progress_;

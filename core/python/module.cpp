@@ -99,7 +99,7 @@ nb::tuple summary(SharedWorld& self) {
   return nb::make_tuple(all.time, all.solver == SolverKind::contact ? "contact" : "exact", all.balls, all.collisions(),
                         all.pair_collisions, all.wall_collisions, all.guarded_collisions, all.kinetic_energy,
                         all.potential_energy, pair_of(all.momentum), all.temperature, all.max_overlap, all.escaped,
-                        all.state_hash, all.work);
+                        all.state_hash, all.work, all.area_fraction);
 }
 
 /// The viewer's page of what a copy of the world does next, and a notice if frames were left out.
@@ -143,7 +143,8 @@ void bind_changes(nb::class_<SharedWorld>& type) {
       .def("record_collisions", method(&World::record_collisions))
       .def("measure_pressure", [](SharedWorld& self, double duration) {
         const Pressure pressure = self.use([&](World& world) { return measure_pressure(world, duration); });
-        return Pair{pressure.mean, pressure.error};
+        const auto& [x, y] = pressure.stress;
+        return nb::make_tuple(pressure.mean, pressure.error, std::pair(Pair{x[0], x[1]}, Pair{y[0], y[1]}));
       });
 }
 

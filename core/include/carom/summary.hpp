@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <carom/world.hpp>
 
@@ -24,6 +25,7 @@ struct Summary {
   std::int64_t escaped = 0;      ///< Balls outside a walled side.
   std::uint64_t state_hash = 0;  ///< Of the positions, velocities and spins in order of id.
   double work = 0;               ///< The energy that drives, warm walls and thermostats have put in since time 0.
+  std::optional<double> area_fraction;  ///< The share of the box that the balls cover. None in open space.
 
   [[nodiscard]] std::int64_t collisions() const { return pair_collisions + wall_collisions; }
 };

@@ -42,14 +42,16 @@ class Summary:
     escaped: int
     state_hash: int
     work: float
+    area_fraction: float | None = None
 
 
 @dataclass(frozen=True)
 class Pressure:
-    """Force per length, and the standard error of that mean."""
+    """Force per length, the standard error of that mean, and the mean stress as ((xx, xy), (xy, yy))."""
 
     mean: float
     error: float
+    stress: tuple[tuple[float, float], tuple[float, float]] = ((0, 0), (0, 0))
 
 
 @dataclass(frozen=True)

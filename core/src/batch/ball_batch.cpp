@@ -50,11 +50,17 @@ void BallBatch::flush(const Model& model, Tally& tally) {
       hits_[first + lane].high->velocity -= {high_x[lane], high_y[lane]};
     }
     Eigen::Map<Lanes>{&virial_[first]} = strength * distance_squared;
+    Eigen::Map<Lanes>{&deviator_x_[first]} = apart_x * strength * apart_x - apart_y * strength * apart_y;
+    Eigen::Map<Lanes>{&deviator_y_[first]} = apart_x * strength * apart_y + apart_y * strength * apart_x;
   }
   if (Tally::keeps_virial(model)) {
     tally.virial.add(std::span(virial_).first(size_));
+    tally.deviator[0].add(std::span(deviator_x_).first(size_));
+    tally.deviator[1].add(std::span(deviator_y_).first(size_));
     for (int index = 0; index < size_; ++index) {
-      if (Contribution* contribution = hits_[index].contribution) contribution->term = virial_[index];
+      if (Contribution* contribution = hits_[index].contribution) {
+        contribution->virial = {virial_[index], {deviator_x_[index], deviator_y_[index]}};
+      }
     }
   }
   tally.pair_collisions += size_;

@@ -42,7 +42,7 @@ class BallBatch {
   void gather(const Model& model, const Motion& motion, Tally& tally);
 
   alignas(64) Column apart_x_{}, apart_y_{}, closing_x_{}, closing_y_{}, restitution_{}, low_mass_{},
-      high_mass_{}, virial_{};
+      high_mass_{}, virial_{}, deviator_x_{}, deviator_y_{};
   std::array<Pending, kCapacity> hits_{};
   int size_ = 0;
 };

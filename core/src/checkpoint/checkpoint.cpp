@@ -28,10 +28,12 @@ void check_state(const Engine& engine, const RunState& state) {
     require(tracks == 0 || tracks == engine.next_id(), "the displacements are not those of its bodies");
   }
   require(!state.pressure.first || state.pressure.length > 0, "the blocks of the pressure have no length");
+  require(!state.stress.from || (state.stress.interval > 0 && state.stress.intervals >= 0), "its stress is malformed");
 }
 
 void forget_averages(RunState& state) {
   state.pressure = {};
+  state.stress = {};
   state.rates.first.reset();
   state.distances.reset();
   state.speeds.reset();
@@ -43,6 +45,7 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
   RunState state;
   transfer_run(file, saved, state);
   if (file.has("images")) file.section("images", state.images);
+  if (file.has("stress")) file.section("stress", state.stress);
   RunSettings run = saved;
   WorldSettings world = WorldSections::read_settings(file);
   world.threads = options.threads;
@@ -62,6 +65,7 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
   checkpoint::SectionWriter file(path);
   transfer_run(file, scene.run, state);
   if (state.images) file.section("images", state.images);
+  file.section("stress", state.stress);
   WorldSections::write(file, scene.engine);
   file.close();
 }

@@ -76,6 +76,7 @@ inline void fields(Encoder& io, const ExactSum& v) { io(v.parts()); }
 inline void fields(Decoder& io, ExactSum& v) {
   for (const ExactSum::Part& part : io.next<std::vector<ExactSum::Part>>()) require(v.add(part), "a sum is malformed");
 }
+void fields(auto& io, Is<Virial> auto& v) { io(v.trace, v.deviator); }
 void fields(auto& io, Is<Tally> auto& v) {
   io(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse, v.work);
 }
@@ -100,6 +101,9 @@ void fields(auto& io, Is<contact::Island> auto& v) { io(v.bodies, v.contacts, v.
 void fields(auto& io, Is<FileMark> auto& v) { io(v.kind, v.name, v.length, v.digest); }
 void fields(auto& io, Is<PressureReading> auto& v) { io(v.time, v.collisional, v.kinetic, v.hits); }
 void fields(auto& io, Is<PressureBlocks> auto& v) { io(v.length, v.first, v.last, v.integrals); }
+void fields(auto& io, Is<StressState> auto& v) {
+  io(v.from, v.first_virial, v.interval, v.intervals, v.last_kinetic, v.kinetic_integral);
+}
 void fields(auto& io, Is<RateReading> auto& v) { io(v.time, v.pair_collisions, v.impulses); }
 void fields(auto& io, Is<RateState> auto& v) { io(v.impulses, v.first); }
 void fields(auto& io, Is<SeriesState> auto& v) { io(v.pressure, v.rates); }

@@ -73,7 +73,8 @@ inline Outcome collide_smooth_balls(const Model& model, Flight& low, Flight& hig
           .normal = normal,
           .impulse = meeting.apart * strength,
           .virial = strength * distance_squared,
-          .guarded = meeting.guarded};
+          .guarded = meeting.guarded,
+          .apart = meeting.apart};
 }
 
 }  // namespace carom

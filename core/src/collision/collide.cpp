@@ -187,12 +187,13 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
     add_spin((*spins)[0], a, low_inverse_mass, response.impulse.tangent);
     add_spin((*spins)[1], b, high_inverse_mass, response.impulse.tangent);
   }
-  return {low.position + hit.touching.lever,
-          hit.touching.normal,
-          impulse,
-          dot(impulse, apart),
-          response.guarded,
-          response.fault};
+  return {.point = low.position + hit.touching.lever,
+          .normal = hit.touching.normal,
+          .impulse = impulse,
+          .virial = dot(impulse, apart),
+          .guarded = response.guarded,
+          .fault = response.fault,
+          .apart = apart};
 }
 
 Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* spin) {
@@ -224,7 +225,8 @@ Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* 
           .normal = hit.touching.normal,
           .impulse = response.impulse.vector(hit.touching.normal),
           .guarded = response.guarded,
-          .fault = response.fault};
+          .fault = response.fault,
+          .apart = -hit.touching.lever};
 }
 
 }  // namespace carom

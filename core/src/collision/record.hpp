@@ -7,18 +7,21 @@
 
 #include "base/exact_sum.hpp"
 #include "collision/events.hpp"
+#include "collision/virial.hpp"
 
 namespace carom {
 
 /// What a Tally needs of an Outcome.
 struct Contribution {
-  double term = 0;  ///< Of the virial between bodies, and of the impulse on a side.
+  Virial virial;
+  double side_impulse = 0;
   bool guarded = false;
   double work = 0;
 
   static Contribution of(Party other, const Outcome& outcome) {
-    return {is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : outcome.virial,
-            outcome.guarded, outcome.work};
+    Virial virial = Virial::of(outcome.impulse, outcome.apart);
+    if (is_body(other)) virial.trace = outcome.virial;
+    return {virial, is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : 0, outcome.guarded, outcome.work};
   }
 };
 
@@ -27,11 +30,21 @@ struct Tally {
   std::int64_t pair_collisions = 0;
   std::int64_t wall_collisions = 0;
   std::int64_t guarded_collisions = 0;
-  ExactSum virial;        ///< Of Outcome::virial. Kept in a fully periodic box only.
+  ExactSum virial;        ///< The trace of the impulses' Virial. The rest of it is `deviator`.
   ExactSum side_impulse;  ///< Of the normal impulses on the walled sides of the box.
   ExactSum work;          ///< The energy that drives, warm walls and thermostats have put in.
+  std::array<ExactSum, 2> deviator;
 
-  static bool keeps_virial(const Model& model) { return model.box.is_fully_periodic(); }
+  static bool keeps_virial(const Model& model) { return model.box.size.has_value(); }
+  /// The pressure in a fully periodic box is that between the bodies, so there what is fixed is left out.
+  static bool keeps_fixed_virial(const Model& model) { return keeps_virial(model) && !model.box.is_fully_periodic(); }
+
+  void add(const Virial& term) {
+    virial.add(term.trace);
+    deviator[0].add(term.deviator.x);
+    deviator[1].add(term.deviator.y);
+  }
+  [[nodiscard]] Virial whole_virial() const { return {virial.value(), {deviator[0].value(), deviator[1].value()}}; }
 
   /// Counts an event between a body and `other`, or takes it back if `times` is -1.
   void count(const Model& model, Party other, const Outcome& outcome, int times = 1) {
@@ -41,13 +54,14 @@ struct Tally {
     switch (model.kind_of(other)) {
       case EventKind::pair:
         pair_collisions += times;
-        if (keeps_virial(model)) virial.add(times * contribution.term);
+        if (keeps_virial(model)) add(contribution.virial * times);
         break;
       case EventKind::side:
-        side_impulse.add(times * contribution.term);
+        side_impulse.add(times * contribution.side_impulse);
         [[fallthrough]];
       case EventKind::fixture:
         wall_collisions += times;
+        if (keeps_fixed_virial(model)) add(contribution.virial * times);
         break;
       case EventKind::crossing:
         break;
@@ -63,6 +77,8 @@ struct Tally {
     virial += other.virial;
     side_impulse += other.side_impulse;
     work += other.work;
+    deviator[0] += other.deviator[0];
+    deviator[1] += other.deviator[1];
     return *this;
   }
 };
@@ -74,6 +90,18 @@ struct EventRecord {
   std::array<Flight, 2> after;
   Outcome outcome;
   EventKind kind = EventKind::pair;
+};
+
+/// Two parties that touch, at one instant.
+struct ContactForce {
+  Party a = 0;
+  Party other = kNobody;  ///< If a body, it has the greater id.
+  Vec2 centre;            ///< Of `a`.
+  Vec2 apart;             ///< As in Outcome.
+  Vec2 point;
+  Vec2 normal;  ///< Unit, from `a` towards the other party.
+  Vec2 force;   ///< On `a`.
+  double overlap = 0;
 };
 
 /// Receives committed events in order, a batch at a time, on the thread that advances the solver.

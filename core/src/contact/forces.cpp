@@ -93,7 +93,7 @@ void Slice::begin_substep() {
   const double middle = now_ + (substep_end_ - now_) / 2;
   const BatchStep step{static_cast<float>((substep_end_ - now_) / plan_.length),
                        static_cast<float>((middle - lane_memory_time_) / plan_.length), force_unit()};
-  const bool keeps_virial = Tally::keeps_virial(model());
+  const bool reads = reads_virial();
   events_ = {};
   mark(Stage::update);
   tiling_.upwards([&](Node node) {
@@ -102,15 +102,15 @@ void Slice::begin_substep() {
     patch.unsettled.clear();
     update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
                     patch.batches.begin * kLanes, probes_.data(), solver_bodies_.data(), step, patch.unsettled);
-    if (keeps_virial) patch.virial = virial_of(node);
+    if (reads) patch.virial = virial_of(node);
   });
   mark(Stage::impacts);
   virial_ += virial_rate_ * (now_ - virial_time_);
   virial_time_ = now_;
-  virial_rate_ = 0;
+  virial_rate_ = {};
   const auto patches = std::span(patches_).subspan(kRoot);
   for (const Patch& patch : patches) {
-    if (keeps_virial) virial_rate_ += patch.virial;
+    virial_rate_ += patch.virial;
     // The batches have left these as they were.
     for (const LinkId lane : patch.unsettled) {
       if (is_lasting(lane)) promote(lane, read_lane(lane));
@@ -144,15 +144,6 @@ void Slice::begin_substep() {
       if (strikes && bodies_[place].struck) pass_on_hit(place, kNoPlace);
     }
   }
-}
-
-double Slice::virial_of(Node node) const {
-  double virial = 0;
-  for (std::uint32_t index = patches_[node].batches.begin; index < patches_[node].batches.end; ++index) {
-    const ContactBatch& batch = batches_[index];
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) virial += double{batch.force[lane][3]} * batch.distance[lane];
-  }
-  return virial * force_unit() * plan_.width;
 }
 
 // The longest step, up to the end of the sub-step, for which the contact is stable at its deepest.
@@ -279,11 +270,9 @@ void Slice::change_force(const ScalarContact& contact, const std::array<double, 
     histories_[place].swerve += bounded(swerve * std::max(body.inverse_mass.x, body.inverse_mass.y) / width, 1);
     if (histories_[place].swerve >= 1) disturb(place);
   }
-  if (contact.second == kNoPlace || !Tally::keeps_virial(model())) return;
   virial_ += virial_rate_ * (now_ - virial_time_);
   virial_time_ = now_;
-  virial_rate_ -= dot(change, solver_bodies_[contact.second].origin - solver_bodies_[contact.first].origin +
-                                  contact.shift + -relative_motion(contact.first, contact.second).displacement);
+  virial_rate_ += virial_of(contact, change, contact.normal);
 }
 
 // Begins a body's next parabola now.

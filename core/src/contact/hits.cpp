@@ -304,10 +304,7 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
   }
   ++round_;
   ++context_->statistics.hits;
-  if (contact.second != kNoPlace && Tally::keeps_virial(model())) {
-    virial_ -= dot(impulse, solver_bodies_[contact.second].origin - solver_bodies_[contact.first].origin +
-                                contact.shift - motion.displacement);
-  }
+  virial_ += virial_of(contact, impulse, normal);
   return impulse;
 }
 
@@ -325,25 +322,18 @@ void Slice::report_meeting(const ScalarContact& contact, Vec2 normal, Vec2 impul
     record.before[which] = record.after[which];
     record.before[which].velocity = velocities[which];
   }
-  const Vec2 moved = relative_motion(contact.first, contact.second).displacement;
-  const Vec2 apart = solver_bodies_[places[1]].origin - solver_bodies_[places[0]].origin + contact.shift - moved;
-  Vec2 lever = apart - normal * solver_bodies_[places[1]].radius;
-  if (!contact.other_is_ball || solver_bodies_[contact.first].radius > 0) {
-    const Outline own = Outline::of(species(contact.first));
-    const Barrier& barrier = contact.barrier;
-    const Vec2 other = barrier.half_box - own.half_size + absolute(barrier.half_segment);
-    lever = barrier.kind == Barrier::Kind::convex ? lever_towards(own, normal, barrier.centre - moved, other)
-                                                  : lever_towards(own, normal, {}, {});
-  }
-  record.outcome = {.point = record.after[0].position + lever,
+  const Vec2 apart = apart_of(contact, normal);
+  record.outcome = {.point = record.after[0].position + lever_of(contact, normal),
                     .normal = normal,
                     .impulse = impulse,
-                    .virial = paired ? -dot(impulse, apart) : 0};
+                    .virial = paired ? dot(impulse, apart) : 0,
+                    .apart = apart};
   if (paired && record.after[0].id > record.after[1].id) {
     std::swap(record.before[0], record.before[1]);
     std::swap(record.after[0], record.after[1]);
     record.outcome.normal = -normal;
     record.outcome.impulse = -impulse;
+    record.outcome.apart = -apart;
   }
   context_->report.events.push_back(record);
 }

@@ -100,11 +100,8 @@ void Slice::look_for_rest() {
     Island& island = islands[island_of[contact.first]];
     island.contacts.push_back(cached(contact, island.energy));
     const Vec2 force{contact.force[0], contact.force[1]};
-    if (contact.second == kNoPlace) {
-      island.forces.push_back({contact.other, -force});
-    } else if (Tally::keeps_virial(model())) {
-      island.virial -= dot(force, bodies_[contact.second].position - bodies_[contact.first].position + contact.shift);
-    }
+    if (contact.second == kNoPlace) island.forces.push_back({contact.other, -force});
+    island.virial += virial_of(contact, force, contact.normal);
   });
   // Their cached contacts are never looked up, and the next slice leaves them out.
   for (const Island& island : islands) state.progress.stored_energy -= island.energy;

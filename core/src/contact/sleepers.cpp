@@ -64,7 +64,7 @@ void Sleepers::book(const Model& model, double duration, Books& books) const {
     }
   }
   for (const auto& [party, force] : totals_->forces) books.add_impulse(model, {party, force * duration});
-  books.tally.virial.add(totals_->virial * duration);
+  books.tally.add(totals_->virial * duration);
 }
 
 }  // namespace carom::contact

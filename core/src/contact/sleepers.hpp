@@ -35,7 +35,7 @@ class Sleepers {
   };
   struct Totals {
     std::map<Party, Vec2> forces;
-    double virial = 0;
+    Virial virial;
   };
 
   std::map<Party, Island> islands_;

@@ -48,7 +48,8 @@ void Slice::begin(Context& context) {
   per_width_ = 1 / plan_.width;
   per_length_ = 1 / plan_.length;
   acceleration_unit_ = speed_unit() * per_length_;
-  now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_ = virial_rate_ = virial_time_ = 0;
+  now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_time_ = 0;
+  virial_ = virial_rate_ = {};
   substeps_ = pair_meetings_ = wall_meetings_ = guarded_hits_ = 0;
   round_ = 0;
   ending_ = has_pinched_ = false;

@@ -70,6 +70,8 @@ class Slice {
   void visit_near(const Model& model, const Bounds& box, double time,
                   const std::function<void(std::uint32_t)>& visit) const;
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
+  /// Of a slice that has just begun.
+  [[nodiscard]] std::vector<ContactForce> contact_forces() const;
 
  private:
   /// A body at one instant, or one as seen from another.
@@ -144,7 +146,7 @@ class Slice {
     double deepest = 0;                    ///< Compression, in knees.
     double stored_energy = 0;
     double kinetic_energy = 0;
-    double virial = 0;
+    Virial virial;  ///< Of its lanes' forces, as last read.
   };
 
   struct Scratch {
@@ -212,7 +214,13 @@ class Slice {
   void settle(std::uint32_t place);
   void disturb(std::uint32_t place);
   void move_up(std::uint32_t place);
-  [[nodiscard]] double virial_of(Node node) const;
+
+  // stress.cpp: the virial, and the list of contacts.
+  [[nodiscard]] bool reads_virial() const;
+  [[nodiscard]] Virial virial_of(Node node) const;
+  [[nodiscard]] Virial virial_of(const ScalarContact& contact, Vec2 force, Vec2 normal) const;
+  [[nodiscard]] Vec2 apart_of(const ScalarContact& contact, Vec2 normal) const;
+  [[nodiscard]] Vec2 lever_of(const ScalarContact& contact, Vec2 normal) const;
 
   // surfaces.cpp: flush pieces act as one.
   [[nodiscard]] bool is_shadowed(LinkId link) const;
@@ -341,8 +349,8 @@ class Slice {
   std::int64_t pair_meetings_ = 0;
   std::int64_t wall_meetings_ = 0;
   std::int64_t guarded_hits_ = 0;
-  double virial_ = 0;       ///< Up to `virial_time_`,
-  double virial_rate_ = 0;  ///< and for each unit of time since.
+  Virial virial_;       ///< Up to `virial_time_`,
+  Virial virial_rate_;  ///< and for each unit of time since.
   double virial_time_ = 0;
 };
 

@@ -260,6 +260,19 @@ double Solver::stored_energy(const Model& model) const {
   return copy.core_->state.progress.stored_energy;
 }
 
+std::vector<ContactForce> Solver::contact_forces(const Model& model) const {
+  Solver copy(*this);
+  copy.before_model_changes(model);
+  Core& core = *copy.core_;
+  if (core.state.bodies.empty()) return {};
+  Context context{model, core.state, core.report, core.statistics};
+  try {
+    core.slice.begin(context);
+  } catch (const Halt&) {  // NOLINT(bugprone-empty-catch): the contacts of a jam have been laid out by then.
+  }
+  return core.slice.contact_forces();
+}
+
 Snapshot Solver::snapshot() const {
   const State& state = core_->state;
   Snapshot snapshot{time(), state.progress, state.bodies};

@@ -50,6 +50,8 @@ class Solver final : public carom::Solver {
   [[nodiscard]] std::int64_t sleeping_count() const;
   /// In all lasting contacts. Costs a copy of the solver.
   [[nodiscard]] double stored_energy(const Model& model) const;
+  /// The lasting contacts, in no set order. Likewise.
+  [[nodiscard]] std::vector<ContactForce> contact_forces(const Model& model) const;
   [[nodiscard]] Snapshot snapshot() const;
 
  private:

@@ -82,7 +82,7 @@ struct Island {
   std::vector<Body> bodies;
   std::vector<KeyedContact> contacts;
   std::vector<Load> forces;
-  double virial = 0;  ///< For each unit of time.
+  Virial virial;      ///< For each unit of time.
   double energy = 0;  ///< Stored in its contacts.
 };
 

@@ -75,6 +75,10 @@ double pressure_integral(const PressureReading& from, const PressureReading& to)
   return to.collisional - from.collisional + (from.kinetic + to.kinetic) / 2 * (to.time - from.time);
 }
 
+double first_block_length(const Engine& engine) {
+  return std::max(kFreeTimesPerBlock * free_time(engine), kRounding * engine.time());
+}
+
 double PressureMeter::next_sample_time() const {
   return blocks_.first ? from_ + static_cast<double>(blocks_.integrals.size() + 1) * blocks_.length : from_;
 }
@@ -89,7 +93,7 @@ void PressureMeter::sample(const Engine& engine) {
     blocks_.integrals.push_back(pressure_integral(blocks_.last, reading));
   } else {
     blocks_.first = reading;
-    blocks_.length = std::max(kFreeTimesPerBlock * free_time(engine), kRounding * from_);
+    blocks_.length = first_block_length(engine);
   }
   blocks_.last = reading;
   if (blocks_.integrals.size() < kMostBlocks) return;

@@ -17,6 +17,9 @@ PressureReading read_pressure(const Engine& engine, const Totals& totals);
 /// The integral of the pressure between two readings. The kinetic part is taken to change evenly.
 double pressure_integral(const PressureReading& from, const PressureReading& to);
 
+/// Of the blocks of an average that begins now.
+double first_block_length(const Engine& engine);
+
 struct PressureEstimate {
   double mean = 0;
   double error = 0;  ///< The standard error of the mean.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <carom/vec2.hpp>
+#include "collision/virial.hpp"
 
 namespace carom {
 
@@ -24,6 +24,16 @@ struct PressureBlocks {
   std::optional<PressureReading> first;
   PressureReading last;
   std::vector<double> integrals;  ///< Of the pressure over each whole block.
+};
+
+/// What the mean stress is worked out from.
+struct StressState {
+  std::optional<double> from;  ///< None before the first sample.
+  Virial first_virial;         ///< The tally's, then.
+  double interval = 0;         ///< Between samples of the kinetic part,
+  std::int64_t intervals = 0;  ///< of which this many are over.
+  Virial last_kinetic;
+  Virial kinetic_integral;
 };
 
 /// Totals since time 0. Two readings give the collision rate and the mean forces between them.
@@ -92,6 +102,7 @@ struct RunState {
   std::optional<Histogram> speeds;
   std::optional<DisplacementState> displacements;
   std::optional<DisplacementState> images;  ///< For frames, and so from the first of them on.
+  StressState stress;
 };
 
 }  // namespace carom

@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <numbers>
+
 #include "measure/totals.hpp"
 
 namespace carom {
@@ -15,6 +17,15 @@ std::int64_t count_escaped(const Engine& engine) {
   return std::ssize(engine.bodies_where([&](const BodyState& body) {
     return is_ball(model.species[body.species]) && !box.contains({body.position, body.position});
   }));
+}
+
+std::optional<double> area_fraction(const Engine& engine) {
+  const std::optional<Vec2>& size = engine.model().box.size;
+  if (!size) return std::nullopt;
+  const auto [squares] = sum_over_bodies<1>(engine, [](auto& sums, const Species& species, const BodyState& /*body*/) {
+    if (is_ball(species)) sums[0].add(species.radius * species.radius);
+  });
+  return std::numbers::pi * squares / (size->x * size->y);
 }
 
 }  // namespace
@@ -51,7 +62,8 @@ Summary summarize(const Engine& engine) {
           .max_overlap = max_overlap(engine),
           .escaped = count_escaped(engine),
           .state_hash = state_hash(engine),
-          .work = tally.work.value()};
+          .work = tally.work.value(),
+          .area_fraction = area_fraction(engine)};
 }
 
 Summary summarize(const World& world) { return summarize(Engine::of(world)); }

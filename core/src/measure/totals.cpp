@@ -17,26 +17,7 @@ enum Term : std::uint8_t {
 };
 using Sums = std::array<ExactSum, kTermCount>;
 
-/// Terms are gathered this many at a time, to be summed on whole vectors.
-constexpr std::size_t kTermsAtOnce = 128;
-
 double translation_energy(double mass, Vec2 velocity) { return mass * dot(velocity, velocity) / 2; }
-
-/// Calls `add(sums, bodies)` with all bodies, up to kTermsAtOnce at a time.
-template <std::size_t N, class Add>
-std::array<ExactSum, N> sum_over_runs(const Engine& engine, const Add& add) {
-  PerThread<std::array<ExactSum, N>> parts;
-  engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (std::size_t first = 0; first < bodies.size(); first += kTermsAtOnce) {
-      add(parts.local(), bodies.subspan(first, std::min(kTermsAtOnce, bodies.size() - first)));
-    }
-  });
-  std::array<ExactSum, N> sums;
-  for (const std::array<ExactSum, N>& part : parts) {
-    for (std::size_t index = 0; index < N; ++index) sums[index] += part[index];
-  }
-  return sums;
-}
 
 /// The balls' energy of translation in a frame that moves at `drift`.
 double thermal_energy(const Engine& engine, Vec2 drift) {

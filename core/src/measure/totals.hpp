@@ -25,6 +25,25 @@ inline double kinetic_energy_of(const Species& species, const BodyState& body) {
   return species.mass * (dot(body.velocity, body.velocity) + rim_speed * rim_speed / 2) / 2;
 }
 
+/// Terms are gathered this many at a time, to be summed on whole vectors.
+inline constexpr std::size_t kTermsAtOnce = 128;
+
+/// Calls `add(sums, bodies)` with all bodies, up to kTermsAtOnce at a time.
+template <std::size_t N, class Add>
+std::array<ExactSum, N> sum_over_runs(const Engine& engine, const Add& add) {
+  PerThread<std::array<ExactSum, N>> parts;
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (std::size_t first = 0; first < bodies.size(); first += kTermsAtOnce) {
+      add(parts.local(), bodies.subspan(first, std::min(kTermsAtOnce, bodies.size() - first)));
+    }
+  });
+  std::array<ExactSum, N> sums;
+  for (const std::array<ExactSum, N>& part : parts) {
+    for (std::size_t index = 0; index < N; ++index) sums[index] += part[index];
+  }
+  return sums;
+}
+
 /// Calls `add(sums, species, body)` for every body. Each of the N sums is exact, so the order does not matter.
 template <std::size_t N, class Add>
 std::array<double, N> sum_over_bodies(const Engine& engine, const Add& add) {

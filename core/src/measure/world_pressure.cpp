@@ -1,6 +1,7 @@
 #include <carom/pressure.hpp>
 
 #include "measure/pressure.hpp"
+#include "measure/stress.hpp"
 #include "model/validation.hpp"
 #include "world/world_state.hpp"
 
@@ -13,9 +14,11 @@ Pressure measure_pressure(World& world, double duration) {
   if (!state.engine.model().box.size) throw InputError("there is no pressure in open space: give the world a size");
   if (until == world.time()) throw InputError("duration must be positive, to average over it");
   PressureMeter meter(world.time());
-  state.advance_to(until, &meter);
+  StressMeter stress_meter(world.time());
+  state.advance_to(until, {&meter, &stress_meter});
   const PressureEstimate estimate = meter.estimate(state.engine).value();
-  return {estimate.mean, estimate.error};
+  const Virial stress = stress_meter.estimate(state.engine, estimate.mean).value();
+  return {estimate.mean, estimate.error, {{{stress.xx(), stress.xy()}, {stress.xy(), stress.yy()}}}};
 }
 
 }  // namespace carom

@@ -74,6 +74,10 @@ class Engine {
   /// The bodies for which `wanted` holds, in no set order. It is called from several threads at once.
   [[nodiscard]] std::vector<BodyState> bodies_where(const std::function<bool(const BodyState&)>& wanted) const;
 
+  /// In order of the parties, the contact solver's lasting contacts. In the exact solver, where only hits pass on
+  /// momentum, the parties that touch, with no force. Costs about as much as ten collisions for each body.
+  [[nodiscard]] std::vector<ContactForce> contacts() const;
+
   /// Runs a task, and any parallel work within it, on this world's threads.
   template <class Task>
   decltype(auto) execute(const Task& task) const {

@@ -45,14 +45,14 @@ class CollisionList : public Observer {
 
 }  // namespace
 
-void WorldState::advance_to(double until, Observer* meter) {
+void WorldState::advance_to(double until, std::vector<Observer*> observers) {
   validate_time("time", until, engine.time());
   collisions.clear();
   views.positions.clear();
   views.velocities.clear();
   views.spins.clear();
   CollisionList list(collisions);
-  std::vector<Observer*> observers{meter, records ? &list : nullptr, poll.get()};
+  observers.insert(observers.end(), {records ? &list : nullptr, poll.get()});
   std::erase(observers, nullptr);
   run_until(engine, until, observers);
 }

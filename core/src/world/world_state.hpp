@@ -14,8 +14,8 @@ class WorldState {
     return world;
   }
 
-  /// Advances, and lets a meter take its samples on the way.
-  void advance_to(double until, Observer* meter = nullptr);
+  /// Advances, and lets meters take their samples on the way.
+  void advance_to(double until, std::vector<Observer*> observers = {});
 
   Engine engine;
   /// Looks on at every advance. What it throws after a window leaves the world whole at the time reached.
