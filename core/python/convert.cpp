@@ -61,6 +61,7 @@ std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const P
   set_column(balls, columns, "density", &Ball::density);
   set_column(balls, columns, "restitution", &Ball::restitution);
   set_column(balls, columns, "friction", &Ball::friction);
+  set_column(balls, columns, "rolling_friction", &Ball::rolling_friction);
   return balls;
 }
 

@@ -67,6 +67,9 @@ struct WorldSettings {
   int threads = 0;  ///< 0 takes every core that the process may use. Never changes the result, and is no scene key.
   /// That the contact solver may leave at rest, in widths of the smaller body: 0.02 without it. More is faster.
   std::optional<double> overlap;
+  /// A lasting contact resists rolling with a torque of up to this times the smaller radius times its normal force.
+  double rolling_friction = 0;
+  double drag = 0;  ///< Velocity and spin decay at this rate. Like rolling friction, it needs the contact solver.
 };
 
 struct Ball {
@@ -80,6 +83,7 @@ struct Ball {
   std::optional<double> friction;
   std::string name;
   std::optional<Color> color;
+  std::optional<double> rolling_friction;
 };
 
 /// Many balls, placed clear of every body and wall that is already there.
@@ -101,6 +105,7 @@ struct Fill {
   std::uint64_t seed = 1;  ///< The same seed gives the same balls on every machine.
   std::string name;
   std::optional<Color> color;
+  std::optional<double> rolling_friction;
 };
 
 /// A box that slides and does not turn.
@@ -115,6 +120,7 @@ struct Block {
   std::optional<double> friction;
   std::string name;
   std::optional<Color> color;
+  std::optional<double> rolling_friction;
 };
 
 /// A fixed polyline, solid from both sides.
@@ -125,6 +131,7 @@ struct Wall {
   std::optional<double> restitution;  ///< Without it, that of the body that hits it.
   std::optional<double> friction;
   std::string name;
+  std::optional<double> rolling_friction;
 };
 
 /// A fixed disk.
@@ -134,6 +141,7 @@ struct Peg {
   std::optional<double> restitution;
   std::optional<double> friction;
   std::string name;
+  std::optional<double> rolling_friction;
 };
 
 /// A fixed hollow circle, solid from both sides.
@@ -143,6 +151,7 @@ struct Ring {
   std::optional<double> restitution;
   std::optional<double> friction;
   std::string name;
+  std::optional<double> rolling_friction;
 };
 
 }  // namespace carom

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 class _Thing:
     restitution: float | None = None
     friction: float | None = None
+    rolling_friction: float | None = None
     name: str = ""
 
 
@@ -42,6 +43,7 @@ class Balls:
     density: ArrayLike | None = None
     restitution: ArrayLike | None = None
     friction: ArrayLike | None = None
+    rolling_friction: ArrayLike | None = None
     name: str = ""
     color: str | None = None
 

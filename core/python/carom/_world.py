@@ -76,6 +76,8 @@ class World:
         time_step: float | None = None,
         threads: int = 0,
         overlap: float | None = None,
+        rolling_friction: float = 0,
+        drag: float = 0,
     ) -> None:
         world = {
             "size": size,
@@ -87,6 +89,8 @@ class World:
             "tangential_restitution": tangential_restitution,
             "contact_duration": contact_duration,
             "law": law,
+            "rolling_friction": rolling_friction,
+            "drag": drag,
         }
         self._core = _engine.create(world, {"solver": solver, "time_step": time_step, "overlap": overlap}, threads)
 

@@ -78,7 +78,7 @@ inline void fields(Decoder& io, ExactSum& v) {
 }
 void fields(auto& io, Is<Virial> auto& v) { io(v.trace, v.deviator); }
 void fields(auto& io, Is<Tally> auto& v) {
-  io(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse, v.work);
+  io(v.pair_collisions, v.wall_collisions, v.guarded_collisions, v.virial, v.side_impulse, v.work, v.deviator);
 }
 void fields(auto& io, Is<Flight> auto& v) {
   io(v.id, v.species, v.position, v.velocity, v.time, v.partner, v.depth, v.touch, v.tight_hits);
@@ -93,7 +93,8 @@ void fields(auto& io, Is<contact::Body> auto& v) {
      v.inertia, v.struck, v.arrived);
 }
 void fields(auto& io, Is<contact::KeyedContact> auto& v) {
-  io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear);
+  io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear,
+ v.contact.rolling_memory);
 }
 void fields(auto& io, Is<contact::Load> auto& v) { io(v.party, v.amount); }
 void fields(auto& io, Is<contact::Island> auto& v) { io(v.bodies, v.contacts, v.forces, v.virial, v.energy); }

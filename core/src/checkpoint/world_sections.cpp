@@ -77,6 +77,11 @@ void WorldSections::write(SectionWriter& file, const Engine& engine) {
   const Model& model = engine.model();
   file.section("world", engine.settings());
   file.section("species", engine.next_id(), model.species, engine.bodies().has_own_restitution);
+  if (model.has_rolling_friction()) {
+    std::vector<double> rolling(model.species.size());
+    std::ranges::transform(model.species, rolling.begin(), &Species::rolling_friction);
+    file.section("rolling", rolling);
+  }
   file.section("fixtures", model.fixtures.issued(), model.fixtures.all());
   std::vector<LabelRecord> labels;
   engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
@@ -102,6 +107,10 @@ void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
   for (const Species& species : model.species) {
     require(species.shape <= Shape::frame && species.radius > 0 && species.mass > 0, "a species is malformed");
   }
+  std::vector<double> rolling;
+  if (file.has("rolling")) file.section("rolling", rolling);
+  require(rolling.empty() || rolling.size() == model.species.size(), "the lengths of its lists disagree");
+  for (std::size_t index = 0; index < rolling.size(); ++index) model.species[index].rolling_friction = rolling[index];
   model.fixtures = read_fixtures(file, model.box);
   std::vector<LabelRecord> labels;
   file.section("labels", labels);

@@ -102,6 +102,10 @@ void Slice::begin_substep() {
     patch.unsettled.clear();
     update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
                     patch.batches.begin * kLanes, probes_.data(), solver_bodies_.data(), step, patch.unsettled);
+    if (has_rolling_) {
+      const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
+      update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
+    }
     if (reads) patch.virial = virial_of(node);
   });
   mark(Stage::impacts);
@@ -123,11 +127,17 @@ void Slice::begin_substep() {
     contact.impulse = contact.impulse_until(now_);
     contact.impulse_time = now_;
     contact.force = {};
+    contact.rolling_force = 0;
   }
   for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
     if (contact_of(link).lasting && contact_of(link).round != round_) update_force(link);
   }
   gathering_forces_ = false;
+  if (has_drag_) {
+    for_each_run(bodies_.size(), [&](Run run) {
+      for (std::uint32_t place = run.begin; place < run.end; ++place) add_drag(place);
+    });
+  }
 
   for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
     if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
@@ -174,6 +184,8 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     contact.lasting = false;
     contact.force = {};
     contact.memory = {};
+    contact.rolling_memory = 0;
+    if (contact.rolling_force != 0) set_rolling_force(contact, 0);
     return;
   }
   const double time = now_ + middle.step / 2;
@@ -187,6 +199,9 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
   const Vec2 force = (middle.normal * normal + perpendicular(middle.normal) * tangent) * -contact.mass;
   contact.force = {force.x, force.y, -tangent * contact.mass, normal * contact.mass};
   contact.normal = middle.normal;
+  if (contact.rolling_friction > 0) {
+    set_rolling_force(contact, rolling_force(contact, contact.force[3], time, contact.rolling_memory));
+  }
   contact.memory_time = time;
   if (middle.step == substep_end_ - now_) return;
   contact.step = middle.step;
@@ -237,6 +252,7 @@ void Slice::update_force(LinkId link, bool is_new) {
       contact.force[part] = unit * (batch.force[lane][part] = static_cast<float>(contact.force[part] / unit));
     }
     lane_extras_[link].round = round_;
+    if (has_rolling_) store_rolling_force(link, contact);
     if (!contact.lasting) batch.lasting[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
   }
   if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
@@ -326,6 +342,8 @@ void Slice::settle(std::uint32_t place) {
         add(contact_of(edge.link).force, contact_of(edge.link).first, 1);
       }
     }
+    if (has_rolling_) body.force[2] += rolling_forces_on(place);
+    if (has_drag_) add_drag(place);
     histories_[place].swerve = 0;
     ++histories_[place].stamp;
     predict_open_links(place);

@@ -294,6 +294,7 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
     SolverBody& body = solver_bodies_[place];
     body.velocity += scaled(body.inverse_mass, place == contact.first ? impulse : -impulse);
     body.rim_speed += inverse_mass_of(place).rim * parts.tangent;
+    if (has_drag_) renew_drag(place);
     histories_[place].swerve = 0;
     ++histories_[place].stamp;
     History& history = histories_[place];

@@ -90,6 +90,7 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   lane_extras_[id] = {};
   edges_.add(link.first, {id, link.second});
   edges_.add(link.second, {id, link.first});
+  if (has_rolling_) fill_rolling_lane(id, link);
   if (overlap < -kRoundedGap * plan_.width) return;
 
   const Body& first = bodies_[link.first];
@@ -107,6 +108,10 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   batch.longest_step[lane] = static_cast<float>(std::min(step / plan_.length, kLongestLaneStep));
   batch.relaxing[lane] = static_cast<float>(contact.memory.relaxing / speed_unit());
   batch.shear[lane] = static_cast<float>(contact.memory.shear / speed_unit());
+  if (has_rolling_) {
+    const double memory = turned_for_cache(link.first, second.id, contact.rolling_memory);
+    rolling_[id / kLanes].memory[lane] = static_cast<float>(memory / speed_unit());
+  }
   lane_extras_[id].dent = static_cast<float>((overlap - contact.compression) * per_width_);
   count_steps(step, contact_law::stiffening(spring, contact.compression), patch);
   patch.deepest = std::max(patch.deepest, contact.compression * spring.per_knee);
@@ -151,6 +156,7 @@ void Slice::add_contacts(Pair pair) {
   contact.spring = plan_.spring(barriers.width, friction);
   contact.spring.imbalance = contact_law::imbalance_of(1 / own.mass, other_inverse_mass);
   contact.mass = 1 / (1 / own.mass + other_inverse_mass);
+  if (has_rolling_) contact.rolling_friction = rolling_friction_of(pair.first, pair.second, pair.other);
   contact.impulse_time = now_;
   for (int part = 0; part < barriers.count; ++part) {
     contact.barrier = barriers.parts[part];
@@ -183,6 +189,7 @@ void Slice::resume(ScalarContact& contact, Patch& patch) {
   contact.dent = overlap - compression;
   contact.normal = contact.barrier.at({}).normal;
   if (cached != nullptr) contact.memory = cached->memory;
+  if (cached != nullptr) contact.rolling_memory = turned_for_cache(contact.first, contact.other, cached->rolling_memory);
   contact.longest_step = longest_step(contact);
   count_steps(contact.longest_step, contact_law::stiffening(contact.spring, compression), patch);
   patch.deepest = std::max(patch.deepest, compression * contact.spring.per_knee);
@@ -227,6 +234,7 @@ ScalarContact Slice::read_lane(LinkId id) const {
   const Vec2 shift = lane_shift(id);
   const auto& force = batch.force[lane];
   const double unit = force_unit();
+  const RollingBatch* rolling = has_rolling_ ? &rolling_[id / kLanes] : nullptr;
   return {.first = first,
           .second = second,
           .other = bodies_[second].id,
@@ -242,7 +250,10 @@ ScalarContact Slice::read_lane(LinkId id) const {
           .memory = {batch.relaxing[lane] * speed_unit(), batch.shear[lane] * speed_unit()},
           .memory_time = lane_memory_time_,
           .force = {force[0] * unit, force[1] * unit, force[2] * unit, force[3] * unit},
-          .impulse_time = now_};
+          .impulse_time = now_,
+          .rolling_friction = rolling != nullptr ? rolling->friction[lane] : 0,
+          .rolling_memory = rolling != nullptr ? rolling->memory[lane] * speed_unit() : 0,
+          .rolling_force = rolling != nullptr ? rolling->force[lane] * unit : 0};
 }
 
 Slice::LaneGlance Slice::glance_at(LinkId id) const {

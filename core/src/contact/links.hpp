@@ -53,6 +53,10 @@ struct ScalarContact {
   Vec2 impulse;                   ///< On the first body in this slice,
   double impulse_time = 0;        ///< up to this time.
 
+  double rolling_friction = 0;
+  double rolling_memory = 0;
+  double rolling_force = 0;  ///< As in RollingBatch.
+
   [[nodiscard]] bool is_with_sleeper() const { return second == kNoPlace && other >= 0; }
   [[nodiscard]] Vec2 impulse_until(double time) const {
     return impulse + Vec2{force[0], force[1]} * (time - impulse_time);

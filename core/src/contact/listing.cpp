@@ -204,6 +204,7 @@ void Slice::lay_out_links() {
   }
   batches_.resize(batches);
   batch_nodes_.resize(batches);
+  if (has_rolling_) rolling_.assign(batches, {});
   lane_extras_.resize(std::size_t{batches} * kLanes);
   edges_.reset(edge_counts_);
   tiling_.upwards([&](Node node) { fill_batches(node); });

@@ -98,6 +98,8 @@ Plan plan_slice(const Model& model, const Settings& settings, const Progress& pr
     if (plan.length == 0) plan.length = std::min(plan.fall_time() / 16, plan.width / speed / 4);
   }
   if (progress.has_contacts) plan.length = std::min(plan.length, kLongestSupportedSlice * plan.fall_time());
+  // Drag bends every path away from its sweep.
+  if (model.settings.drag > 0) plan.length = std::min(plan.length, 1 / model.settings.drag);
 
   // Features and sleepers stay behind as the frame moves, and have images only near the box.
   const double laps = model.fixtures.empty() && !has_sleepers ? kMostLaps : 2 * Plan::kPeriodShare;

@@ -10,6 +10,8 @@ namespace {
 constexpr double kLocalStepCost = 150;
 constexpr double kScalarCost = 12;
 constexpr double kMostSubsteps = 256;
+/// In the time in which drag takes a speed to 1 / e. That is then off by a twelfth of the inverse square of this.
+constexpr double kSubstepsPerDecay = 32;
 /// advance() returns after this many events or sub-steps, so that a run can be watched and stopped.
 constexpr int kEventsAtOnce = 1 << 14;
 constexpr int kSubstepsAtOnce = 32;
@@ -45,6 +47,9 @@ void Slice::begin(Context& context) {
   const InStage stage(Stage::tiling, "listing");
   plan_ = plan_slice(model(), state.settings, state.progress, state.bodies, !state.sleepers.empty());
   gravity_ = model().gravity;
+  if (!state.has_rolling) context.state.has_rolling = model().has_rolling_friction();
+  has_rolling_ = *state.has_rolling;
+  has_drag_ = model().settings.drag > 0;
   per_width_ = 1 / plan_.width;
   per_length_ = 1 / plan_.length;
   acceleration_unit_ = speed_unit() * per_length_;
@@ -62,6 +67,7 @@ void Slice::begin(Context& context) {
   tiling_.sort(model(), plan_, state.bodies, bodies_);
   const auto resize = [](std::size_t count, auto&... lists) { (lists.resize(count), ...); };
   resize(bodies_.size(), histories_, marks_, edge_counts_);
+  if (has_drag_) drags_.resize(bodies_.size());
   resize(bodies_.size() + tiling_.node_count(), solver_bodies_, probes_);
   std::fill(probes_.begin() + std::ssize(bodies_), probes_.end(), Probe{});
   patches_.resize(tiling_.node_count());
@@ -127,6 +133,7 @@ void Slice::choose_substep() {
     }
     local_steps += substeps * counts[index];
   }
+  best = std::max(best, std::ceil(plan_.length * model().settings.drag * kSubstepsPerDecay));
   substep_ = plan_.length / best;
   most_substeps_ = static_cast<std::int64_t>(std::min(best, kMostSubsteps));
   end_ = best > kMostSubsteps ? kMostSubsteps * substep_ : plan_.length;

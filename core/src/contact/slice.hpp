@@ -7,6 +7,7 @@
 
 #include <queue>
 
+#include "batch/rolling_batch.hpp"
 #include "collision/impulse.hpp"
 #include "collision/solver.hpp"
 #include "colouring/greedy_colours.hpp"
@@ -25,6 +26,7 @@ struct State {
   std::vector<Body> bodies;  ///< Those that are awake. Their order is part of the state.
   ContactCache cache = ContactCache(2);
   Sleepers sleepers;
+  std::optional<bool> has_rolling;  ///< Model::has_rolling_friction(), which is slow. Unset by every edit.
 
   /// Wakes the island of a body, if it is asleep.
   void wake(const Model& model, Party id);
@@ -222,6 +224,18 @@ class Slice {
   [[nodiscard]] Vec2 apart_of(const ScalarContact& contact, Vec2 normal) const;
   [[nodiscard]] Vec2 lever_of(const ScalarContact& contact, Vec2 normal) const;
 
+  // rolling.cpp and drag.cpp: what only some worlds have.
+  [[nodiscard]] std::array<double, 2> rolling_arms(std::uint32_t first, std::uint32_t second) const;
+  [[nodiscard]] double rolling_friction_of(std::uint32_t first, std::uint32_t second, Party other) const;
+  [[nodiscard]] double turned_for_cache(std::uint32_t first, Party other, double memory) const;
+  void fill_rolling_lane(LinkId lane, Link link);
+  double rolling_force(const ScalarContact& contact, double push, double time, double& memory) const;
+  void set_rolling_force(ScalarContact& contact, double force);
+  void store_rolling_force(LinkId lane, ScalarContact& contact);
+  [[nodiscard]] double rolling_forces_on(std::uint32_t place) const;
+  void add_drag(std::uint32_t place);
+  void renew_drag(std::uint32_t place);
+
   // surfaces.cpp: flush pieces act as one.
   [[nodiscard]] bool is_shadowed(LinkId link) const;
   [[nodiscard]] bool is_behind(const ScalarContact& contact, const ScalarContact& support, std::uint32_t place) const;
@@ -302,6 +316,8 @@ class Slice {
   Context* context_ = nullptr;  ///< During a call that is given one.
   Plan plan_;
   Vec2 gravity_;
+  bool has_rolling_ = false;
+  bool has_drag_ = false;
   double per_length_ = 0;  ///< Of the slice.
   double per_width_ = 0;
   double acceleration_unit_ = 0;
@@ -316,10 +332,12 @@ class Slice {
   std::vector<std::uint32_t> marks_;  ///< The colouring's.
   std::vector<std::uint32_t> edge_counts_;
   std::vector<double> traced_;  ///< Up to when its path has been reported.
+  std::vector<std::array<double, 3>> drags_;  ///< The part of its force that is drag, in a world with any.
   Edges edges_;
 
   std::vector<Patch> patches_;  ///< By node.
   std::vector<ContactBatch> batches_;
+  std::vector<RollingBatch> rolling_;  ///< One for each, in a world with rolling friction.
   std::vector<LaneExtra> lane_extras_;
   std::vector<Node> batch_nodes_;
   std::vector<ScalarContact> contacts_;

@@ -70,6 +70,7 @@ struct Solver::Core {
       state.sleepers.book(model, elapsed, state.progress.books);
     }
     state.progress.clock = {time};
+    state.has_rolling.reset();
   }
 
   /// Returns the place of the body, awake.

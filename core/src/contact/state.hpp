@@ -61,6 +61,7 @@ struct CachedContact {
   double compression = 0;
   contact_law::Memory<double> memory;
   std::uint16_t part = 0;  ///< Tells apart the contacts of one pair.
+  double rolling_memory = 0;
 };
 
 /// The pair-state set, with a shard for each node. No result depends on which shard holds a contact.

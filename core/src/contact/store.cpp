@@ -1,4 +1,5 @@
 // The end of a slice: back to bodies, cached contacts and books. And the paths on the way there.
+#include "collision/rolling_law.hpp"
 #include "contact/slice.hpp"
 
 namespace carom::contact {
@@ -62,7 +63,7 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   const Motion motion = relative_motion(contact.first, contact.second);
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
   CachedContact kept{-gap - contact.dent, contact.memory};
-  contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
+  const contact_law::Force<double> force = contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
                         cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
   // The memory is that of the step's middle. Limits have no inverse, so going back from there may only shrink it.
   if (now_ < contact.memory_time) {
@@ -71,6 +72,12 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
                    shrunk(kept.memory.shear, contact.memory.shear)};
   }
   energy += contact.mass * contact_law::stored_energy(contact.spring, kept.compression, kept.memory);
+  if (contact.rolling_friction > 0) {
+    double memory = contact.rolling_memory;
+    rolling_force(contact, force.normal * contact.mass, now_, memory);
+    energy += contact.mass * contact_law::rolling_energy(memory);
+    kept.rolling_memory = turned_for_cache(contact.first, contact.other, memory);
+  }
 
   const Body& body = bodies_[contact.first];
   Party other = contact.other;

@@ -14,6 +14,7 @@ namespace carom {
 struct Surface {
   std::optional<double> restitution;
   std::optional<double> friction;
+  std::optional<double> rolling_friction;
 };
 
 struct Feature {

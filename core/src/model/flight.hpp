@@ -46,6 +46,7 @@ struct Species {
   Shape shape = Shape::ball;
   Vec2 half_size;       ///< Of a block or a frame.
   Vec2 mobility{1, 1};  ///< Per axis, 1 if the body is free to accelerate and 0 if it is driven or a rail holds it.
+  double rolling_friction = 0;
 };
 
 /// The curve that a body has followed since its last event. Only an event rewrites it, so that looking at a body

@@ -69,6 +69,8 @@ inline constexpr auto kKeys<WorldSettings> = std::tuple{
     Key("friction", &WorldSettings::friction, rule::not_negative),
     Key("tangential_restitution", &WorldSettings::tangential_restitution, rule::from_minus_1_to_1),
     Key("contact_duration", &WorldSettings::contact_duration, rule::not_negative),
+    Key("rolling_friction", &WorldSettings::rolling_friction, rule::not_negative),
+    Key("drag", &WorldSettings::drag, rule::not_negative),
     Key("law", &WorldSettings::law),
     Key("solver", &WorldSettings::solver, rule::any, Need::optional, Home::run),
     Key("time_step", &WorldSettings::time_step, rule::positive, Need::optional, Home::run),
@@ -82,6 +84,7 @@ constexpr auto with_surface_keys(const auto&... own) {
       own...,
       Key("restitution", &Definition::restitution, rule::from_0_to_1),
       Key("friction", &Definition::friction, rule::not_negative),
+      Key("rolling_friction", &Definition::rolling_friction, rule::not_negative),
       Key("name", &Definition::name, rule::name),
   };
 }

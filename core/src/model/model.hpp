@@ -44,6 +44,11 @@ struct Model {
     return std::ranges::any_of(species, [](const Species& one) { return one.friction > 0; }) ||
            std::ranges::any_of(fixtures.all(), [](const Fixture& one) { return one.surface.friction > 0; });
   }
+  /// Likewise.
+  [[nodiscard]] bool has_rolling_friction() const {
+    return std::ranges::any_of(species, [](const Species& one) { return one.rolling_friction > 0; }) ||
+           std::ranges::any_of(fixtures.all(), [](const Fixture& one) { return one.surface.rolling_friction > 0; });
+  }
   /// Whether any restitution is below 1, or there is friction. Reads them all too.
   [[nodiscard]] bool has_loss() const {
     return has_friction() || side_restitution.value_or(1) < 1 ||

@@ -83,6 +83,10 @@ void validate(const WorldSettings& settings) {
   }
   validate_keys(settings);
   validate_solver(settings);
+  validate_rolling(settings, settings.rolling_friction);
+  if (settings.drag > 0 && settings.solver == SolverKind::exact) {
+    refuse("drag", R"(bends flights out of their parabolas, which the exact solver cannot follow: give solver = "auto" or "contact")");
+  }
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
   }
@@ -129,6 +133,11 @@ void validate(const Wall& wall) {
 
 void validate(const Peg& peg) { validate_keys(peg); }
 void validate(const Ring& ring) { validate_keys(ring); }
+
+void validate_rolling(const WorldSettings& settings, std::optional<double> rolling_friction) {
+  if (!(rolling_friction > 0) || settings.solver != SolverKind::exact) return;
+  refuse("rolling_friction", R"(acts in lasting contacts, and the exact solver has none: give solver = "auto" or "contact")");
+}
 
 void validate_velocity(const Species& species, Vec2 velocity) {
   apply_rule(rule::finite, "velocity", velocity);

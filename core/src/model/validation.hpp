@@ -74,6 +74,9 @@ void validate_each(std::span<const Definition> definitions, const Use& use) {
   }
 }
 
+/// Refuses rolling friction in a world that may use the exact solver only.
+void validate_rolling(const WorldSettings& settings, std::optional<double> rolling_friction);
+
 /// Checks that a body may be given this velocity.
 void validate_velocity(const Species& species, Vec2 velocity);
 

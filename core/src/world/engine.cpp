@@ -95,7 +95,7 @@ Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
              .contact_duration = settings.contact_duration,
              .settings = settings},
       solver_(std::make_unique<exact::Solver>(0, tuning)) {
-  if (settings.solver == SolverKind::contact) take_contact_solver();
+  if (settings.solver == SolverKind::contact || settings.drag > 0) take_contact_solver();
 }
 
 void Engine::take_contact_solver() {

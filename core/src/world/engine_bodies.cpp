@@ -20,7 +20,8 @@ Species species_for(const Ball& ball, const WorldSettings& world) {
   return {.radius = ball.radius,
           .mass = ball_mass(ball.radius, ball.mass, ball.density),
           .restitution = ball.restitution.value_or(world.restitution),
-          .friction = ball.friction.value_or(world.friction)};
+          .friction = ball.friction.value_or(world.friction),
+          .rolling_friction = ball.rolling_friction.value_or(world.rolling_friction)};
 }
 
 Species species_for(const Block& block, const WorldSettings& world) {
@@ -31,7 +32,8 @@ Species species_for(const Block& block, const WorldSettings& world) {
           .friction = block.friction.value_or(world.friction),
           .shape = block.hollow ? Shape::frame : Shape::block,
           .half_size = block.size / 2,
-          .mobility = {is_free(Axis::x) ? 1.0 : 0.0, is_free(Axis::y) ? 1.0 : 0.0}};
+          .mobility = {is_free(Axis::x) ? 1.0 : 0.0, is_free(Axis::y) ? 1.0 : 0.0},
+          .rolling_friction = block.rolling_friction.value_or(world.rolling_friction)};
 }
 
 double spin_of(const Ball& ball) { return ball.spin; }
@@ -65,6 +67,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
     bodies.reserve(definitions.size());
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
+      validate_rolling(settings(), definition.rolling_friction);
       const Species species = species_for(definition, settings());
       const Vec2 position = model_.box.wrapped(definition.position);
       validate_scale(model_, species, position, "position");
@@ -114,6 +117,7 @@ BodyRange Engine::add(const Fill& fill) {
 }
 
 void Engine::add(std::span<const Fill> fills, std::span<const BodyRange> reserved) {
+  validate_each(fills, [&](const Fill& fill) { validate_rolling(settings(), fill.rolling_friction); });
   execute([&] {
     rebuild_fixtures();
     const auto stamp = [&] {
@@ -140,7 +144,8 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
     return Species{.radius = plan.radius(ball),
                    .mass = plan.mass(ball),
                    .restitution = fill.restitution.value_or(settings().restitution),
-                   .friction = fill.friction.value_or(settings().friction)};
+                   .friction = fill.friction.value_or(settings().friction),
+ .rolling_friction = fill.rolling_friction.value_or(settings().rolling_friction)};
   };
   const bool alike = fill.radius.smallest == fill.radius.largest;
   const std::size_t first_species =

@@ -33,7 +33,10 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Rebuild 
   const auto first = FixtureId{model_.fixtures.issued().ids};
   if (definitions.empty()) return first;
   std::vector<FixtureShape> shapes;
-  validate_each(definitions, [&](const Definition& definition) { shapes.emplace_back(definition); });
+  validate_each(definitions, [&](const Definition& definition) {
+    validate_rolling(settings(), definition.rolling_friction);
+    shapes.emplace_back(definition);
+  });
   Model trial{.box = model_.box};
   try {
     trial.fixtures = Fixtures(std::move(shapes), model_.box.period());

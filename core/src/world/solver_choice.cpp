@@ -10,7 +10,7 @@ namespace carom {
 bool may_need_contact_solver(const WorldSettings& settings, const Model& model) {
   if (settings.solver != SolverKind::automatic) return settings.solver == SolverKind::contact;
   const auto is_ring = [](const Fixture& fixture) { return std::holds_alternative<Ring>(fixture.shape); };
-  return model.has_gravity() || std::ranges::any_of(model.fixtures.all(), is_ring);
+  return model.has_gravity() || settings.drag > 0 || std::ranges::any_of(model.fixtures.all(), is_ring);
 }
 
 bool is_bound_to_pile(const WorldSettings& settings, const Model& model) {
