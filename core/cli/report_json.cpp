@@ -36,6 +36,10 @@ std::string as_json(const Report& report) {
     Json& force = json["forces"][report.gauges[gauge]];
     if (report.rates) force = {report.rates->forces[gauge].x, report.rates->forces[gauge].y};
   }
+  json["sensors"] = Json::object();
+  for (const SensorCount& count : summary.sensors) {
+    json["sensors"][count.name] = {{"entered", count.entered}, {"left", count.left}};
+  }
   json["max_overlap"] = summary.max_overlap;
   json["escaped"] = summary.escaped;
   json["state_hash"] = fmt::format("{:016x}", summary.state_hash);

@@ -85,6 +85,17 @@ void add_force_rows(Rows& rows, const Report& report) {
   }
 }
 
+void add_sensor_rows(Rows& rows, std::span<const SensorCount> sensors) {
+  constexpr std::size_t kMostSensors = 20;
+  for (const SensorCount& count : sensors.first(std::min(sensors.size(), kMostSensors))) {
+    rows.push_back(
+        {"sensor", fmt::format("{:?}: {} entered, {} left", count.name, grouped(count.entered), grouped(count.left))});
+  }
+  if (sensors.size() > kMostSensors) {
+    rows.push_back({"", fmt::format("and {} more, which --json lists", sensors.size() - kMostSensors)});
+  }
+}
+
 Rows summary_rows(const Report& report) {
   const Summary& summary = report.summary;
   Rows rows{{"collisions", collisions_line(summary)}, {"energy", energy_line(report)}};
@@ -98,6 +109,7 @@ Rows summary_rows(const Report& report) {
       rows.push_back({"collision rate", number(report.rates->collision_rate) + " per body and unit time"});
   }
   add_force_rows(rows, report);
+  add_sensor_rows(rows, summary.sensors);
   rows.push_back({"overlap", fmt::format("{:.2g} of a diameter at worst; {} escaped", summary.max_overlap,
                                          counted(summary.escaped, "ball"))});
   if (const auto& verdict = report.verdict) {

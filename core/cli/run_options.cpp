@@ -13,11 +13,12 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t kMaxSamplesPerDecade = 10'000;
 constexpr std::int64_t kMaxBins = 1'000'000;
+constexpr std::int64_t kMaxCells = 1'000'000;
 
 std::vector<std::string> output_paths(const RunOptions& options) {
   std::vector<std::string> paths = options.frames;
   for (const auto& path : {options.final, options.series, options.events, options.rdf, options.speeds, options.msd,
-                           options.psi6, options.checkpoint, options.trace}) {
+                           options.psi6, options.checkpoint, options.trace, options.contacts, options.fields}) {
     if (path) paths.push_back(*path);
   }
   return paths;
@@ -35,12 +36,16 @@ void declare_measurements(Command& command, RunOptions& options) {
   command.option({"--speeds", "FILE.csv", "The histogram of speeds, gathered from measure_from"}, options.speeds);
   command.option({"--msd", "FILE.csv", "The mean squared displacement since measure_from"}, options.msd);
   command.option({"--psi6", "FILE.csv", "The bond order over time"}, options.psi6);
+  command.option({"--fields", "FILE.csv", "Density, velocity, temperature and stress in cells, from measure_from"},
+                 options.fields);
   command.option({"--sample-every", "DT", "The time between samples of these. Default: 1/200 of the run"},
                  options.sample_every);
   command.option({"--samples-per-decade", "N", "Space the samples logarithmically, from --sample-every on"},
                  options.samples_per_decade, 0, kMaxSamplesPerDecade);
   command.option({"--rdf-range", "R", "The longest distance in g(r). Default: 5 mean diameters"}, options.rdf_range);
   command.option({"--bins", "N", "Of --rdf and --speeds. Default: 200"}, options.bins, 1, kMaxBins);
+  command.option({"--grid", "NXxNY", "The cells of --fields, as in 1x50. Default: 20 along the longer side"},
+                 options.grid);
 }
 
 void check_effect(std::string_view option, bool given, std::string_view needed, bool present) {
@@ -48,7 +53,7 @@ void check_effect(std::string_view option, bool given, std::string_view needed, 
 }
 
 void check_values(const RunOptions& options) {
-  constexpr std::string_view kSampled = "--series, --rdf, --speeds, --msd or --psi6";
+  constexpr std::string_view kSampled = "--series, --rdf, --speeds, --msd, --psi6 or --fields";
   if (options.until) validate_time("--until", *options.until, 0);
   check_interval("--sample-every", options.sample_every);
   check_interval("--frame-every", options.frame_every);
@@ -59,11 +64,24 @@ void check_values(const RunOptions& options) {
   check_effect("--frame-every", options.frame_every.has_value(), "--frames", !options.frames.empty());
   check_effect("--rdf-range", options.rdf_range.has_value(), "--rdf", options.rdf.has_value());
   check_effect("--bins", options.bins.has_value(), "--rdf or --speeds", options.rdf || options.speeds);
+  check_effect("--grid", options.grid.has_value(), "--fields", options.fields.has_value());
+  if (options.grid) parse_grid(*options.grid);
   check_effect("--checkpoint-minutes", options.checkpoint_minutes.has_value(), "--checkpoint",
                options.checkpoint.has_value());
 }
 
 }  // namespace
+
+std::array<std::int32_t, 2> parse_grid(const std::string& text) {
+  const std::size_t times = text.find_first_of("xX");
+  if (times == std::string::npos)
+    throw InputError(fmt::format("--grid needs columns and rows, as in 1x50, not {:?}", text));
+  const std::int64_t columns = parse_whole("--grid", text.substr(0, times), 1, kMaxCells);
+  const std::int64_t rows = parse_whole("--grid", text.substr(times + 1), 1, kMaxCells);
+  if (columns * rows > kMaxCells)
+    throw InputError(fmt::format("--grid {} is past the limit of {} cells", text, kMaxCells));
+  return {static_cast<std::int32_t>(columns), static_cast<std::int32_t>(rows)};
+}
 
 void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--until", "T", "The simulated time to stop at, in place of the scene's"}, options.until);
@@ -78,6 +96,7 @@ void declare_run_options(Command& command, RunOptions& options) {
   command.option({"--frame-every", "DT", "The time between frames. The default suits the number of bodies"},
                  options.frame_every);
   command.option({"--final", "FILE.csv", "The last state, a row for each body"}, options.final);
+  command.option({"--contacts", "FILE.csv", "The last state's contacts, with their forces"}, options.contacts);
   command.option({"--events", "FILE.csv", "Every collision, in order of time"}, options.events);
   command.option({"--checkpoint", "FILE", "The whole run, for carom resume. Written at the end and on Ctrl-C too"},
                  options.checkpoint);

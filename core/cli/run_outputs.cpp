@@ -15,6 +15,7 @@ constexpr double kDefaultDecades = 1e4;  ///< The run over the time of its first
 constexpr double kMaxSamples = 1e9;
 constexpr std::int64_t kDefaultBins = 200;
 constexpr double kDefaultRangeInRadii = 10;
+constexpr double kDefaultCells = 20;
 
 /// Makes every decision, and so every refusal, before any file is touched.
 class OutputPlan {
@@ -29,6 +30,7 @@ class OutputPlan {
     if (!options.frames.empty()) settle_frames();
     if (options.rdf) distances_ = histogram_for("--rdf", state_.distances, distance_range());
     if (options.speeds) speeds_ = histogram_for("--speeds", state_.speeds, state_.speeds ? state_.speeds->range : 0);
+    if (options.fields) fields_ = field_sums();
     for (const GrowingFile& file : growing_files(options)) targets_.emplace(file.path, carry_on(file, state_.files));
   }
 
@@ -37,7 +39,7 @@ class OutputPlan {
     if (!options_.frames.empty()) open_frames(outputs);
     if (options_.final) outputs.push_back(std::make_unique<FinalWriter>(*options_.final));
     if (options_.series) {
-      outputs.push_back(std::make_unique<SeriesWriter>(targets_.at(*options_.series),
+      outputs.push_back(std::make_unique<SeriesWriter>(targets_.at(*options_.series), engine_,
                                                        samples(0, state_.series.has_value()), rates,
                                                        state_.series.value_or(SeriesState{})));
     }
@@ -49,6 +51,11 @@ class OutputPlan {
     if (options_.speeds) {
       outputs.push_back(std::make_unique<HistogramWriter>(*options_.speeds, HistogramWriter::Of::speeds,
                                                           samples(measure_from_, speeds_.samples > 0), speeds_));
+    }
+    if (options_.contacts) outputs.push_back(std::make_unique<ContactWriter>(*options_.contacts));
+    if (options_.fields) {
+      const SampleClock times = samples(measure_from_, fields_.samples > 0);
+      outputs.push_back(std::make_unique<FieldWriter>(*options_.fields, times, std::move(fields_)));
     }
     if (options_.msd) outputs.push_back(open_displacements());
     if (options_.psi6) {
@@ -85,7 +92,8 @@ class OutputPlan {
       throw InputError("--rdf needs a box: open space has no mean density to compare with");
     const BallScales balls = ball_scales(engine_);
     const double longest = longest_distance(engine_);
-    if (balls.count < 2 || longest <= 0) throw InputError("--rdf needs at least two balls, with room to move");
+    if ((balls.count < 2 && engine_.feed().sources.empty()) || longest <= 0)
+      throw InputError("--rdf needs at least two balls, with room to move");
     if (options_.rdf_range > longest) {
       throw InputError(fmt::format("--rdf-range {} is past the limit of {}, which is half the way across this box",
                                    *options_.rdf_range, longest));
@@ -105,6 +113,22 @@ class OutputPlan {
     throw InputError(fmt::format(
         "{} has been gathered in {} bins up to {}, which cannot change. --set run.measure_from={} starts it anew",
         option, earlier->bins(), earlier->range, engine_.time()));
+  }
+
+  [[nodiscard]] FieldSums field_sums() const {
+    const std::optional<Vec2>& size = engine_.model().box.size;
+    if (!size) throw InputError("--fields needs a box to lay its grid over: give the world a size");
+    const std::optional<FieldSums>& earlier = state_.fields;
+    const auto cells_along = [&](double side) {
+      return std::max(static_cast<std::int32_t>(std::lround(kDefaultCells * side / std::max(size->x, size->y))), 1);
+    };
+    const std::array usual = earlier ? earlier->grid : std::array{cells_along(size->x), cells_along(size->y)};
+    const std::array grid = options_.grid ? parse_grid(*options_.grid) : usual;
+    if (!earlier || earlier->samples == 0) return blank_fields(grid);
+    if (grid == earlier->grid) return *earlier;
+    throw InputError(fmt::format(
+        "--fields has been gathered on a grid of {}x{}, which cannot change. --set run.measure_from={} starts it anew",
+        usual[0], usual[1], engine_.time()));
   }
 
   [[nodiscard]] bool wrote(std::string_view kind) const {
@@ -156,6 +180,7 @@ class OutputPlan {
   double until_;
   Histogram distances_;
   Histogram speeds_;
+  FieldSums fields_;
   std::map<std::string, OutputTarget> targets_;  ///< By path.
 };
 

@@ -29,9 +29,10 @@ double end_time(const RunOptions& options, const Scene& scene, const std::string
 
 void warn(const RunOptions& options, const Scene& scene, double until) {
   for (const std::string& warning : scene.warnings) complain("warning: " + warning);
-  if ((options.rdf || options.speeds || options.msd) && until < scene.run.measure_from) {
-    complain(fmt::format("warning: the run ends before measure_from, {}, where --rdf, --speeds and --msd begin",
-                         scene.run.measure_from));
+  if ((options.rdf || options.speeds || options.msd || options.fields) && until < scene.run.measure_from) {
+    complain(
+        fmt::format("warning: the run ends before measure_from, {}, where --rdf, --speeds, --msd and --fields begin",
+                    scene.run.measure_from));
   }
   if (options.threads > scene.engine.threads()) {
     complain(
@@ -53,7 +54,7 @@ class Session {
                 .simd = simd_name(),
                 .initial_energy = run.state.initial_energy,
                 .earlier_collisions = engine_.tally().pair_collisions + engine_.tally().wall_collisions,
-                .before = few_bodies(engine_)},
+                .before = engine_.feed().sources.empty() ? few_bodies(engine_) : std::vector<BodyRow>()},
         pressure_(run.scene.run.measure_from, run.state.pressure),
         stress_(run.scene.run.measure_from, run.state.stress),
         rates_(engine_, run.scene.run.measure_from, run.scene.run.side_forces, run.state.rates),

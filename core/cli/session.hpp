@@ -35,9 +35,15 @@ struct RunOptions {
   std::optional<std::string> psi6;
   std::optional<std::string> checkpoint;
   std::optional<double> checkpoint_minutes;
+  std::optional<std::string> contacts;
+  std::optional<std::string> fields;
+  std::optional<std::string> grid;
 
-  [[nodiscard]] bool has_samples() const { return series || rdf || speeds || msd || psi6; }
+  [[nodiscard]] bool has_samples() const { return series || rdf || speeds || msd || psi6 || fields; }
 };
+
+/// The columns and rows that --grid spells. Throws InputError.
+std::array<std::int32_t, 2> parse_grid(const std::string& text);
 
 void declare_run_options(Command& command, RunOptions& options);
 

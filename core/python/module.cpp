@@ -94,12 +94,41 @@ nb::object collisions(SharedWorld& self) {
   }));
 }
 
+/// Nine numbers for each, in the order of SensorEvent's fields.
+nb::object sensor_events(SharedWorld& self) {
+  return array_of<double>(self.use([](World& world) {
+    std::vector<double> numbers;
+    for (const SensorEvent& event : world.sensor_events()) {
+      numbers.insert(numbers.end(), {event.time, static_cast<double>(event.sensor), static_cast<double>(event.body),
+                                     event.entered ? 1.0 : 0.0, event.removed ? 1.0 : 0.0, event.position.x,
+                                     event.position.y, event.velocity.x, event.velocity.y});
+    }
+    return numbers;
+  }));
+}
+
+void set_thermostat(SharedWorld& self, const std::optional<nb::dict>& keys) {
+  const auto thermostat = keys ? std::optional(definition_from<Thermostat>(*keys)) : std::nullopt;
+  self.use([&](World& world) { world.set_thermostat(thermostat); });
+}
+
+nb::dict counts_of(const Summary& summary) {
+  nb::dict counts;
+  for (const SensorCount& count : summary.sensors) {
+    nb::dict one;
+    one["entered"] = count.entered;
+    one["left"] = count.left;
+    counts[nb::cast(count.name)] = one;
+  }
+  return counts;
+}
+
 nb::tuple summary(SharedWorld& self) {
   const Summary all = self.use([](World& world) { return summarize(world); });
   return nb::make_tuple(all.time, all.solver == SolverKind::contact ? "contact" : "exact", all.balls, all.collisions(),
                         all.pair_collisions, all.wall_collisions, all.guarded_collisions, all.kinetic_energy,
                         all.potential_energy, pair_of(all.momentum), all.temperature, all.max_overlap, all.escaped,
-                        all.state_hash, all.work, all.area_fraction);
+                        all.state_hash, all.work, all.area_fraction, counts_of(all));
 }
 
 /// The viewer's page of what a copy of the world does next, and a notice if frames were left out.
@@ -131,10 +160,17 @@ void bind_changes(nb::class_<SharedWorld>& type) {
       .def("add_wall", add<Wall>)
       .def("add_peg", add<Peg>)
       .def("add_ring", add<Ring>)
+      .def("add_source", add<Source>)
+      .def("add_sensor", add<Sensor>)
+      .def("set_thermostat", set_thermostat, nb::arg("keys").none())
       .def("remove", [](SharedWorld& self,
                         const std::vector<BodyId>& ids) { self.use([&](World& world) { world.remove(ids); }); })
       .def("remove_fixture",
            [](SharedWorld& self, int id) { self.use([&](World& world) { world.remove(FixtureId{id}); }); })
+      .def("remove_source",
+           [](SharedWorld& self, int id) { self.use([&](World& world) { world.remove(SourceId{id}); }); })
+      .def("remove_sensor",
+           [](SharedWorld& self, int id) { self.use([&](World& world) { world.remove(SensorId{id}); }); })
       .def("set_velocity", vector_method(&World::set_velocity))
       .def("set_velocities", set_velocities)
       .def("apply_impulse", vector_method(&World::apply_impulse))
@@ -160,6 +196,7 @@ void bind_looks(nb::class_<SharedWorld>& type) {
              return array_of<BodyId>(self.use([&](World& world) { return world.bodies_in({vec(low), vec(high)}); }));
            })
       .def("collisions", collisions)
+      .def("sensor_events", sensor_events)
       .def("ids", array_method<BodyId>(&World::ids))
       .def("positions", array_method<double>(&World::positions))
       .def("velocities", array_method<double>(&World::velocities))

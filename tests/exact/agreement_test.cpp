@@ -90,6 +90,7 @@ void expect_same_tally(const Model& model, const Tally& got, const AllPairs& ref
   EXPECT_EQ(got.wall_collisions, wanted.wall_collisions);
   EXPECT_EQ(got.guarded_collisions, wanted.guarded_collisions);
   EXPECT_EQ(got.virial.value(), wanted.virial.value());
+  EXPECT_EQ(got.whole_virial().deviator, wanted.whole_virial().deviator);
   EXPECT_EQ(got.side_impulse.value(), wanted.side_impulse.value());
 }
 

@@ -50,7 +50,8 @@ TEST(RollingFriction, SlowsADiskAtTwoThirdsOfItsCoefficientAndKeepsItWhereItStop
   for_each_seed(6, [](stress::Dice& dice, const Units& units) {
     const double coefficient = dice.between(0.02, 0.3);
     World world({.gravity = units.gravity(), .restitution = 0, .friction = 1, .threads = 1});
-    world.add(Wall{.points = {Vec2{-1, 0} * units.length, Vec2{99, 0} * units.length}, .rolling_friction = coefficient});
+    world.add(
+        Wall{.points = {Vec2{-1, 0} * units.length, Vec2{99, 0} * units.length}, .rolling_friction = coefficient});
     world.add(Ball{.position = {0, units.length / 2},
                    .velocity = {units.speed(), 0},
                    .spin = -2 / units.time,
@@ -101,7 +102,8 @@ TEST(Resistance, NeverAddsEnergyAndLetsAPileFallAsleep) {
                  .threads = 1,
                  .rolling_friction = dice.octaves(-5, 1),
                  .drag = dice.one_in(2) ? dice.octaves(-5, 0) / units.time : 0});
-    world.add(Block{.position = {size.x / 2, 2 * units.length}, .size = Vec2{1.5, 1} * units.length, .mass = units.mass});
+    world.add(
+        Block{.position = {size.x / 2, 2 * units.length}, .size = Vec2{1.5, 1} * units.length, .mass = units.mass});
     world.add(Fill{.count = 40,
                    .layout = Layout::random,
                    .spin = 2 / units.time,
@@ -118,10 +120,9 @@ TEST(Resistance, IsRefusedByNameInTheExactSolver) {
     return message_of<InputError>([&] { scene_from("run.solver = \"exact\"\n" + text); });
   };
   EXPECT_THAT(refusal("world.drag = 1"), HasSubstr("test.toml:2: world: drag bends flights"));
-  for (const std::string text :
-       {"world.rolling_friction = 1", "ball = [{position = [0, 0], rolling_friction = 1}]",
-        "peg = [{position = [0, 0], rolling_friction = 1}]",
-        "fill = [{count = 1, region = [[0, 0], [2, 2]], rolling_friction = 1}]"}) {
+  for (const std::string text : {"world.rolling_friction = 1", "ball = [{position = [0, 0], rolling_friction = 1}]",
+                                 "peg = [{position = [0, 0], rolling_friction = 1}]",
+                                 "fill = [{count = 1, region = [[0, 0], [2, 2]], rolling_friction = 1}]"}) {
     EXPECT_THAT(refusal(text), testing::ContainsRegex("test.toml:2: .*rolling_friction acts in lasting contacts"));
   }
   EXPECT_THAT(refusal("world.drag = -1"), HasSubstr("drag must not be negative"));

@@ -22,6 +22,7 @@ void AllPairs::predict(std::size_t body) {
   for (int feature = 0; feature < model_.fixtures.feature_count(); ++feature) {
     first = std::min(first, fixed_impact(model_, flights[body], model_.fixtures.feature(feature).party));
   }
+  first = std::min(first, fixed_impact(model_, flights[body], kDrain));
   table_[body][body] = {fixed_key(flights[body], first.party, first.time), first.touch};
 }
 

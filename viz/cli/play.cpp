@@ -24,6 +24,9 @@ std::string with_imports_listed(const SceneSource& source, const Engine& engine)
   const SceneDefinitions scene(document);
   ScenePlan plan{scene.world,        scene.run,         scene.balls.items, scene.fills.items,
                  scene.blocks.items, scene.walls.items, scene.pegs.items,  scene.rings.items};
+  plan.sources = scene.sources.items;
+  plan.sensors = scene.sensors.items;
+  for (const Thermostat& thermostat : scene.thermostat.items) plan.thermostat = thermostat;
   plan.world.size = engine.model().box.size;
   auto block = plan.blocks.begin();
   for (const Import& import : scene.imports.items) {

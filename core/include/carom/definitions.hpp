@@ -154,4 +154,45 @@ struct Ring {
   std::optional<double> rolling_friction;
 };
 
+/// Adds balls as time goes by, each at a random place that is clear.
+struct Source {
+  std::optional<Region> region;       ///< The whole box by default. Where it is too thin for a ball, its middle.
+  double rate = 0;                    ///< Balls per unit of time. It waits while there is no room.
+  std::optional<std::int64_t> count;  ///< Without it, there is no end.
+  Vec2 velocity;
+  double spin = 0;
+  RadiusRange radius = 0.5;
+  std::optional<double> mass;  ///< Of each ball: 1, unless this or `density` is given.
+  std::optional<double> density;
+  std::optional<double> restitution;
+  std::optional<double> friction;
+  std::optional<double> rolling_friction;
+  double temperature = 0;  ///< Adds Gaussian velocities, as from a gas this warm.
+  std::uint64_t seed = 1;
+  std::string name;  ///< Of its balls.
+  std::optional<Color> color;
+};
+
+/// Counts the balls whose centres enter and leave a region.
+struct Sensor {
+  Region region;        ///< It may have no width, as a gate, and its corners may be infinite.
+  bool remove = false;  ///< Takes each ball out of the world at the instant that it enters.
+  std::string name;
+};
+
+enum class ThermostatKind : std::uint8_t {
+  rescale,      ///< Scales the balls' velocities to just the temperature.
+  andersen,     ///< Draws them afresh, as from a gas at the temperature.
+  white_noise,  ///< Adds random kicks, which heat at a set rate.
+};
+
+/// Acts on the velocities of all balls, at intervals.
+struct Thermostat {
+  ThermostatKind kind = ThermostatKind::rescale;
+  std::optional<double> temperature;  ///< For `rescale` and `andersen`.
+  std::optional<double> heating;      ///< For `white_noise`: energy for each ball and unit of time.
+  std::optional<double> interval;     ///< Without it, short enough to hold the temperature to a few per cent.
+  std::uint64_t seed = 1;
+};
+
 }  // namespace carom

@@ -2,10 +2,19 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <carom/world.hpp>
 
 namespace carom {
+
+/// Since they were added, by all sensors of one name. One with no name is "sensor.ID".
+struct SensorCount {
+  std::string name;
+  std::int64_t entered = 0;
+  std::int64_t left = 0;
+};
 
 /// Totals over a world as it stands. None depends on the number of threads. Energy and momentum leave out driven
 /// blocks.
@@ -26,6 +35,7 @@ struct Summary {
   std::uint64_t state_hash = 0;  ///< Of the positions, velocities and spins in order of id.
   double work = 0;               ///< The energy that drives, warm walls and thermostats have put in since time 0.
   std::optional<double> area_fraction;  ///< The share of the box that the balls cover. None in open space.
+  std::vector<SensorCount> sensors;
 
   [[nodiscard]] std::int64_t collisions() const { return pair_collisions + wall_collisions; }
 };

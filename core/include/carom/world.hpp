@@ -25,6 +25,9 @@ struct BodyRange {
 
 /// Walls, pegs and rings are numbered apart from the bodies.
 enum class FixtureId : std::int32_t {};
+/// So are sources, and so are sensors.
+enum class SourceId : std::int32_t {};
+enum class SensorId : std::int32_t {};
 
 /// A side of the box.
 enum class Side : std::uint8_t { left, right, bottom, top };
@@ -53,6 +56,17 @@ struct Collision {
   Vec2 impulse;  ///< On `a`.
 };
 
+/// A ball's centre has entered the region of a sensor, or left it.
+struct SensorEvent {
+  double time = 0;
+  SensorId sensor{};
+  BodyId body = 0;
+  bool entered = false;
+  bool removed = false;  ///< The sensor has taken the ball out of the world.
+  Vec2 position;
+  Vec2 velocity;
+};
+
 /// Bodies, fixed geometry and a clock. Worlds share no state, and a copy goes its own way from where it was made.
 /// Use a world from one thread at a time. A call that throws InputError, as for an id that nothing has, changes
 /// nothing.
@@ -73,10 +87,16 @@ class World {
   FixtureId add(const Wall& wall);
   FixtureId add(const Peg& peg);
   FixtureId add(const Ring& ring);
+  SourceId add(const Source& source);
+  SensorId add(const Sensor& sensor);
+  /// In place of any other. std::nullopt turns it off.
+  void set_thermostat(const std::optional<Thermostat>& thermostat);
 
   void remove(BodyId id);
   void remove(std::span<const BodyId> ids);
   void remove(FixtureId id);
+  void remove(SourceId id);
+  void remove(SensorId id);
 
   /// Also steers a driven block.
   void set_velocity(BodyId id, Vec2 velocity);
@@ -103,6 +123,9 @@ class World {
   void record_collisions(bool on = true);
   /// Those of the last advance, in order of time. Valid until the next. Throws InputError unless they are recorded.
   [[nodiscard]] std::span<const Collision> collisions() const;
+  /// Those of the last advance, in order of time. Of a ball that is gone, only its removal by a sensor is listed. Valid
+  /// until the world next changes.
+  [[nodiscard]] std::span<const SensorEvent> sensor_events() const;
 
   /// One element for each body, in order of id. Valid until the world next changes.
   [[nodiscard]] std::span<const BodyId> ids() const;

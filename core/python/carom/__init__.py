@@ -1,8 +1,8 @@
 """Carom: very many colliding balls in the plane."""
 
-from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Wall
+from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import Error, InputError, MotionError, __version__
-from ._results import BodyInfo, FixtureId, Page, Pressure, Summary
+from ._results import BodyInfo, FixtureId, Page, Pressure, SensorId, SourceId, Summary
 from ._world import LoadedScene, World, load, measure_pressure, summarize, view
 
 __all__ = [
@@ -20,7 +20,12 @@ __all__ = [
     "Peg",
     "Pressure",
     "Ring",
+    "Sensor",
+    "SensorId",
+    "Source",
+    "SourceId",
     "Summary",
+    "Thermostat",
     "Wall",
     "World",
     "__version__",

@@ -98,3 +98,37 @@ class Ring(_Thing):
 
     position: ArrayLike
     radius: float
+
+
+@dataclass(kw_only=True, slots=True)
+class Source(_Body):
+    """Adds balls at a rate, each at a random place that is clear. It waits while there is no room."""
+
+    rate: float
+    region: ArrayLike | None = None
+    count: float | None = None
+    spin: float = 0
+    radius: ArrayLike = 0.5
+    density: float | None = None
+    temperature: float = 0
+    seed: int = 1
+
+
+@dataclass(kw_only=True, slots=True)
+class Sensor:
+    """Counts the balls whose centres enter and leave a region, or removes them as they enter."""
+
+    region: ArrayLike
+    remove: bool = False
+    name: str = ""
+
+
+@dataclass(kw_only=True, slots=True)
+class Thermostat:
+    """Acts on the velocities of all balls. White noise takes a heating, and the others a temperature."""
+
+    kind: Literal["rescale", "andersen", "white_noise"]
+    temperature: float | None = None
+    heating: float | None = None
+    interval: float | None = None
+    seed: int = 1

@@ -9,6 +9,14 @@ class FixtureId(int):
     """The id of a wall, a peg or a ring. These are numbered apart from the bodies."""
 
 
+class SourceId(int):
+    """The id of a source."""
+
+
+class SensorId(int):
+    """The id of a sensor."""
+
+
 @dataclass(frozen=True)
 class BodyInfo:
     """One body as it stands. Only a block has a size, and its radius is half its diagonal."""
@@ -42,7 +50,8 @@ class Summary:
     escaped: int
     state_hash: int
     work: float
-    area_fraction: float | None = None
+    area_fraction: float | None
+    sensors: dict[str, dict[str, int]] = field(hash=False)
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
-from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Wall
+from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import InputError
-from ._results import BodyInfo, FixtureId, Page, Pressure, Summary
+from ._results import BodyInfo, FixtureId, Page, Pressure, SensorId, SourceId, Summary
 
 _ID_LIMIT = 2**31
 _SIDES = np.array(["left", "right", "bottom", "top", ""])
 _COLLISION = np.dtype(
     [("time", "f8"), ("a", "i4"), ("b", "i4"), ("fixture", "i4"), ("side", _SIDES.dtype)]
     + [(name, "f8", 2) for name in ("point", "normal", "impulse")]
+)
+_SENSOR_EVENT = np.dtype(
+    [("time", "f8"), ("sensor", "i4"), ("body", "i4"), ("entered", "?"), ("removed", "?")]
+    + [(name, "f8", 2) for name in ("position", "velocity")]
 )
 
 
@@ -44,7 +48,7 @@ def _pair(name: str, value: ArrayLike) -> list[float]:
 
 
 def _body_id(value: SupportsIndex) -> int:
-    if isinstance(value, FixtureId | bool | np.bool_):
+    if isinstance(value, FixtureId | SourceId | SensorId | bool | np.bool_):
         raise InputError(f"a body's id is needed here, not a {type(value).__name__}")
     number = operator.index(value)
     if abs(number) >= _ID_LIMIT:
@@ -78,6 +82,7 @@ class World:
         overlap: float | None = None,
         rolling_friction: float = 0,
         drag: float = 0,
+        thermostat: Thermostat | None = None,
     ) -> None:
         world = {
             "size": size,
@@ -93,6 +98,7 @@ class World:
             "drag": drag,
         }
         self._core = _engine.create(world, {"solver": solver, "time_step": time_step, "overlap": overlap}, threads)
+        self.set_thermostat(thermostat)
 
     @staticmethod
     def _around(core: _engine.World) -> "World":
@@ -116,10 +122,14 @@ class World:
     @overload
     def add(self, definition: Wall | Peg | Ring) -> FixtureId: ...
     @overload
+    def add(self, definition: Source) -> SourceId: ...
+    @overload
+    def add(self, definition: Sensor) -> SensorId: ...
+    @overload
     def add(self, definition: Ball | Block) -> int: ...
     @overload
     def add(self, definition: Balls | Fill) -> range: ...
-    def add(self, definition: Ball | Balls | Fill | Block | Wall | Peg | Ring) -> int | range:
+    def add(self, definition: Ball | Balls | Fill | Block | Wall | Peg | Ring | Source | Sensor) -> int | range:
         """Returns the id of what was added, or a range of ids. No id is used twice."""
         match definition:
             case Ball():
@@ -136,7 +146,16 @@ class World:
                 return FixtureId(self._core.add_peg(_keys(definition)))
             case Ring():
                 return FixtureId(self._core.add_ring(_keys(definition)))
-        raise TypeError(f"add takes a Ball, Balls, Fill, Block, Wall, Peg or Ring, not a {type(definition).__name__}")
+            case Source():
+                return SourceId(self._core.add_source(_keys(definition)))
+            case Sensor():
+                return SensorId(self._core.add_sensor(_keys(definition)))
+        kinds = "Ball, Balls, Fill, Block, Wall, Peg, Ring, Source or Sensor"
+        raise TypeError(f"add takes a {kinds}, not a {type(definition).__name__}")
+
+    def set_thermostat(self, thermostat: Thermostat | None) -> None:
+        """In place of any other. None turns it off."""
+        self._core.set_thermostat(None if thermostat is None else _keys(thermostat))
 
     def _add_balls(self, balls: Balls) -> range:
         keys = _keys(balls)
@@ -148,9 +167,13 @@ class World:
         return range(*self._core.add_balls(common, position, velocity, columns))
 
     def remove(self, ids: SupportsIndex | Iterable[SupportsIndex]) -> None:
-        """Removes a body, several bodies, or what has a FixtureId."""
+        """Removes a body, several bodies, or what has a FixtureId, a SourceId or a SensorId."""
         if isinstance(ids, FixtureId):
             self._core.remove_fixture(ids)
+        elif isinstance(ids, SourceId):
+            self._core.remove_source(ids)
+        elif isinstance(ids, SensorId):
+            self._core.remove_sensor(ids)
         else:
             self._core.remove([_body_id(one) for one in (ids if isinstance(ids, Iterable) else [ids])])
 
@@ -211,6 +234,17 @@ class World:
         table["time"], table["a"], table["b"], table["fixture"] = numbers[:, :4].T
         table["side"] = _SIDES[numbers[:, 4].astype(int)]
         table["point"], table["normal"], table["impulse"] = np.hsplit(numbers[:, 5:], 3)
+        return table
+
+    def sensor_events(self) -> NDArray[np.void]:
+        """Those of the last advance, with the fields time, sensor, body, entered, removed, position and velocity.
+
+        Of a ball that is gone, only its removal by a sensor is listed.
+        """
+        numbers = self._core.sensor_events().reshape(-1, 9)
+        table = np.empty(len(numbers), _SENSOR_EVENT)
+        table["time"], table["sensor"], table["body"], table["entered"], table["removed"] = numbers[:, :5].T
+        table["position"], table["velocity"] = np.hsplit(numbers[:, 5:], 2)
         return table
 
     def ids(self) -> NDArray[np.int32]:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <vector>
@@ -12,12 +13,14 @@ namespace carom {
 class IdSet {
  public:
   void insert(std::span<const BodyId> ids) {
+    std::size_t first_changed = words_.size();
     for (const BodyId id : ids) {
+      first_changed = std::min(first_changed, word_of(id));
       if (word_of(id) >= words_.size()) words_.resize(word_of(id) + 1);
       words_[word_of(id)] |= bit_of(id);
     }
     below_.resize(words_.size() + 1);
-    for (std::size_t word = 0; word < words_.size(); ++word)
+    for (std::size_t word = first_changed; word < words_.size(); ++word)
       below_[word + 1] = below_[word] + std::popcount(words_[word]);
   }
 

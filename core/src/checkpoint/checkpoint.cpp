@@ -5,6 +5,7 @@
 #include "checkpoint/format_1.hpp"
 #include "checkpoint/records.hpp"
 #include "checkpoint/world_sections.hpp"
+#include "measure/structure.hpp"
 #include "scene/changes.hpp"
 
 namespace carom {
@@ -19,13 +20,39 @@ void transfer_run(auto& file, auto& run, auto& state) {
   file.section("meters", state.pressure, state.rates, state.series, state.distances, state.speeds, state.displacements);
 }
 
+/// What format 1 lacks of the meters, since its count of bodies could not change.
+auto turnover_of(auto& state) {
+  std::vector<decltype(&state.initial_energy)> numbers;
+  if (state.rates.first) numbers.push_back(&state.rates.first->body_time);
+  if (state.series && state.series->rates) numbers.push_back(&state.series->rates->body_time);
+  if (state.distances) numbers.push_back(&state.distances->pairs);
+  return numbers;
+}
+
+void read_turnover(const checkpoint::SectionReader& file, const Engine& engine, RunState& state) {
+  if (state.distances) {
+    state.distances->pairs = static_cast<double>(state.distances->samples) * pairs_among(ball_scales(engine).count);
+  }
+  file.each("turnover", [&](checkpoint::Decoder in) {
+    const auto saved = in.next<std::vector<double>>();
+    const auto numbers = turnover_of(state);
+    require(saved.size() == numbers.size(), "the lengths of its lists disagree");
+    for (std::size_t index = 0; index < saved.size(); ++index) *numbers[index] = saved[index];
+  });
+}
+
 void check_state(const Engine& engine, const RunState& state) {
   for (const auto& histogram : {state.distances, state.speeds}) {
     require(!histogram || (histogram->counts.size() > 1 && histogram->range >= 0), "a histogram is malformed");
   }
   for (const auto* ways : {&state.displacements, &state.images}) {
     const std::int64_t tracks = *ways ? std::ssize((*ways)->tracks) : 0;
-    require(tracks == 0 || tracks == engine.next_id(), "the displacements are not those of its bodies");
+    require(tracks <= std::max(engine.next_id(), 1), "the displacements are not those of its bodies");
+  }
+  if (const auto& fields = state.fields) {
+    const auto [columns, rows] = fields->grid;
+    require(columns > 0 && rows > 0 && std::int64_t{columns} * rows == std::ssize(fields->cells),
+            "its fields are malformed");
   }
   require(!state.pressure.first || state.pressure.length > 0, "the blocks of the pressure have no length");
   require(!state.stress.from || (state.stress.interval > 0 && state.stress.intervals >= 0), "its stress is malformed");
@@ -34,6 +61,7 @@ void check_state(const Engine& engine, const RunState& state) {
 void forget_averages(RunState& state) {
   state.pressure = {};
   state.stress = {};
+  state.fields.reset();
   state.rates.first.reset();
   state.distances.reset();
   state.speeds.reset();
@@ -46,11 +74,13 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
   transfer_run(file, saved, state);
   if (file.has("images")) file.section("images", state.images);
   if (file.has("stress")) file.section("stress", state.stress);
+  if (file.has("fields")) file.section("fields", state.fields);
   RunSettings run = saved;
   WorldSettings world = WorldSections::read_settings(file);
   world.threads = options.threads;
   change_world(options.overrides, world);
   Engine engine = WorldSections::read(file, world);
+  read_turnover(file, engine, state);
   check_state(engine, state);
   // A run that was stopped goes on to where it was bound. One that got there goes on to its scene's end.
   if (state.until && (*state.until > engine.time() || !(run.until > engine.time()))) run.until = state.until;
@@ -66,6 +96,10 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
   transfer_run(file, scene.run, state);
   if (state.images) file.section("images", state.images);
   file.section("stress", state.stress);
+  if (state.fields) file.section("fields", state.fields);
+  std::vector<double> turnover;
+  for (const double* number : turnover_of(state)) turnover.push_back(*number);
+  file.section("turnover", turnover);
   WorldSections::write(file, scene.engine);
   file.close();
 }

@@ -7,6 +7,7 @@
 #include "import/spelling.hpp"
 #include "measure/run_state.hpp"
 #include "model/keys.hpp"
+#include "world/feed.hpp"
 #include "world/labels.hpp"
 
 namespace carom::checkpoint {
@@ -17,6 +18,8 @@ struct LabelRecord {
 };
 
 void fields(auto& io, Is<Vec2> auto& v) { io(v.x, v.y); }
+void fields(auto& io, Is<Region> auto& v) { io(v.low, v.high); }
+void fields(auto& io, Is<RadiusRange> auto& v) { io(v.smallest, v.largest); }
 
 /// One key of a definition.
 struct KeyRecord {
@@ -84,6 +87,16 @@ void fields(auto& io, Is<Flight> auto& v) {
   io(v.id, v.species, v.position, v.velocity, v.time, v.partner, v.depth, v.touch, v.tight_hits);
 }
 
+void fields(auto& io, Is<SensorZone> auto& v) { io(v.id, v.sensor, v.since); }
+void fields(auto& io, Is<SourceState> auto& v) {
+  io(v.id, v.source, v.start, v.turns, v.made, v.searches, v.next_time);
+}
+void fields(auto& io, Is<ThermostatState> auto& v) {
+  io(v.thermostat, v.acts, v.planned_count, v.next_time, v.heat_from, v.heat_until);
+}
+void fields(auto& io, Is<Feed::Count> auto& v) { io(v.entered, v.left); }
+void fields(auto& io, Is<Feed> auto& v) { io(v.sources, v.sources_issued, v.counts, v.thermostat, v.absence); }
+
 void fields(auto& io, Is<contact::Progress> auto& v) {
   io(v.clock.coarse, v.clock.fine, v.slice_length, v.weight, v.since_look, v.most_energy, v.stored_energy,
      v.has_contacts, v.is_supported, v.books.tally, v.books.wall_impulses.sides, v.books.wall_impulses.fixtures);
@@ -94,7 +107,7 @@ void fields(auto& io, Is<contact::Body> auto& v) {
 }
 void fields(auto& io, Is<contact::KeyedContact> auto& v) {
   io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear,
- v.contact.rolling_memory);
+     v.contact.rolling_memory);
 }
 void fields(auto& io, Is<contact::Load> auto& v) { io(v.party, v.amount); }
 void fields(auto& io, Is<contact::Island> auto& v) { io(v.bodies, v.contacts, v.forces, v.virial, v.energy); }
@@ -109,6 +122,8 @@ void fields(auto& io, Is<RateReading> auto& v) { io(v.time, v.pair_collisions, v
 void fields(auto& io, Is<RateState> auto& v) { io(v.impulses, v.first); }
 void fields(auto& io, Is<SeriesState> auto& v) { io(v.pressure, v.rates); }
 void fields(auto& io, Is<Histogram> auto& v) { io(v.range, v.samples, v.counts); }
+void fields(auto& io, Is<FieldCell> auto& v) { io(v.balls, v.area, v.mass, v.momentum, v.kinetic, v.lasting, v.hits); }
+void fields(auto& io, Is<FieldSums> auto& v) { io(v.grid, v.samples, v.from, v.cells); }
 void fields(auto& io, Is<Track> auto& v) { io(v.start, v.laps); }
 void fields(auto& io, Is<DisplacementState> auto& v) { io(v.origin, v.tracks); }
 

@@ -1,6 +1,7 @@
 #include "checkpoint/world_sections.hpp"
 
 #include "checkpoint/records.hpp"
+#include "collision/sensing.hpp"
 #include "exact/solver.hpp"
 #include "model/limits.hpp"
 #include "model/validation.hpp"
@@ -44,17 +45,18 @@ void transfer_contact(auto& file, auto&& snapshot) {
   file.section("grips", snapshot.contacts, snapshot.islands);
 }
 
-/// Checks that the bodies of a file refer only to what it has, and counts them.
+/// Checks that the bodies of a file refer only to what it has, and counts them. The ids between them were removed.
 class BodyCensus {
  public:
-  explicit BodyCensus(const Engine& engine) : engine_(engine) {}
+  BodyCensus(const Engine& engine, Bodies& bodies) : engine_(engine), bodies_(bodies) {}
 
   void add(const auto& body) {
     require(body.id > last_ && body.id < engine_.next_id(), "the ids of its bodies are out of order");
     require(body.species < engine_.model().species.size(), "a body has no species");
     require(std::isfinite(taxicab_length(body.position) + taxicab_length(body.velocity)), "a body is not finite");
+    strike_off_before(body.id);
     last_ = body.id;
-    ++count_;
+    ++bodies_.count;
   }
 
   /// A flight may have begun at a fixture that has been removed since.
@@ -62,12 +64,23 @@ class BodyCensus {
     require(party < engine_.next_id(), "a body touches something that is not there");
   }
 
-  [[nodiscard]] std::int64_t count() const { return count_; }
+  void finish() {
+    strike_off_before(engine_.next_id());
+    bodies_.removed.insert(gaps_);
+  }
 
  private:
+  void strike_off_before(BodyId end) {
+    for (BodyId id = last_ + 1; id < end; ++id) {
+      gaps_.push_back(id);
+      if (std::ssize(gaps_) == kRecordsAtOnce) bodies_.removed.insert(std::exchange(gaps_, {}));
+    }
+  }
+
   const Engine& engine_;
+  Bodies& bodies_;
   Party last_ = -1;
-  std::int64_t count_ = 0;
+  std::vector<BodyId> gaps_;
 };
 
 }  // namespace
@@ -86,6 +99,7 @@ void WorldSections::write(SectionWriter& file, const Engine& engine) {
   std::vector<LabelRecord> labels;
   engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
   file.section("labels", labels);
+  file.section("feed", engine.feed(), model.sensors);
   if (const auto* solver = engine.solver_as<exact::Solver>()) return write_exact(file, engine, *solver);
   transfer_contact(file, engine.solver_as<contact::Solver>()->snapshot());
 }
@@ -117,12 +131,32 @@ void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
   for (const LabelRecord& record : labels) bodies.labels.assign(record.bodies, record.label);
 }
 
+void WorldSections::read_feed(const SectionReader& file, Engine& engine) {
+  if (!file.has("feed")) return;
+  Feed& feed = engine.feed_;
+  Model& model = engine.model_;
+  file.section("feed", feed, model.sensors);
+  require(std::ssize(model.sensors) <= kMaxSensors, "it has too many sensors");
+  for (SensorZone& zone : model.sensors) {
+    validate(zone.sensor);
+    require(static_cast<std::size_t>(zone.id) < feed.counts.size(), "a sensor has no count");
+    zone = zone_of(model.box, zone.id, zone.sensor, zone.since);
+    model.has_drains = model.has_drains || zone.sensor.remove;
+  }
+  for (const SourceState& state : feed.sources) {
+    validate(state.source);
+    require(state.made >= 0 && (state.made < state.source.count.value_or(kMaxBodies) || state.next_time == kInfinity),
+            "a source is past its count");
+  }
+  if (feed.thermostat) validate(feed.thermostat->thermostat);
+}
+
 void WorldSections::read_exact(const SectionReader& file, Engine& engine) {
   double time = 0;
   Tally tally;
   file.section("exact", time, tally);
   auto solver = std::make_unique<exact::Solver>(time, exact::Tuning{}, tally);
-  BodyCensus census(engine);
+  BodyCensus census(engine, engine.bodies_);
   file.each("flights", [&](Decoder in) {
     const auto flights = in.next<std::vector<Flight>>();
     const auto spins = in.next<std::vector<double>>();
@@ -134,7 +168,7 @@ void WorldSections::read_exact(const SectionReader& file, Engine& engine) {
     solver->add_flights(engine.model_, flights, spins);
   });
   engine.solver_.pointer = std::move(solver);
-  engine.bodies_.count = census.count();
+  census.finish();
 }
 
 void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
@@ -155,11 +189,28 @@ void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
     }
   }
   std::ranges::sort(bodies, {}, &BodyState::id);
-  BodyCensus census(engine);
+  BodyCensus census(engine, engine.bodies_);
   for (const BodyState& body : bodies) census.add(body);
   engine.solver_.pointer =
       std::make_unique<contact::Solver>(engine.model_, contact::Settings::of(engine.settings()), std::move(snapshot));
-  engine.bodies_.count = census.count();
+  census.finish();
+}
+
+// The slice that has been taken again may have removed balls.
+void WorldSections::strike_off_drained(Engine& engine) {
+  std::vector<BodyId> drained;
+  BodyId next = 0;
+  const auto note_gap_before = [&](BodyId end) {
+    for (; next < end; ++next) {
+      if (engine.bodies().contains(next)) drained.push_back(next);
+    }
+    ++next;
+  };
+  engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) note_gap_before(body.id);
+  });
+  note_gap_before(engine.next_id());
+  engine.bodies_.strike_off(drained);
 }
 
 Engine WorldSections::read(const SectionReader& file, const WorldSettings& settings) {
@@ -169,7 +220,9 @@ Engine WorldSections::read(const SectionReader& file, const WorldSettings& setti
   engine.model_.side_restitution = saved.wall_restitution;
   engine.execute([&] {
     read_setting(file, engine);
+    read_feed(file, engine);
     file.has("contact") ? read_contact(file, engine) : read_exact(file, engine);
+    if (engine.model_.has_drains) strike_off_drained(engine);
   });
   const bool changed = settings.restitution != saved.restitution || settings.wall_restitution != saved.wall_restitution;
   if (changed) engine.execute([&] { engine.solver_->before_model_changes(engine.model_); });

@@ -18,8 +18,10 @@ class WorldSections {
 
  private:
   static void read_setting(const SectionReader& file, Engine& engine);
+  static void read_feed(const SectionReader& file, Engine& engine);
   static void read_exact(const SectionReader& file, Engine& engine);
   static void read_contact(const SectionReader& file, Engine& engine);
+  static void strike_off_drained(Engine& engine);
 };
 
 }  // namespace carom::checkpoint

@@ -202,6 +202,7 @@ Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* 
   history.include(model, flight, impact.time);
   const bool repeated = flight.time == impact.time && flight.partner == impact.party && flight.touch == impact.touch;
   begin_flight(model, flight, fixed_key(flight, impact.party, impact.time), impact.touch);
+  if (impact.party == kDrain) return {.point = flight.position};
   if (model.is_crossing(impact.party)) return cross_side(model, flight, BoxSide::of(impact.party));
 
   const Species& species = model.species_of(flight);

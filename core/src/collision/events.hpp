@@ -23,7 +23,7 @@ struct Outcome {
   bool guarded = false;  ///< Made elastic against inelastic collapse.
   Fault fault = Fault::none;
   double work = 0;  ///< The energy that a drive has put in.
-  Vec2 apart;  ///< To the first centre from the second, or from `point` if the other party is no body.
+  Vec2 apart;       ///< To the first centre from the second, or from `point` if the other party is no body.
 };
 
 /// The first impact of two flights, over the periodic images -1, 0 and 1 of each axis. Not before either began.

@@ -2,6 +2,7 @@
 
 #include "collision/events.hpp"
 #include "collision/outline_impact.hpp"
+#include "collision/sensing.hpp"
 
 namespace carom {
 namespace {
@@ -167,6 +168,8 @@ class FeatureSearch {
 }  // namespace
 
 FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed) {
+  if (is_drained(flight)) return {};
+  if (fixed == kDrain) return drain_impact(model, flight);
   if (!is_side(fixed)) return feature_impact(model, flight, model.fixtures.feature_of(fixed));
   const double time = model.box.size ? side_time(model, flight, BoxSide::of(fixed)) : kInfinity;
   return time < kInfinity ? FixedImpact{time, fixed} : FixedImpact{};
@@ -184,6 +187,7 @@ FixedImpact first_fixed_impact(const Model& model, const Flight& flight, double 
   if (!model.fixtures.empty()) {
     first = FeatureSearch(model, flight, first).first_impact(std::max(from, flight.time), until);
   }
+  if (model.has_drains) first = is_drained(flight) ? FixedImpact{} : std::min(first, drain_impact(model, flight));
   return first.time < until ? first : FixedImpact{};
 }
 

@@ -44,6 +44,7 @@ Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) 
 
 Impact pair_impact(const Model& model, const Flight& low, const Flight& high) {
   CAROM_ASSERT(low.id < high.id);
+  if (is_drained(low) || is_drained(high)) return {};
   if (model.species_of(low).shape != Shape::ball || model.species_of(high).shape != Shape::ball) {
     return shapes_impact(model, low, high);
   }

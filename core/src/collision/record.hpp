@@ -21,7 +21,8 @@ struct Contribution {
   static Contribution of(Party other, const Outcome& outcome) {
     Virial virial = Virial::of(outcome.impulse, outcome.apart);
     if (is_body(other)) virial.trace = outcome.virial;
-    return {virial, is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : 0, outcome.guarded, outcome.work};
+    return {virial, is_side(other) ? std::abs(along(outcome.impulse, BoxSide::of(other).axis())) : 0, outcome.guarded,
+            outcome.work};
   }
 };
 
@@ -64,6 +65,7 @@ struct Tally {
         if (keeps_fixed_virial(model)) add(contribution.virial * times);
         break;
       case EventKind::crossing:
+      case EventKind::drain:
         break;
     }
     if (contribution.guarded) guarded_collisions += times;

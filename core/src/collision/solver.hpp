@@ -23,11 +23,12 @@ struct Waypoint {
 /// Receives each body's waypoints in order of time. A periodic wrap is two waypoints of one time.
 using PathSink = std::function<void(std::span<const Waypoint>)>;
 
-/// Where a window reports. Either may be empty. Only the contact solver has paths.
+/// Where a window reports. Any may be empty. Only the contact solver has paths.
 struct Sinks {
   EventSink events;
   PathSink paths;
   bool needs_pairs = true;  ///< Without this, hits between two bodies may be left out of the events.
+  std::function<void(std::span<const SensorEvent>)> sensors;  ///< From a solver, only each ball's own are in order.
 };
 
 /// Runs on the threads of the caller's arena. Every call takes the same model, which changes only after
@@ -45,6 +46,8 @@ class Solver {
   virtual void add(const Model& model, std::span<const BodyState> bodies) = 0;
   [[nodiscard]] virtual BodyState body(const Model& model, Party id) = 0;
   virtual void set_velocity(const Model& model, Party id, Vec2 velocity) = 0;
+  /// Gives every ball the velocity for its id, which is asked from several threads at once, and books the work.
+  virtual void kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) = 0;
   virtual void remove(const Model& model, std::span<const Party> ids) = 0;
   /// Gives each body the species `renumbered[old species]`, just before the model does.
   virtual void renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) = 0;

@@ -18,13 +18,6 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
 
 }  // namespace
 
-struct Slice::Midpoint {
-  double step;
-  Vec2 normal;
-  double compression;
-  double approach;
-};
-
 // Ends the last sub-step for the bodies of a tile, and sets up their probes for the next. A Quad is a place and then a
 // velocity.
 [[gnu::flatten]] void Slice::begin_substep(Node tile) {
@@ -89,6 +82,7 @@ void Slice::begin_substep() {
   if (!strikes) ++substeps_;
   ++context_->statistics.substeps;
   trace_all(*context_, now_);
+  for (const std::uint32_t place : watched_) note_new_parabola(place);
   substep_end_ = substeps_ == most_substeps_ ? end_ : static_cast<double>(substeps_) * substep_;
   const double middle = now_ + (substep_end_ - now_) / 2;
   const BatchStep step{static_cast<float>((substep_end_ - now_) / plan_.length),
@@ -293,6 +287,7 @@ void Slice::change_force(const ScalarContact& contact, const std::array<double, 
 
 // Begins a body's next parabola now.
 void Slice::move_up(std::uint32_t place) {
+  if (!watched_.empty()) note_new_parabola(place);
   SolverBody& body = solver_bodies_[place];
   if (body.time == now_) return;
   if (context_->report.wants_paths) trace(place, now_);

@@ -189,7 +189,8 @@ void Slice::resume(ScalarContact& contact, Patch& patch) {
   contact.dent = overlap - compression;
   contact.normal = contact.barrier.at({}).normal;
   if (cached != nullptr) contact.memory = cached->memory;
-  if (cached != nullptr) contact.rolling_memory = turned_for_cache(contact.first, contact.other, cached->rolling_memory);
+  if (cached != nullptr)
+    contact.rolling_memory = turned_for_cache(contact.first, contact.other, cached->rolling_memory);
   contact.longest_step = longest_step(contact);
   count_steps(contact.longest_step, contact_law::stiffening(contact.spring, compression), patch);
   patch.deepest = std::max(patch.deepest, compression * contact.spring.per_knee);

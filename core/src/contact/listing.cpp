@@ -247,6 +247,7 @@ void Slice::fill_batches(Node node) {
 }
 
 void Slice::renew_sweep(std::uint32_t place) {
+  if (is_drained(place)) return;
   const BodyState body = state_at(place, now_);
   const Vec2 in_frame = body.position - plan_.frame_at(now_);
   const Vec2 period = model().box.period();
@@ -270,7 +271,7 @@ void Slice::renew_sweep(std::uint32_t place) {
     const Vec2 shift = model().box.shift_of(image);
     tiling_.visit_near(kRoot, sweep.bounds(now_).shifted(-shift), now_, [&](std::uint32_t other) {
       ++seen;
-      if (other != place && may_touch({place, other}, shift))
+      if (other != place && !is_drained(other) && may_touch({place, other}, shift))
         pairs_.push_back({place, other, bodies_[other].id, shift});
     });
   });
@@ -290,6 +291,7 @@ void Slice::renew_sweep(std::uint32_t place) {
     }
   }
   relist(place, pairs_);
+  if (!watches_.empty()) watch_if_near(place);
   predict_exit(place);
 }
 

@@ -62,6 +62,10 @@ void Slice::begin(Context& context) {
   to_wake_.clear();
   disturbed_.clear();
   traced_.clear();
+  watches_.clear();
+  watched_.clear();
+  unpredicted_.clear();
+  drained_.clear();
   events_ = {};
 
   tiling_.sort(model(), plan_, state.bodies, bodies_);
@@ -80,6 +84,7 @@ void Slice::begin(Context& context) {
   check_continuation();
   weigh_down_pinched();
   choose_substep();
+  begin_watching();
   ++context.statistics.slices;
   context.statistics.listed_contacts += std::ssize(lane_extras_) + std::ssize(contacts_);
 }
@@ -202,6 +207,9 @@ void Slice::take(const Event& event) {
       break;
     case Event::Kind::sweep:
       if (!ending_ && histories_[event.subject].sweep_due == event.time) renew_sweep(event.subject);
+      break;
+    case Event::Kind::drain:
+      if (!is_drained(event.subject) && watches_[event.subject].drain.time == event.time) drain(event.subject);
   }
 }
 
@@ -223,6 +231,10 @@ Slice::Outcome Slice::advance(Context& context, double until) {
       const std::uint32_t place = disturbed_.back();
       disturbed_.pop_back();
       settle(place);
+      continue;
+    }
+    if (!unpredicted_.empty() && substeps_ > 0) {
+      predict_drains();
       continue;
     }
     if (work >= kEventsAtOnce) return Outcome::busy;

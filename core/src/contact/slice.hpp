@@ -9,6 +9,7 @@
 
 #include "batch/rolling_batch.hpp"
 #include "collision/impulse.hpp"
+#include "collision/sensing.hpp"
 #include "collision/solver.hpp"
 #include "colouring/greedy_colours.hpp"
 #include "contact/links.hpp"
@@ -38,6 +39,7 @@ struct Report {
   bool wants_paths = false;
   std::vector<EventRecord> events;
   std::vector<Waypoint> waypoints;
+  std::vector<SensorEvent> sensor_events;
 };
 
 /// What a slice works on. The state stays as the slice found it until finish(), so it serves as a checkpoint.
@@ -68,10 +70,15 @@ class Slice {
   [[nodiscard]] BodyState state_at(std::uint32_t place, double time) const;
   void book(const Model& model, double time, Books& books) const;
   void trace_all(Context& context, double time);
+  /// Reports what the sensors have seen up to then.
+  void follow_watched(Context& context, double time);
   /// Visits the place of each body that may touch a box of the world, and perhaps of others; some twice.
   void visit_near(const Model& model, const Bounds& box, double time,
                   const std::function<void(std::uint32_t)>& visit) const;
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
+  /// A ball that a sensor has removed keeps its place to the end of the slice, and meets nothing.
+  [[nodiscard]] bool has_drained() const { return !drained_.empty(); }
+  [[nodiscard]] bool is_drained(std::uint32_t place) const { return has_drained() && watches_[place].drained; }
   /// Of a slice that has just begun.
   [[nodiscard]] std::vector<ContactForce> contact_forces() const;
 
@@ -108,18 +115,28 @@ class Slice {
   };
 
   struct Event {
-    enum class Kind : std::uint8_t { meeting, force, sweep };
+    enum class Kind : std::uint8_t { meeting, force, sweep, drain };
 
     double time = 0;
     Kind kind = Kind::meeting;
     std::uint32_t depth = 0;  ///< This and the parties order meetings at one instant, as in the exact solver.
     Party low = 0;
     Party high = 0;
-    std::uint32_t subject = 0;  ///< A link, or the place of the body that needs a sweep.
+    std::uint32_t subject = 0;  ///< A link, or the place of the body that needs a sweep or is removed.
     std::uint32_t stamps = 0;   ///< The sum of its bodies'.
     bool is_passed_on = false;  ///< A hit that goes through a lasting contact.
 
     friend auto operator<=>(const Event&, const Event&) = default;  // NOLINT(modernize-use-nullptr)
+  };
+
+  /// A ball as the sensors follow it, once its sweep has come near one.
+  struct Watch {
+    bool is_on = false;
+    bool changed = false;  ///< Its parabola has, since `drain` was predicted.
+    bool drained = false;
+    double time = 0;  ///< Up to which it has been followed,
+    Vec2 position;    ///< and where it was then.
+    Impact drain;
   };
 
   /// A pair for a scalar contact. `second` is as in one.
@@ -208,7 +225,12 @@ class Slice {
   void begin_substep();
   void begin_substep(Node tile);
   void update_force(LinkId link, bool is_new = false);
-  struct Midpoint;
+  struct Midpoint {
+    double step;
+    Vec2 normal;
+    double compression;
+    double approach;
+  };
   [[nodiscard]] Midpoint choose_step(const ScalarContact& contact, const Motion& motion) const;
   void find_force(ScalarContact& contact, const Motion& motion, const Midpoint& middle, bool is_new);
   void change_force(const ScalarContact& contact, const std::array<double, 4>& old);
@@ -235,6 +257,15 @@ class Slice {
   [[nodiscard]] double rolling_forces_on(std::uint32_t place) const;
   void add_drag(std::uint32_t place);
   void renew_drag(std::uint32_t place);
+
+  // sensors.cpp: counting and removing balls.
+  void begin_watching();
+  void watch_if_near(std::uint32_t place);
+  [[nodiscard]] Parabola parabola_of(std::uint32_t place) const;
+  void follow(std::uint32_t place, double time);
+  void note_new_parabola(std::uint32_t place);
+  void predict_drains();
+  void drain(std::uint32_t place);
 
   // surfaces.cpp: flush pieces act as one.
   [[nodiscard]] bool is_shadowed(LinkId link) const;
@@ -331,8 +362,9 @@ class Slice {
   std::vector<History> histories_;
   std::vector<std::uint32_t> marks_;  ///< The colouring's.
   std::vector<std::uint32_t> edge_counts_;
-  std::vector<double> traced_;  ///< Up to when its path has been reported.
+  std::vector<double> traced_;                ///< Up to when its path has been reported.
   std::vector<std::array<double, 3>> drags_;  ///< The part of its force that is drag, in a world with any.
+  std::vector<Watch> watches_;                ///< In a world with sensors.
   Edges edges_;
 
   std::vector<Patch> patches_;  ///< By node.
@@ -355,6 +387,10 @@ class Slice {
   bool gathering_forces_ = false;  ///< All forces are being found afresh, and nothing has been predicted yet.
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   std::vector<std::uint32_t> disturbed_;  ///< Bodies whose forces are to be found again once this instant is over.
+
+  std::vector<std::uint32_t> watched_;
+  std::vector<std::uint32_t> unpredicted_;  ///< Those of them whose parabolas have changed, in a world with drains.
+  std::vector<Party> drained_;
 
   bool ending_ = false;       ///< At this instant.
   double listing_work_ = 0;   ///< What new sweeps and short steps have cost,

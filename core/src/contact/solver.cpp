@@ -102,7 +102,9 @@ struct Solver::Core {
       until = std::min(until, stop);
     }
     time = until;
-    if (in_slice) slice.trace_all(context, into_slice());
+    if (!in_slice) return;
+    slice.trace_all(context, into_slice());
+    slice.follow_watched(context, into_slice());
   }
 
   void send_events(const Sinks& sinks) {
@@ -113,6 +115,8 @@ struct Solver::Core {
   void end_window(const Model& model, const Sinks& sinks) {
     update_books(model);
     finder.forget();
+    if (sinks.sensors) sinks.sensors(report.sensor_events);
+    report.sensor_events.clear();
     send_events(sinks);
     if (sinks.paths && !report.waypoints.empty()) sinks.paths(report.waypoints);
     report.waypoints.clear();
@@ -138,6 +142,7 @@ Solver::Solver(const Model& model, const Settings& settings, Snapshot snapshot) 
     // The run that was saved stood at this halt, and the next window meets it again.
     core_->time = snapshot.time;
   }
+  core_->report.sensor_events.clear();
   core_->update_books(model);
 }
 
@@ -170,6 +175,19 @@ void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
   body.velocity = velocity;
   body.struck = true;
   body.unrest = {};
+}
+
+void Solver::kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) {
+  before_model_changes(model);
+  State& state = core_->state;
+  for (Body& body : state.bodies) {
+    if (!is_ball(model.species[body.species])) continue;
+    body.velocity = velocity_of(body.id);
+    body.struck = true;
+    body.unrest = {};
+  }
+  state.progress.books.tally.work.add(work);
+  core_->update_books(model);
 }
 
 void Solver::remove(const Model& model, std::span<const Party> ids) {
@@ -219,7 +237,15 @@ void Solver::visit_bodies(const Model& /*model*/, const BodyVisitor& visit) cons
     });
   };
   const double time = core_->into_slice();
-  visit_runs(core_->awake().size(), [&](std::uint32_t place) { return core_->state_of(place, time); });
+  if (core_->in_slice && core_->slice.has_drained()) {
+    std::vector<std::uint32_t> places;
+    for (std::uint32_t place = 0; place < core_->awake().size(); ++place) {
+      if (!core_->slice.is_drained(place)) places.push_back(place);
+    }
+    visit_runs(places.size(), [&](std::uint32_t index) { return core_->state_of(places[index], time); });
+  } else {
+    visit_runs(core_->awake().size(), [&](std::uint32_t place) { return core_->state_of(place, time); });
+  }
   for (const auto& entry : core_->state.sleepers.islands()) {
     const std::vector<Body>& bodies = entry.second.bodies;
     visit_runs(bodies.size(), [&](std::uint32_t place) { return bodies[place].state(); });
@@ -230,7 +256,9 @@ std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bou
   const double time = core_->into_slice();
   std::vector<std::uint32_t> places;
   if (core_->in_slice) {
-    core_->slice.visit_near(model, bounds, time, [&](std::uint32_t place) { places.push_back(place); });
+    core_->slice.visit_near(model, bounds, time, [&](std::uint32_t place) {
+      if (!core_->slice.is_drained(place)) places.push_back(place);
+    });
     std::ranges::sort(places);
     places.erase(std::unique(places.begin(), places.end()), places.end());
   } else {

@@ -30,7 +30,7 @@ Party image_of(const Fixtures& fixtures, Party party, Vec2 shift) {
 void Slice::trace(std::uint32_t place, double time) {
   traced_.resize(bodies_.size(), -kInfinity);
   const SolverBody& body = solver_bodies_[place];
-  if (!(time > traced_[place])) return;
+  if (!(time > traced_[place]) || is_drained(place)) return;
   const double from = std::max(std::exchange(traced_[place], time), body.time);
   const double sag = length(acceleration_of(body)) * (time - from) * (time - from) / 8;
   const auto chords = static_cast<std::int64_t>(std::sqrt(sag / (kChordError * width_of(species(place))))) + 1;
@@ -63,11 +63,12 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   const Motion motion = relative_motion(contact.first, contact.second);
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
   CachedContact kept{-gap - contact.dent, contact.memory};
-  const contact_law::Force<double> force = contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
-                        cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
+  const contact_law::Force<double> force =
+      contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
+                            cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
   // The memory is that of the step's middle. Limits have no inverse, so going back from there may only shrink it.
+  const auto shrunk = [](double to, double from) { return std::clamp(to, std::min(from, 0.0), std::max(from, 0.0)); };
   if (now_ < contact.memory_time) {
-    const auto shrunk = [](double to, double from) { return std::clamp(to, std::min(from, 0.0), std::max(from, 0.0)); };
     kept.memory = {shrunk(kept.memory.relaxing, contact.memory.relaxing),
                    shrunk(kept.memory.shear, contact.memory.shear)};
   }
@@ -75,6 +76,7 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   if (contact.rolling_friction > 0) {
     double memory = contact.rolling_memory;
     rolling_force(contact, force.normal * contact.mass, now_, memory);
+    if (now_ < contact.memory_time) memory = shrunk(memory, contact.rolling_memory);
     energy += contact.mass * contact_law::rolling_energy(memory);
     kept.rolling_memory = turned_for_cache(contact.first, contact.other, memory);
   }
@@ -109,6 +111,7 @@ void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
   const double speed_squared = dot(now.velocity, now.velocity) + rim_speed * rim_speed / 2;
   body.unrest.peak =
       std::max(body.unrest.peak, static_cast<float>(std::min(speed_squared / (plan_.weight * plan_.width), 1e30)));
+  if (is_drained(place)) body.unrest = {};  // So that it cannot fall asleep.
   if (can_move(place)) patch.kinetic_energy += species(place).mass * speed_squared / 2;
 }
 
@@ -141,7 +144,7 @@ void Slice::report_wraps() {
   for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
     const Body& body = context_->state.bodies[place];
     const Vec2 beyond = state_at(place, now_).position - body.position;
-    if (beyond == Vec2{}) continue;
+    if (beyond == Vec2{} || is_drained(place)) continue;
     if (report.wants_paths) report.waypoints.push_back({body.id, time, body.position});
     for (int axis = 0; axis < 2 && report.wants_events; ++axis) {
       if (along(beyond, axis) == 0) continue;
@@ -174,6 +177,7 @@ void Slice::finish(Context& context, double time) {
   Progress& progress = state.progress;
   now_ = time;
   trace_all(context, now_);
+  follow_watched(context, now_);
   state.cache.resize(tiling_.node_count());
   tiling_.upwards([&](Node node) { store_node(node); });
   mark(Stage::other);
@@ -206,6 +210,10 @@ void Slice::finish(Context& context, double time) {
   if (progress.since_look >= kFallsBetweenLooks * plan_.fall_time() && to_wake_.empty()) {
     progress.since_look = 0;
     look_for_rest();
+  }
+  if (has_drained()) {
+    std::ranges::sort(drained_);
+    std::erase_if(state.bodies, [&](const Body& body) { return std::ranges::binary_search(drained_, body.id); });
   }
   // Each waking costs a new list, so it takes in enough of the surroundings to pay for that.
   std::vector<const Body*> near;

@@ -89,6 +89,7 @@ void Slice::hand_on(const ScalarContact& contact, ScalarContact& heir, double de
   heir.lasting = true;
   heir.dent = overlap - (overlap - contact.dent) * share;
   heir.memory = {contact.memory.relaxing * std::sqrt(share), contact.memory.shear * std::sqrt(share)};
+  heir.rolling_memory = (heir.first == contact.first ? 1 : -1) * contact.rolling_memory * std::sqrt(share);
   heir.memory_time = contact.memory_time;
 }
 

@@ -26,6 +26,7 @@ void report_events(const Model& model, const Tiling& tiling, bool with_pairs, co
   for (Tile* tile : tiling.tiles()) {
     const auto add_births = [&](std::uint32_t place) {
       for (const Flight* flight = &tile->flights[place]; flight->stamp >= 0; flight = tile->previous(*flight)) {
+        if (is_drained(*flight)) continue;
         if (with_pairs || !is_body(flight->partner)) births.push_back({birth_key(*flight), {tile, place}, flight});
       }
     };

@@ -72,7 +72,7 @@ void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
   if (are_balls(model, low, high)) image = window_->periodic ? only_image(*window_, low, high, until) : Image{};
   const Impact impact = image ? ball_impact(model, low, high, *image) : pair_impact(model, low, high);
   ++impacts_computed_;
-  if (impact.time > until || !(impact.time < window_->end)) return;
+  if (impact.time > until || !(impact.time < window_->end) || is_drained(low) || is_drained(high)) return;
   hits_between_tiles_ += static_cast<int>(body.tile != other.tile);
   calendar_->add(in_order ? Link{body.index(), other.index()} : Link{other.index(), body.index()},
                  {low.stamp, high.stamp}, impact);
@@ -82,8 +82,10 @@ template <bool KnownNew>
 [[gnu::flatten, gnu::noinline]] void Predictor::enter_hits(const Tile& tile) {
   Calendar& calendar = *calendar_;
   const std::uint32_t first_body = tile.first_body;
+  const bool has_drains = window_->model.has_drains;
   for (const std::uint32_t index : neighbours_.hits()) {
     const Neighbours::Pair& pair = neighbours_.pair(index);
+    if (has_drains && (is_drained(tile.flights[pair[0].place]) || is_drained(tile.flights[pair[1].place]))) continue;
     const Link bodies{first_body + pair[0].place, first_body + pair[1].place};
     const std::array stamps{pair[0].stamp, pair[1].stamp};
     const Impact impact{neighbours_.time_of(index), 0};

@@ -16,7 +16,11 @@ std::optional<Halt> first_jam(const Model& model, std::vector<Probe>& probes, co
     std::vector<Flight> suspects{flight_of(probe.bodies.first, probe.key)};
     if (birth_key(suspects[0]) != probe.key) continue;  // It has been undone.
     if (probe.bodies.second != probe.bodies.first) suspects.push_back(flight_of(probe.bodies.second, probe.key));
-    const auto nearby = [&](const Bounds& bounds) { return flights_near(bounds, probe.key); };
+    const auto nearby = [&](const Bounds& bounds) {
+      std::vector<Flight> near = flights_near(bounds, probe.key);
+      std::erase_if(near, is_drained);
+      return near;
+    };
     std::vector<Party> jam = find_jam(model, probe.key.time, suspects, nearby);
     if (!jam.empty()) return Halt(Halt::Cause::jam, probe.key.time, std::move(jam));
   }

@@ -17,7 +17,7 @@ namespace carom::exact {
 /// before that, this is an impact on kNobody, which halts the run.
 inline FixedImpact next_fixed_impact(const Window& window, const Flight& flight, double from, bool blurred) {
   const FixedImpact impact = first_fixed_impact(window.model, flight, from, window.end);
-  if (!blurred) return impact;
+  if (!blurred || is_drained(flight)) return impact;
   const double limit = std::max(from, precision_limit(window.model, flight));
   return limit <= impact.time ? FixedImpact{.time = limit, .party = kNobody} : impact;
 }
@@ -57,7 +57,7 @@ struct SingleEvent {
   [[nodiscard]] bool rattles(const Model& model, int which, const Flight& before) const {
     const double travel = taxicab_length(before.velocity) * (flights[which].time - before.time);
     if (!(travel < kJamPlay * 2 * model.species_of(before).radius)) return false;
-    if (!is_body(other)) return !model.is_crossing(other);
+    if (!is_body(other)) return !model.is_crossing(other) && other != kDrain;
     const Species& met = model.species_of(flights[1 - which]);
     return met.mobility != Vec2{1, 1} || met.shape == Shape::frame || flights[which].depth > kDepthOfARattle;
   }

@@ -4,6 +4,7 @@
 #include "exact/few_bodies.hpp"
 #include "exact/future.hpp"
 #include "exact/history.hpp"
+#include "exact/lookout.hpp"
 #include "exact/pace.hpp"
 #include "exact/pass.hpp"
 #include "exact/probes.hpp"
@@ -97,7 +98,7 @@ struct Solver::State {
   bool run_ahead(const Model& model, double length, double until, const Sinks& sinks) {
     const double time = progress.time;
     const double end = time + std::min(length, time - progress.undisturbed_since);
-    if (!(until - time < kShortStep * (end - time)) || std::isinf(end)) return false;
+    if (!(until - time < kShortStep * (end - time)) || std::isinf(end) || !model.sensors.empty()) return false;
     const Window window{model, time, end, common_drift(model, tiling, time)};
     if (!speculate(window, true)) {
       progress.undisturbed_since = time;
@@ -129,21 +130,38 @@ struct Solver::State {
     return progress.tuning.budget > 0 ? progress.tuning.budget : 2 * bodies() + 4096;
   }
 
-  void go_with_few(const Window& window, const EventSink& sink) {
+  void go_with_few(const Window& window, const Sinks& sinks) {
     const InStage stage(Stage::small_rounds);
     Totals totals;
     std::vector<EventRecord> records;
-    const StrictEnd end = solve_few(window, *tiling.tiles()[0], strict_budget(), totals, sink ? &records : nullptr);
+    const bool keeps_records = sinks.events || !window.model.sensors.empty();
+    const StrictEnd end =
+        solve_few(window, *tiling.tiles()[0], strict_budget(), totals, keeps_records ? &records : nullptr);
     progress.statistics += totals.statistics;
     ++progress.statistics.strict_windows;
-    commit(window, end, totals.tally, [&] {
-      if (!records.empty()) sink(records);
-    });
+    commit(window, end, totals.tally, sinks, &records);
   }
 
-  [[nodiscard]] std::function<void()> from_logs(const Window& window, const Sinks& sinks) const {
-    if (!sinks.events) return {};
-    return [&] { report_events(window.model, tiling, sinks.needs_pairs, sinks.events); };
+  /// From the logs, unless there are `records`.
+  void report(const Model& model, const Sinks& sinks, std::vector<EventRecord>* records) const {
+    const InStage stage(Stage::outputs);
+    if (records == nullptr) return report_events(model, tiling, sinks.needs_pairs, sinks.events);
+    std::erase_if(*records, [](const EventRecord& record) { return record.kind == EventKind::drain; });
+    if (!records->empty()) sinks.events(*records);
+  }
+
+  /// Returns the balls that have been removed.
+  std::vector<Party> sense(const Window& window, double end, const Sinks& sinks,
+                           const std::vector<EventRecord>* records) const {
+    std::vector<Party> drained;
+    if (window.model.sensors.empty()) return drained;
+    const InStage stage(Stage::outputs, "sensors");
+    const std::vector<SensorEvent> events = sense_window(window, end, tiling, records);
+    for (const SensorEvent& event : events) {
+      if (event.removed) drained.push_back(event.body);
+    }
+    if (sinks.sensors) sinks.sensors(events);
+    return drained;
   }
 
   void go_strictly(const Window& window, const Sinks& sinks) {
@@ -152,20 +170,26 @@ struct Solver::State {
     const StrictEnd end = passes.local().solve_strictly(attempt);
     ++progress.statistics.strict_windows;
     window_length = std::max(2 * (end.time - window.start), window.length / 16);
-    commit(window, end, collect_totals().tally, from_logs(window, sinks));
+    commit(window, end, collect_totals().tally, sinks);
   }
 
   // Whatever is thrown here, the window stands.
-  void commit(const Window& window, const StrictEnd& end, const Tally& tally, const std::function<void()>& report) {
+  void commit(const Window& window, const StrictEnd& end, const Tally& tally, const Sinks& sinks,
+              std::vector<EventRecord>* records = nullptr) {
     CAROM_ASSERT(end.time >= window.start && end.time <= window.end);
     progress.time = end.time;
     progress.tally += tally;
     ++progress.statistics.windows;
-    if (report) {
-      const InStage stage(Stage::outputs);
-      report();
+    const std::vector<Party> drained = sense(window, end.time, sinks, records);
+    std::exception_ptr failure;
+    try {
+      if (sinks.events) report(window.model, sinks, records);
+    } catch (...) {
+      failure = std::current_exception();
     }
     tiling.migrate(window, end.time);
+    if (!drained.empty()) tiling.remove(drained);
+    if (failure) std::rethrow_exception(failure);
     if (end.halt) throw Halt(*end.halt);
   }
 };
@@ -211,6 +235,18 @@ void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
   flight = {model.box.wrapped(model.position_at(flight, time())), velocity, time(), id, flight.species};
 }
 
+void Solver::kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) {
+  state_->disturb(model);
+  state_->progress.tally.work.add(work);
+  state_->tiling.for_each_tile([&, now = time()](Tile& tile) {
+    for (Flight& flight : tile.flights) {
+      if (!is_ball(model.species_of(flight))) continue;
+      flight = {model.box.wrapped(model.position_at(flight, now)), velocity_of(flight.id), now, flight.id,
+                flight.species};
+    }
+  });
+}
+
 void Solver::remove(const Model& model, std::span<const Party> ids) {
   state_->disturb(model);
   state_->tiling.remove(ids);
@@ -253,7 +289,7 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   prepare(model);
   double length = state.progress.tuning.window;
   if (state.has_few_bodies())
-    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sinks.events);
+    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sinks);
 
   if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
   state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
@@ -261,7 +297,7 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
     const Window window = state.window_of(model, length, until);
     if (const std::optional<Tally> tally = state.speculate(window, false)) {
-      return state.commit(window, {window.end}, *tally, state.from_logs(window, sinks));
+      return state.commit(window, {window.end}, *tally, sinks);
     }
     state.window_length = length = 0.5 * window.length;
   }

@@ -21,6 +21,7 @@ class Solver final : public carom::Solver {
   void add(const Model& model, std::span<const BodyState> bodies) override;
   [[nodiscard]] BodyState body(const Model& model, Party id) override;
   void set_velocity(const Model& model, Party id, Vec2 velocity) override;
+  void kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) override;
   void remove(const Model& model, std::span<const Party> ids) override;
   void renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) override;
   void before_model_changes(const Model& model) override;

@@ -48,8 +48,15 @@ Bounds Window::clear_box(const Bounds& wanted) const {
   const double fall = model.box.size ? pull_ * length * length / 8 : pull_ * length * length;
   const Vec2 frame_travel = absolute(drift) * length + Vec2{fall, fall};
   Bounds clear = model.box.size ? Bounds{{0, 0}, *model.box.size}.grown(-frame_travel) : kPlane;
-  if (model.fixtures.empty()) return clear;
+  if (model.fixtures.empty() && !model.has_drains) return clear;
   clear = intersection(clear, wanted);
+  for (const SensorZone& zone : model.sensors) {
+    if (!zone.sensor.remove) continue;
+    model.box.for_each_image(zone.region.grown(frame_travel), [&](const Bounds& taken) {
+      if (!clear.empty() && clear.overlaps(taken)) clear = largest_part_beside(clear, taken);
+    });
+  }
+  if (model.fixtures.empty()) return clear;
   model.fixtures.grid().visit(clear.grown(frame_travel), [&](int index) {
     const Feature& feature = model.fixtures.feature(index);
     const Bounds taken = feature.bounds()

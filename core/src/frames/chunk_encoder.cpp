@@ -145,7 +145,7 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   }
   const Vec2 origin = frame.scenery().size ? *frame.scenery().size / 2 : origin_;
   if (is_first || origin != origin_) put(sink, "log/origin", {origin.x, origin.y});
-  const bool has_own_setting = is_first || frame.setting != first_setting_;
+  const bool has_own_setting = is_first || frame.setting != first_setting_ || frame.setting->varies;
   if (has_own_setting) {
     put_scenery(sink, frame.scenery());
     put_cast(sink, frame.cast());

@@ -65,6 +65,7 @@ struct Cast {
 struct Setting {
   Scenery scenery;
   Cast cast;
+  bool varies = false;  ///< Bodies come and go, so no frame of a file can rely on that of the first.
 };
 
 struct Totals {

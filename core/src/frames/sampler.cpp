@@ -5,6 +5,7 @@
 
 #include "base/overloaded.hpp"
 #include "measure/totals.hpp"
+#include "model/limits.hpp"
 #include "model/validation.hpp"
 #include "parallel/loops.hpp"
 
@@ -61,7 +62,11 @@ Cast cast_of(const Engine& engine) {
   Cast cast;
   const auto reserve = [count](auto&... columns) { (columns.reserve(count), ...); };
   reserve(cast.ids, cast.radii, cast.masses, cast.colors, cast.type_ids);
+  // The types of the sources come first, so that they keep their numbers whichever balls are there.
+  std::vector<Label> coming;
+  for (const SourceState& state : engine.feed().sources) coming.push_back({state.source.name});
   TypeNumbers type_numbers;
+  for (const Label& label : coming) type_numbers.of(label, Shape::ball, cast.types);
   const std::vector<std::uint32_t> species_numbers = species_by_id(engine);
   for (BodyId id = 0; id < engine.next_id(); ++id) {
     if (species_numbers[id] == kNoBody) continue;
@@ -105,7 +110,7 @@ void Sampler::keep_setting_current(const Engine& engine) {
   const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all())};
   if (setting_ && census == census_) return;
   census_ = census;
-  setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine)});
+  setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine), engine.has_turnover()});
   if (engine.body_count() == engine.next_id()) return;
   row_of_id_.resize(engine.next_id());
   for (std::uint32_t row = 0; row < setting_->cast.size(); ++row) row_of_id_[setting_->cast.ids[row]] = row;
@@ -146,12 +151,21 @@ double default_frame_interval(const Engine& engine, double until) {
   constexpr double kShortFilm = 500;      // About ten seconds.
   constexpr double kMostSamples = 2.6e6;  // Bodies times frames: a GSD file of about 60 MB.
 
-  const auto [squared_speeds, radii] =
+  auto [squared_speeds, radii] =
       sum_over_bodies<2>(engine, [](auto& sums, const Species& species, const BodyState& body) {
         sums[0].add(dot(body.velocity, body.velocity));
         sums[1].add(species.radius);
       });
-  const double bodies = std::max(static_cast<double>(engine.body_count()), 1.0);
+  auto bodies = static_cast<double>(engine.body_count());
+  for (const SourceState& state : engine.feed().sources) {
+    const Source& source = state.source;
+    const double coming =
+        std::min(source.rate * until, static_cast<double>(source.count.value_or(kMaxBodies) - state.made));
+    bodies += coming;
+    radii += coming * source.radius.largest;
+    squared_speeds += coming * dot(source.velocity, source.velocity);
+  }
+  bodies = std::max(bodies, 1.0);
   const Model& model = engine.model();
   const double speed =
       std::sqrt(squared_speeds / bodies + dot(absolute(model.gravity), model.box.size.value_or(Vec2{})));

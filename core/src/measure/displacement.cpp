@@ -21,6 +21,7 @@ void Displacements::record(std::span<const EventRecord> events) {
   for (const EventRecord& event : events) {
     if (event.kind != EventKind::crossing) continue;
     const BoxSide side = BoxSide::of(event.after[0].partner);
+    state_.tracks.resize(std::max<std::size_t>(state_.tracks.size(), event.after[0].id + 1));
     state_.tracks[event.after[0].id].laps[side.axis()] += side.is_low() ? -1 : 1;
   }
 }
@@ -30,6 +31,8 @@ std::vector<Vec2> Displacements::track(const Engine& engine) {
   if (state_.tracks.empty()) {
     for (const Vec2 position : positions) state_.tracks.push_back({position});
   }
+  // Even a world with no bodies has begun.
+  state_.tracks.resize(std::max<std::size_t>(positions.size(), 1));
   return positions;
 }
 
@@ -51,15 +54,16 @@ Vec2 Displacements::mean_squares(const Engine& engine) {
   const std::vector<Vec2> positions = track(engine);
   const Vec2 period = engine.model().box.period();
   const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
-    if (!is_ball(species)) return;
     const Track& track = state_.tracks[body.id];
+    if (!is_ball(species) || std::isnan(track.start.x)) return;
     const Vec2 laps{static_cast<double>(track.laps[0]), static_cast<double>(track.laps[1])};
     const Vec2 way = positions[body.id] - track.start + scaled(laps, period);
     sums[0].add(1);
     sums[1].add(way.x * way.x);
     sums[2].add(way.y * way.y);
   });
-  return Vec2{x, y} / std::max(balls, 1.0);
+  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+  return balls == 0 && engine.has_turnover() ? Vec2{kNone, kNone} : Vec2{x, y} / std::max(balls, 1.0);
 }
 
 }  // namespace carom

@@ -14,7 +14,7 @@ class Displacements {
   [[nodiscard]] static bool needs_events(const Engine& engine) { return engine.model().box.is_periodic(); }
   void record(std::span<const EventRecord> events);
 
-  /// The balls' mean squared displacement along x and along y. The first call marks where they start.
+  /// The balls' mean squared displacement along x and along y. The first call marks which balls, and where they start.
   Vec2 mean_squares(const Engine& engine);
   /// By id: the periods to add to each body's wrapped position to undo the wrapping since the first call.
   std::vector<std::array<std::int32_t, 2>> images(const Engine& engine);

@@ -76,7 +76,10 @@ double pressure_integral(const PressureReading& from, const PressureReading& to)
 }
 
 double first_block_length(const Engine& engine) {
-  return std::max(kFreeTimesPerBlock * free_time(engine), kRounding * engine.time());
+  double length = kFreeTimesPerBlock * free_time(engine);
+  // What is empty or at rest now may not stay so.
+  if (!(length < kInfinity)) length = engine.next_action_time() - engine.time();
+  return std::max(length, kRounding * engine.time());
 }
 
 double PressureMeter::next_sample_time() const {

@@ -8,8 +8,10 @@ namespace carom {
 
 Rates rates_between(const Engine& engine, const RateReading& from, const RateReading& to) {
   const double duration = to.time - from.time;
-  const auto bodies = static_cast<double>(std::max<std::int64_t>(engine.body_count(), 1));
-  Rates rates{2 * static_cast<double>(to.pair_collisions - from.pair_collisions) / bodies / duration};
+  const double bodies =
+      engine.has_turnover() ? (to.body_time - from.body_time) / duration : static_cast<double>(engine.body_count());
+  Rates rates{2 * static_cast<double>(to.pair_collisions - from.pair_collisions) / (bodies > 0 ? bodies : 1) /
+              duration};
   for (std::size_t gauge = 0; gauge < to.impulses.size(); ++gauge) {
     rates.forces.push_back((to.impulses[gauge] - from.impulses.at(gauge)) / duration);
   }
@@ -51,7 +53,7 @@ void RateMeter::record(const Engine& engine, std::span<const EventRecord> events
 }
 
 RateReading RateMeter::read(const Engine& engine) const {
-  RateReading reading{engine.time(), engine.tally().pair_collisions, state_.impulses};
+  RateReading reading{engine.time(), engine.tally().pair_collisions, state_.impulses, engine.body_time()};
   const auto* solver = engine.solver_as<contact::Solver>();
   if (solver == nullptr) return reading;
   const auto add = [&](std::span<const int> gauges, std::span<const Vec2> impulses) {

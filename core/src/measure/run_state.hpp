@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ struct RateReading {
   double time = 0;
   std::int64_t pair_collisions = 0;
   std::vector<Vec2> impulses;  ///< By gauge.
+  double body_time = 0;        ///< Engine::body_time().
 };
 
 struct RateState {
@@ -59,6 +61,7 @@ struct Histogram {
   double range = 0;
   std::int64_t samples = 0;
   std::vector<std::int64_t> counts;
+  double pairs = 0;  ///< For distances: how many pairs of balls there were, over all samples.
 
   [[nodiscard]] std::size_t bins() const { return counts.size() - 1; }
   [[nodiscard]] double edge(std::size_t bin) const {
@@ -68,13 +71,31 @@ struct Histogram {
 
 /// One body's way since the origin of displacements.
 struct Track {
-  Vec2 start;
-  std::array<std::int64_t, 2> laps{};  ///< Periods crossed upwards, less those crossed downwards.
+  Vec2 start{std::numeric_limits<double>::quiet_NaN(), 0};  ///< Not a number for a body that has come since.
+  std::array<std::int64_t, 2> laps{};                       ///< Periods crossed upwards, less those crossed downwards.
 };
 
 struct DisplacementState {
   double origin = 0;          ///< The time that displacements are measured from.
   std::vector<Track> tracks;  ///< By id. Empty before that time.
+};
+
+/// Sums over the samples, for one cell of a grid over the box.
+struct FieldCell {
+  double balls = 0;
+  double area = 0;
+  double mass = 0;
+  Vec2 momentum;
+  Virial kinetic;
+  Virial lasting;  ///< Of the contacts' forces.
+  Virial hits;     ///< Of the impulses of all hits since the first sample.
+};
+
+struct FieldSums {
+  std::array<std::int32_t, 2> grid{};  ///< Columns and rows.
+  std::int64_t samples = 0;
+  double from = 0;               ///< The time of the first.
+  std::vector<FieldCell> cells;  ///< Row by row, from the bottom.
 };
 
 /// How far an output file had got, so that a resumed run can know it again and cut off what came later.
@@ -103,6 +124,7 @@ struct RunState {
   std::optional<DisplacementState> displacements;
   std::optional<DisplacementState> images;  ///< For frames, and so from the first of them on.
   StressState stress;
+  std::optional<FieldSums> fields;
 };
 
 }  // namespace carom

@@ -61,7 +61,8 @@ void StressMeter::sample(const Engine& engine) {
 std::optional<Virial> StressMeter::estimate(const Engine& engine, double pressure) const {
   if (!state_.from || engine.time() == *state_.from) return std::nullopt;
   const Box& box = engine.model().box;
-  const Virial rest = (state_.last_kinetic + kinetic_stress(engine)) * ((engine.time() - time_of(state_.intervals)) / 2);
+  const Virial rest =
+      (state_.last_kinetic + kinetic_stress(engine)) * ((engine.time() - time_of(state_.intervals)) / 2);
   const Virial integral = engine.tally().whole_virial() - state_.first_virial + state_.kinetic_integral + rest;
   Virial stress = integral * (1 / ((engine.time() - *state_.from) * box.size->x * box.size->y));
   if (box.is_fully_periodic()) stress.trace = 2 * pressure;

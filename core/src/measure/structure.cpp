@@ -89,7 +89,10 @@ BallScales ball_scales(const Engine& engine) {
         sums[1].add(species.radius);
         sums[2].add(dot(body.velocity, body.velocity));
       });
-  return count == 0 ? BallScales{} : BallScales{count, radii / count, std::sqrt(squares / count)};
+  if (count > 0) return {count, radii / count, std::sqrt(squares / count)};
+  if (engine.feed().sources.empty()) return {};
+  const RadiusRange coming = engine.feed().sources.front().source.radius;
+  return {0, (coming.smallest + coming.largest) / 2, 0};
 }
 
 double longest_distance(const Engine& engine) {
@@ -99,6 +102,7 @@ double longest_distance(const Engine& engine) {
 
 void count_distances(const Engine& engine, Histogram& histogram) {
   const BodyTree tree = tree_of_balls(engine);
+  histogram.pairs += pairs_among(static_cast<double>(tree.bodies().size()));
   add_sample(engine, histogram, [&](const auto& tally, const BodyState& ball) {
     thread_local std::vector<Neighbour> found;
     find_neighbours(engine.model(), tree, ball, histogram.range, found);
@@ -112,13 +116,12 @@ std::vector<double> radial_distribution(const Engine& engine, const Histogram& h
   const Model& model = engine.model();
   const BallScales balls = ball_scales(engine);
   const Vec2 size = reachable_size(model, balls.mean_radius);
-  const double pairs = static_cast<double>(histogram.samples) * balls.count * (balls.count - 1) / 2;
   const double area = size.x * size.y;
   std::vector<double> values;
   for (std::size_t bin = 0; bin < histogram.bins(); ++bin) {
     const double ring =
         pair_measure(model, size, histogram.edge(bin + 1)) - pair_measure(model, size, histogram.edge(bin));
-    values.push_back(static_cast<double>(histogram.counts[bin]) / (pairs * ring / area / area));
+    values.push_back(static_cast<double>(histogram.counts[bin]) / (histogram.pairs * ring / area / area));
   }
   return values;
 }

@@ -34,4 +34,6 @@ struct BondOrder {
 
 BondOrder bond_order(const Engine& engine);
 
+constexpr double pairs_among(double count) { return count * (count - 1) / 2; }
+
 }  // namespace carom

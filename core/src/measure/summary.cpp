@@ -63,7 +63,8 @@ Summary summarize(const Engine& engine) {
           .escaped = count_escaped(engine),
           .state_hash = state_hash(engine),
           .work = tally.work.value(),
-          .area_fraction = area_fraction(engine)};
+          .area_fraction = area_fraction(engine),
+          .sensors = engine.sensor_counts()};
 }
 
 Summary summarize(const World& world) { return summarize(Engine::of(world)); }

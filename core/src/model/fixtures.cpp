@@ -87,7 +87,11 @@ void add_images(std::vector<Feature>& features, Feature piece, const PieceImages
 }
 
 Surface surface_of(const FixtureShape& shape) {
-  return std::visit([](const auto& one) { return Surface{one.restitution, one.friction, one.rolling_friction}; }, shape);
+  return std::visit(
+      [](const auto& one) {
+        return Surface{one.restitution, one.friction, one.rolling_friction};
+      },
+      shape);
 }
 
 /// Appends the directions in which a face runs on from a tip that lies on it.

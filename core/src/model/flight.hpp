@@ -12,6 +12,8 @@ namespace carom {
 /// One party to an event: a body's id if not negative, else a side of the box or a feature of fixed geometry.
 using Party = std::int32_t;
 inline constexpr Party kNobody = std::numeric_limits<Party>::min();
+/// Any sensor that removes balls. The Touch is its place in Model::sensors.
+inline constexpr Party kDrain = kNobody + 1;
 
 constexpr bool is_body(Party party) { return party >= 0; }
 
@@ -30,6 +32,7 @@ enum class EventKind : std::uint8_t {
   side,      ///< A walled side of the box.
   crossing,  ///< A periodic side, which is no collision.
   fixture,
+  drain,  ///< The ball leaves the world. Solvers report that as a SensorEvent, and in no EventRecord.
 };
 
 /// Tells apart the ways in which the same two parties can touch: the periodic image, the face or the corner.
@@ -64,6 +67,9 @@ struct alignas(64) Flight {
   std::int32_t stamp = -1;       ///< The solver's own: tells one flight of a body from another.
 };
 static_assert(sizeof(Flight) == 64, "one cache line");
+
+/// The last flight of a ball that a sensor has removed. It meets nothing, and is dropped at the end of the window.
+constexpr bool is_drained(const Flight& flight) { return flight.partner == kDrain; }
 
 /// When two parties next touch, and where. Never, by default.
 struct Impact {

@@ -16,6 +16,7 @@ using Rule = void (*)(std::string_view key, double value);
 namespace rule {
 inline void any(std::string_view /*key*/, double /*value*/) {}
 void finite(std::string_view key, double value);
+void finite_or_infinite(std::string_view key, double value);
 void not_negative(std::string_view key, double value);
 void positive(std::string_view key, double value);
 void positive_or_infinite(std::string_view key, double value);
@@ -143,6 +144,32 @@ template <>
 inline constexpr auto kKeys<Ring> = with_surface_keys<Ring>(
     Key("position", &Ring::position, rule::finite, Need::required),
     Key("radius", &Ring::radius, rule::positive, Need::required));
+
+template <>
+inline constexpr auto kKeys<Source> = with_body_keys<Source>(
+    rule::positive,
+    Key("region", &Source::region, rule::finite),
+    Key("rate", &Source::rate, rule::positive, Need::required),
+    Key("count", &Source::count, rule::not_negative),
+    Key("temperature", &Source::temperature, rule::not_negative),
+    Key("seed", &Source::seed),
+    Key("spin", &Source::spin, rule::finite),
+    Key("radius", &Source::radius, rule::positive),
+    Key("density", &Source::density, rule::positive));
+
+template <>
+inline constexpr auto kKeys<Sensor> = std::tuple{
+    Key("region", &Sensor::region, rule::finite_or_infinite, Need::required),
+    Key("remove", &Sensor::remove),
+    Key("name", &Sensor::name, rule::name)};
+
+template <>
+inline constexpr auto kKeys<Thermostat> = std::tuple{
+    Key("kind", &Thermostat::kind, rule::any, Need::required),
+    Key("temperature", &Thermostat::temperature, rule::positive),
+    Key("heating", &Thermostat::heating, rule::positive),
+    Key("interval", &Thermostat::interval, rule::positive),
+    Key("seed", &Thermostat::seed)};
 // clang-format on
 
 /// How a scene spells the values of an enumeration, in their order.
@@ -152,6 +179,7 @@ constexpr Words<2> words_of(Law /*any*/) { return {"normal", "per_axis"}; }
 constexpr Words<3> words_of(SolverKind /*any*/) { return {"auto", "exact", "contact"}; }
 constexpr Words<4> words_of(Layout /*any*/) { return {"lattice", "square", "hexagonal", "random"}; }
 constexpr Words<2> words_of(Axis /*any*/) { return {"x", "y"}; }
+constexpr Words<3> words_of(ThermostatKind /*any*/) { return {"rescale", "andersen", "white_noise"}; }
 
 template <class Value>
 concept HasWords = std::is_enum_v<Value> && requires(Value value) {

@@ -9,6 +9,8 @@ inline constexpr std::int64_t kMaxBodies = 2'000'000'000;
 inline constexpr std::int64_t kMaxWallPoints = 1'000'000;
 inline constexpr std::int64_t kMaxNameBytes = 1000;
 inline constexpr int kMaxThreads = 1024;
+/// At one time. Each is looked at for every tile of the exact solver, and for every body of the contact solver.
+inline constexpr std::int64_t kMaxSensors = 10'000;
 
 /// The formulas multiply up to six quantities, and the product must stay within the range of a double.
 inline constexpr double kMaxMagnitude = 1e50;
@@ -27,5 +29,7 @@ inline constexpr std::int64_t kBytesPerBall = 200;
 
 /// The most memory that this process could take: the least of the machine's, its control group's and its own limits.
 std::int64_t memory_limit();
+/// How much more it could take now.
+std::int64_t memory_left();
 
 }  // namespace carom

@@ -9,6 +9,14 @@
 
 namespace carom {
 
+/// A sensor in its world.
+struct SensorZone {
+  SensorId id{};
+  Sensor sensor;
+  double since = 0;  ///< When it was added.
+  Bounds region;     ///< On a periodic axis it is endless, or else shorter than the period and near the box.
+};
+
 struct Model {
   Box box;
   Vec2 gravity;
@@ -23,6 +31,8 @@ struct Model {
   std::vector<Species> species;
   Fixtures fixtures;
   WorldSettings settings;  ///< Every key of the world. The laws above are copies, close together for the hot loops.
+  std::vector<SensorZone> sensors;  ///< In order of id.
+  bool has_drains = false;          ///< Some of them remove balls.
 
   [[nodiscard]] const Species& species_of(const Flight& flight) const { return species[flight.species]; }
   [[nodiscard]] bool has_gravity() const { return gravity != Vec2{}; }
@@ -33,7 +43,7 @@ struct Model {
   [[nodiscard]] EventKind kind_of(Party other) const {
     CAROM_ASSERT(other != kNobody);
     if (is_body(other)) return EventKind::pair;
-    if (!is_side(other)) return EventKind::fixture;
+    if (!is_side(other)) return other == kDrain ? EventKind::drain : EventKind::fixture;
     return is_crossing(other) ? EventKind::crossing : EventKind::side;
   }
   [[nodiscard]] Surface surface_of(Party fixed) const {

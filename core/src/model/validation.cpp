@@ -31,11 +31,27 @@ void check_amount(const Fill& fill) {
   }
 }
 
+void check_radii(RadiusRange radius, std::optional<double> mass, std::optional<double> density) {
+  check_ball_matter(radius.smallest, mass, density);
+  check_ball_matter(radius.largest, mass, density);
+  if (radius.smallest > radius.largest) refuse("radius", "must give the smallest and then the largest");
+}
+
+/// Of a region that may have no width.
+void check_corners(const Region& region) {
+  if (region.low.x <= region.high.x && region.low.y <= region.high.y) return;
+  refuse("region", "must give its lower left corner and then its upper right one");
+}
+
 }  // namespace
 
 void rule::finite(std::string_view key, double value) {
   if (!std::isfinite(value)) refuse(key, fmt::format("must be a finite number, not {}", value));
   if (std::abs(value) > kMaxMagnitude) refuse(key, fmt::format("{} is past the limit of {}", value, kMaxMagnitude));
+}
+
+void rule::finite_or_infinite(std::string_view key, double value) {
+  if (!std::isinf(value)) finite(key, value);
 }
 
 void rule::not_negative(std::string_view key, double value) {
@@ -85,7 +101,9 @@ void validate(const WorldSettings& settings) {
   validate_solver(settings);
   validate_rolling(settings, settings.rolling_friction);
   if (settings.drag > 0 && settings.solver == SolverKind::exact) {
-    refuse("drag", R"(bends flights out of their parabolas, which the exact solver cannot follow: give solver = "auto" or "contact")");
+    refuse(
+        "drag",
+        R"(bends flights out of their parabolas, which the exact solver cannot follow: give solver = "auto" or "contact")");
   }
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
@@ -105,9 +123,7 @@ void validate(const Fill& fill) {
   if (fill.region && (fill.region->low.x >= fill.region->high.x || fill.region->low.y >= fill.region->high.y)) {
     refuse("region", "must give its lower left corner and then its upper right one");
   }
-  check_ball_matter(fill.radius.smallest, fill.mass, fill.density);
-  check_ball_matter(fill.radius.largest, fill.mass, fill.density);
-  if (fill.radius.smallest > fill.radius.largest) refuse("radius", "must give the smallest and then the largest");
+  check_radii(fill.radius, fill.mass, fill.density);
   if (fill.layout == Layout::random && (fill.spacing || fill.jitter != 0)) {
     refuse(fill.spacing ? "spacing" : "jitter", R"(is for lattices, and cannot go with layout = "random")");
   }
@@ -134,9 +150,42 @@ void validate(const Wall& wall) {
 void validate(const Peg& peg) { validate_keys(peg); }
 void validate(const Ring& ring) { validate_keys(ring); }
 
+void validate(const Source& source) {
+  validate_keys(source);
+  if (source.region) check_corners(*source.region);
+  check_radii(source.radius, source.mass, source.density);
+  if (source.count > kMaxBodies) {
+    refuse("count", fmt::format("{} is past the limit of {} bodies in a world", *source.count, kMaxBodies));
+  }
+}
+
+void validate(const Sensor& sensor) {
+  validate_keys(sensor);
+  check_corners(sensor.region);
+  const auto [low, high] = sensor.region;
+  if (std::max(low.x, low.y) == kInfinity || std::min(high.x, high.y) == -kInfinity) {
+    refuse("region", "lies wholly at infinity");
+  }
+}
+
+void validate(const Thermostat& thermostat) {
+  if (thermostat.kind > ThermostatKind::white_noise) refuse("kind", "is unknown");
+  validate_keys(thermostat);
+  const bool heats = thermostat.kind == ThermostatKind::white_noise;
+  const std::string_view needed = heats ? "heating" : "temperature";
+  if (heats ? thermostat.temperature : thermostat.heating) {
+    refuse(heats ? "temperature" : "heating",
+           fmt::format("cannot go with kind = {:?}, which takes {}", word_of(thermostat.kind), needed));
+  }
+  if (!(heats ? thermostat.heating : thermostat.temperature)) {
+    refuse(needed, fmt::format("is missing: kind = {:?} needs it", word_of(thermostat.kind)));
+  }
+}
+
 void validate_rolling(const WorldSettings& settings, std::optional<double> rolling_friction) {
   if (!(rolling_friction > 0) || settings.solver != SolverKind::exact) return;
-  refuse("rolling_friction", R"(acts in lasting contacts, and the exact solver has none: give solver = "auto" or "contact")");
+  refuse("rolling_friction",
+         R"(acts in lasting contacts, and the exact solver has none: give solver = "auto" or "contact")");
 }
 
 void validate_velocity(const Species& species, Vec2 velocity) {

@@ -59,6 +59,9 @@ void validate(const Block& block);
 void validate(const Wall& wall);
 void validate(const Peg& peg);
 void validate(const Ring& ring);
+void validate(const Source& source);
+void validate(const Sensor& sensor);
+void validate(const Thermostat& thermostat);
 
 /// Validates each definition and passes it to `use`. An error from either is given the definition's index.
 template <class Definition, class Use>

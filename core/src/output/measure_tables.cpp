@@ -47,6 +47,26 @@ void HistogramWriter::finish(const Engine& engine) {
   file.close();
 }
 
+void FieldWriter::sample(const Engine& engine) {
+  sample_fields(engine, sums_);
+  clock_.tick();
+}
+
+void FieldWriter::finish(const Engine& engine) {
+  OutputFile file(path_, OutputFile::Mode::whole);
+  file.write("x,y,density,mass_density,area_fraction,vx,vy,temperature,stress_xx,stress_xy,stress_yy\n");
+  CsvText csv;
+  for (std::size_t cell = 0; cell < sums_.cells.size() && sums_.samples > 0; ++cell) {
+    const FieldValues mean = field_values(engine, sums_, cell);
+    csv.clear();
+    csv << mean.centre << mean.density << mean.mass_density << mean.area_fraction << mean.velocity << mean.temperature
+        << mean.stress.xx() << mean.stress.xy() << mean.stress.yy();
+    csv.end_row();
+    file.write(csv.text());
+  }
+  file.close();
+}
+
 BondOrderWriter::BondOrderWriter(const OutputTarget& target, SampleClock clock)
     : file_(target, "time,psi6,psi6_real,psi6_imaginary,psi6_local\n"), clock_(clock) {}
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/displacement.hpp"
+#include "measure/fields.hpp"
 #include "output/output_file.hpp"
 #include "world/run.hpp"
 
@@ -24,6 +25,26 @@ class HistogramWriter : public Observer {
   Of subject_;
   SampleClock clock_;
   Histogram histogram_;
+};
+
+/// Likewise for the fields.
+class FieldWriter : public Observer {
+ public:
+  FieldWriter(std::filesystem::path path, SampleClock clock, FieldSums sums)
+      : path_(std::move(path)), clock_(clock), sums_(std::move(sums)) {}
+  [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
+  void sample(const Engine& engine) override;
+  [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return sums_.samples > 0; }
+  void record(const Engine& engine, std::span<const EventRecord> events) override {
+    add_hits(engine.model(), events, sums_);
+  }
+  void save(RunState& state) override { state.fields = sums_; }
+  void finish(const Engine& engine) override;
+
+ private:
+  std::filesystem::path path_;
+  SampleClock clock_;
+  FieldSums sums_;
 };
 
 class BondOrderWriter : public Observer {

@@ -52,10 +52,12 @@ void add_event_row(const Engine& engine, CsvText& csv, const EventRecord& event)
   csv.end_row();
 }
 
-std::string series_heading(const RateMeter& rates) {
+std::string series_heading(const Engine& engine, const RateMeter& rates) {
   CsvText csv;
   csv << "collision_rate";
   for (const std::string& name : rates.gauge_names()) csv << name + "_fx" << name + "_fy";
+  if (engine.has_turnover()) csv << "balls";
+  for (const SensorCount& count : engine.sensor_counts()) csv << count.name + "_entered" << count.name + "_left";
   csv.end_row();
   return fmt::format("time,kinetic_energy,potential_energy,px,py,collisions,temperature,pressure,{}", csv.text());
 }
@@ -74,8 +76,24 @@ void FinalWriter::finish(const Engine& engine) {
   file.close();
 }
 
-SeriesWriter::SeriesWriter(const OutputTarget& target, SampleClock clock, const RateMeter& rates, SeriesState last)
-    : file_(target, series_heading(rates)), clock_(clock), rates_(rates), last_(std::move(last)) {}
+void ContactWriter::finish(const Engine& engine) {
+  const std::vector<ContactForce> contacts = engine.contacts();
+  OutputFile file(path_, OutputFile::Mode::whole);
+  file.write("a,b,x,y,normal_x,normal_y,force_x,force_y,normal_force,tangent_force,overlap,a_name,b_name\n");
+  write_rows(engine, file, std::span(contacts), [&](CsvText& csv, const ContactForce& contact) {
+    csv << contact.a;
+    is_body(contact.other) ? csv << contact.other : csv << fixed_name(engine, contact.other);
+    csv << contact.point << contact.normal << contact.force << -dot(contact.normal, contact.force)
+        << cross(contact.normal, contact.force) << contact.overlap;
+    csv << engine.name_of(contact.a) << engine.name_of(contact.other);
+    csv.end_row();
+  });
+  file.close();
+}
+
+SeriesWriter::SeriesWriter(const OutputTarget& target, const Engine& engine, SampleClock clock, const RateMeter& rates,
+                           SeriesState last)
+    : file_(target, series_heading(engine, rates)), clock_(clock), rates_(rates), last_(std::move(last)) {}
 
 void SeriesWriter::sample(const Engine& engine) {
   const Totals totals = totals_of(engine);
@@ -86,6 +104,8 @@ void SeriesWriter::sample(const Engine& engine) {
   const Rates rates = next_rates(engine);
   csv << rates.collision_rate;
   for (const Vec2 force : rates.forces) csv << force;
+  if (engine.has_turnover()) csv << totals.balls;
+  for (const SensorCount& count : engine.sensor_counts()) csv << count.entered << count.left;
   csv.end_row();
   file_.write(csv.text());
   file_.flush();

@@ -17,9 +17,20 @@ class FinalWriter : public Observer {
   std::filesystem::path path_;
 };
 
+/// The contacts of the last state.
+class ContactWriter : public Observer {
+ public:
+  explicit ContactWriter(std::filesystem::path path) : path_(std::move(path)) {}
+  void finish(const Engine& engine) override;
+
+ private:
+  std::filesystem::path path_;
+};
+
 class SeriesWriter : public Observer {
  public:
-  SeriesWriter(const OutputTarget& target, SampleClock clock, const RateMeter& rates, SeriesState last = {});
+  SeriesWriter(const OutputTarget& target, const Engine& engine, SampleClock clock, const RateMeter& rates,
+               SeriesState last = {});
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
   void save(RunState& state) override { state.series = last_; }

@@ -46,6 +46,13 @@ SceneDefinitions::SceneDefinitions(const toml::table& document)
   read_all(*this, "peg", pegs);
   read_all(*this, "ring", rings);
   read_all(*this, "control", controls);
+  read_all(*this, "source", sources);
+  read_all(*this, "sensor", sensors);
+  if (TableReader table = top.table("thermostat"); document.contains("thermostat")) {
+    table.read_keys(thermostat.items.emplace_back());
+    table.finish({&top, &world_table, &run_table});
+    thermostat.tables.push_back(table);
+  }
   top.finish({&world_table, &run_table});
 }
 

@@ -32,6 +32,9 @@ struct SceneDefinitions {
   Listed<Peg> pegs;
   Listed<Ring> rings;
   Listed<Control> controls;
+  Listed<Source> sources;
+  Listed<Sensor> sensors;
+  Listed<Thermostat> thermostat;  ///< One at most.
 };
 
 }  // namespace carom

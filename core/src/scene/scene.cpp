@@ -30,6 +30,10 @@ class SceneBuilder {
     blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
     std::vector<BodyRange> fills = add_bodies(engine);
+    blaming(scene_.sources.tables, [&] { engine.add(scene_.sources.items); });
+    blaming(scene_.sensors.tables, [&] { engine.add(scene_.sensors.items); });
+    for (const Thermostat& one : scene_.thermostat.items)
+      blaming(scene_.thermostat.tables, [&] { engine.set_thermostat(one); });
     std::vector<std::string> imported_files;
     for (const ImportedTable& table : imported_) {
       warnings.insert(warnings.end(), table.warnings.begin(), table.warnings.end());

@@ -76,6 +76,12 @@ std::string scene_text(const ScenePlan& plan) {
   write_all(text, "wall", plan.walls);
   write_all(text, "peg", plan.pegs);
   write_all(text, "ring", plan.rings);
+  write_all(text, "source", plan.sources);
+  write_all(text, "sensor", plan.sensors);
+  if (plan.thermostat) {
+    text += "\n[thermostat]\n";
+    write_keys(text, *plan.thermostat);
+  }
   return text;
 }
 

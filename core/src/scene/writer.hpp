@@ -15,6 +15,9 @@ struct ScenePlan {
   std::vector<Wall> walls;
   std::vector<Peg> pegs;
   std::vector<Ring> rings;
+  std::vector<Source> sources;
+  std::vector<Sensor> sensors;
+  std::optional<Thermostat> thermostat;
 };
 
 /// TOML that reads back to the same definitions, bit for bit. Keys that have their default values are left out.

@@ -25,6 +25,16 @@ void Judge::admit(std::int32_t id, std::uint32_t build, Vec2 position, Vec2 velo
   legs_[id] = {position, velocity, settled_, settled_, blur, id, build};
 }
 
+std::uint32_t Judge::add_build(const Build& build) {
+  court_.builds.push_back(build);
+  return static_cast<std::uint32_t>(court_.builds.size() - 1);
+}
+
+void Judge::dismiss(std::int32_t id) {
+  begin_leg(id, legs_[id].until, {}, {});
+  legs_[id] = {};
+}
+
 Wide Judge::extend(Leg& leg, double time) {
   const Course now = court_.course_of(leg, time);
   const Real speed = std::max(now.velocity.largest(), widen(leg.velocity).largest());

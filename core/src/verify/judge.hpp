@@ -11,8 +11,12 @@ class Judge {
  public:
   Judge(Court court, double time);
 
-  /// Enters a body, at the time when the judge began. `build` is an index into the court's builds.
+  /// Returns its index.
+  std::uint32_t add_build(const Build& build);
+  /// Enters a body, at the time when the judge began or last settled. `build` is an index into the court's builds.
   void admit(std::int32_t id, std::uint32_t build, Vec2 position, Vec2 velocity);
+  /// A body leaves the world, at the time when it was last heard of.
+  void dismiss(std::int32_t id);
 
   /// A body sets off on a new course, from where the last one has brought it or from a periodic image of that.
   void turn(std::int32_t id, double time, Vec2 position, Vec2 velocity);

@@ -9,8 +9,16 @@ constexpr double kMostShift = 0.3;
 
 }  // namespace
 
-Tracer::Tracer(Judge& judge) : judge_(judge), trails_(judge.id_count()) {
-  for (const Build& build : judge.court().builds) width_ = std::min(width_, build.width());
+Tracer::Tracer(Judge& judge) : judge_(judge) { admit_new(); }
+
+void Tracer::admit_new() {
+  trails_.resize(judge_.id_count());
+  for (const Build& build : judge_.court().builds) width_ = std::min(width_, build.width());
+}
+
+void Tracer::dismiss(std::int32_t id) {
+  end_leg(id);
+  trails_[id].time = -kInfinity;
 }
 
 void Tracer::pass(std::int32_t id, double time, Vec2 position) {

@@ -15,6 +15,11 @@ class Tracer {
   /// Takes each body's places in order of time. A second place at the same time is a periodic wrap, or a small shift.
   void pass(std::int32_t id, double time, Vec2 position);
 
+  /// After the judge has admitted more bodies.
+  void admit_new();
+  /// Ends a body's path at its last place.
+  void dismiss(std::int32_t id);
+
   /// Ends every leg at its last place, as must be done before the judge settles.
   void flush();
 

@@ -40,12 +40,6 @@ bool is_everywhere(const Engine& engine, double Species::*of_body, std::optional
          std::ranges::all_of(engine.model().fixtures.all(), has_it);
 }
 
-Real energy_of(const Species& species, Wide velocity, Real spin = 0) {
-  if (is_driven(species)) return 0;
-  const Real rim = spin * species.radius;
-  return species.mass * (velocity.dot(velocity) / 2 + rim * rim / 4);
-}
-
 bool is_stepped(const Engine& engine) { return engine.solver_kind() == SolverKind::contact; }
 
 Court court_for_solver(const Engine& engine) {
@@ -57,6 +51,12 @@ Court court_for_solver(const Engine& engine) {
 }
 
 }  // namespace
+
+Real energy_of(const Species& species, Wide velocity, Real spin) {
+  if (is_driven(species)) return 0;
+  const Real rim = spin * species.radius;
+  return species.mass * (velocity.dot(velocity) / 2 + rim * rim / 4);
+}
 
 Court court_of(const Engine& engine, double allowed_overlap) {
   const Model& model = engine.model();
@@ -78,8 +78,10 @@ Verifier::Verifier(const Engine& engine)
 
 // The part of the run that each solver takes is judged by that solver's promises.
 void Verifier::after_window(const Engine& engine) {
+  // Which balls a window has removed is told only at its end.
+  if (engine.model().has_drains && judge_.is_due()) settle(engine);
   if (tracer_ || !is_stepped(engine)) return;
-  finish(engine);
+  Verifier::finish(engine);
   earlier_verdict_ += judge_.verdict();
   judge_ = Judge(court_for_solver(engine), engine.time());
   begin(engine);
@@ -91,9 +93,12 @@ void Verifier::begin(const Engine& engine) {
               is_everywhere(engine, &Species::restitution, &Surface::restitution, 1) &&
               engine.model().side_restitution.value_or(1) == 1;
   ledger_ = {};
+  species_ = engine.model().species;
+  before_.next_id = engine.next_id();
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
       judge_.admit(body.id, body.species, body.position, body.velocity);
+      if (lossless_ && body.spin != 0) spins_[body.id] = body.spin;
       ledger_.before += energy_of(engine.model().species[body.species], widen(body.velocity), body.spin);
     }
   });
@@ -103,10 +108,10 @@ void Verifier::begin(const Engine& engine) {
   engine.execute([&] { ledger_.before += engine.solver_as<contact::Solver>()->stored_energy(engine.model()); });
 }
 
-void Verifier::trace(const Engine& /*engine*/, std::span<const Waypoint> waypoints) {
+void Verifier::trace(const Engine& engine, std::span<const Waypoint> waypoints) {
   for (const Waypoint& waypoint : waypoints) tracer_->pass(waypoint.id, waypoint.time, waypoint.position);
   traced_until_ = waypoints.back().time;
-  if (!judge_.is_due()) return;
+  if (!judge_.is_due() || engine.model().has_drains) return;
   tracer_->flush();
   judge_.settle(traced_until_);
 }
@@ -115,9 +120,9 @@ void Verifier::record(const Engine& engine, std::span<const EventRecord> events)
   for (const EventRecord& event : events) take_event(engine.model(), event);
 }
 
-Real Verifier::close_leg(const Model& model, Party id, double time) {
+Real Verifier::close_leg(Party id, double time) {
   const Leg& leg = judge_.leg_of(id);
-  const Species& species = model.species[leg.build];
+  const Species& species = species_[leg.build];
   const Real launched = energy_of(species, widen(leg.velocity));
   const Real now = energy_of(species, judge_.court().course_of(leg, time).velocity);
   ledger_.work += now - launched;
@@ -140,7 +145,7 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
   for (const Flight& flight : std::span(event.after).first(is_pair ? 2 : 1)) {
     const Species& species = model.species_of(flight);
     hit.turnover += energy_of(species, widen(judge_.leg_of(flight.id).velocity));
-    hit.before += close_leg(model, flight.id, time);
+    hit.before += close_leg(flight.id, time);
     hit.after += energy_of(species, widen(flight.velocity));
     if (is_driven(species)) {
       const Wide impulse = widen(flight.id == first ? -event.outcome.impulse : event.outcome.impulse);
@@ -158,12 +163,12 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
     hit.audit(lossless_, {.from = time, .until = time, .first = {Who::Kind::body, first}, .second = second},
               earlier_verdict_);
   }
-  if (judge_.is_due()) judge_.settle(time);
+  if (judge_.is_due() && !model.has_drains) judge_.settle(time);
 }
 
-void Verifier::finish_exact(const Model& model, const BodyState& body, double now) {
+void Verifier::finish_exact(const BodyState& body, double now) {
   judge_.expect_at(body.id, now, body.position);
-  close_leg(model, body.id, now);
+  close_leg(body.id, now);
 }
 
 void Verifier::finish_traced(const Model& model, const BodyState& body, double now) {
@@ -178,16 +183,18 @@ void Verifier::finish_traced(const Model& model, const BodyState& body, double n
   const Wide weight = widen(scaled(model.gravity, species.mobility)) * species.mass;
   ledger_.work += weight.dot(widen(tracer_->displacement(body.id)));
   // A body at rest has no energy to measure by, but for that of a fall by its own width.
-  ledger_.peak += weight.norm() * judge_.court().builds[body.species].width();
+  ledger_.peak += weight.norm() * judge_.court().builds[judge_.leg_of(body.id).build].width();
 }
 
 void Verifier::finish(const Engine& engine) {
+  // One source may have stopped the run just after another has acted.
+  if (engine.next_id() != before_.next_id) admit_arrivals(engine);
   const Model& model = engine.model();
   const double now = std::max(engine.time(), traced_until_);  // The last step may end a rounding after the run.
   if (tracer_) tracer_->flush();
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
-      tracer_ ? finish_traced(model, body, now) : finish_exact(model, body, now);
+      tracer_ ? finish_traced(model, body, now) : finish_exact(body, now);
       ledger_.after += energy_of(model.species[body.species], widen(body.velocity), body.spin);
     }
   });

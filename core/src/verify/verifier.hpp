@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 
 #include "verify/judge.hpp"
 #include "verify/ledger.hpp"
@@ -20,7 +21,10 @@ inline constexpr double kContactGain = 1e-6;
 /// The shapes of a world. Only its definitions are read, and nothing that the engine has derived from them.
 Court court_of(const Engine& engine, double allowed_overlap);
 
-/// Attach it to a run during which nothing is added to the world.
+/// Kinetic, and 0 for a driven block.
+Real energy_of(const Species& species, Wide velocity, Real spin = 0);
+
+/// Attach it to a run in which only the world's own sources, sensors and thermostat change it.
 class Verifier : public Observer {
  public:
   explicit Verifier(const Engine& engine);
@@ -29,6 +33,9 @@ class Verifier : public Observer {
   void record(const Engine& engine, std::span<const EventRecord> events) override;
   [[nodiscard]] bool wants_paths(const Engine& /*engine*/) const override { return tracer_.has_value(); }
   void trace(const Engine& engine, std::span<const Waypoint> waypoints) override;
+  void sense(const Engine& engine, std::span<const SensorEvent> events) override;
+  void before_actions(const Engine& engine) override;
+  void after_actions(const Engine& engine) override;
   void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;
 
@@ -40,12 +47,25 @@ class Verifier : public Observer {
   void begin(const Engine& engine);
   void take_event(const Model& model, const EventRecord& event);
   /// Books gravity's work on a body's present leg up to a time, and returns its energy of translation then.
-  Real close_leg(const Model& model, Party id, double time);
+  Real close_leg(Party id, double time);
 
-  void finish_exact(const Model& model, const BodyState& body, double now);
+  void finish_exact(const BodyState& body, double now);
   void finish_traced(const Model& model, const BodyState& body, double now);
 
+  // turnover.cpp: sources, drains and thermostats.
+  void settle(const Engine& engine);
+  void admit_arrivals(const Engine& engine);
+  void audit_thermostat(const Engine& engine);
+
   Judge judge_;
+  std::vector<Species> species_;              ///< By build. The model's may be renumbered.
+  std::unordered_map<BodyId, double> spins_;  ///< Those that are not 0, while nothing can change them.
+  struct BeforeActions {
+    BodyId next_id = 0;
+    std::int64_t acts = 0;
+    Real energy = 0;
+    double work = 0;
+  } before_;
   std::optional<Tracer> tracer_;  ///< For the contact solver.
   double traced_until_ = 0;
   double start_ = 0;

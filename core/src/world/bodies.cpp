@@ -8,7 +8,7 @@ namespace {
 bool are_alike(const Species& a, const Species& b) {
   return a.radius == b.radius && a.mass == b.mass && a.restitution == b.restitution && a.friction == b.friction &&
          a.shape == b.shape && a.half_size == b.half_size && a.mobility == b.mobility &&
- a.rolling_friction == b.rolling_friction;
+         a.rolling_friction == b.rolling_friction;
 }
 
 }  // namespace

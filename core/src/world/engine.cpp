@@ -108,11 +108,26 @@ void Engine::prepare() {
   execute([&] { solver_->prepare(model_); });
 }
 
+void Engine::advance_solver(double until, const Sinks& sinks) {
+  if (model_.sensors.empty()) return execute([&] { solver_->advance_window(model_, until, sinks); });
+  std::vector<SensorEvent> sensed;
+  Sinks own = sinks;
+  own.sensors = [&](std::span<const SensorEvent> events) { sensed.insert(sensed.end(), events.begin(), events.end()); };
+  try {
+    execute([&] { solver_->advance_window(model_, until, own); });
+  } catch (...) {
+    book(sensed, sinks);
+    throw;
+  }
+  book(sensed, sinks);
+}
+
 void Engine::advance_window(double until, const Sinks& sinks) {
+  while (next_action_time() <= time()) act();
   hand_over();
   const double start = time();
   try {
-    execute([&] { solver_->advance_window(model_, until, sinks); });
+    advance_solver(std::min(until, next_action_time()), sinks);
     CAROM_ASSERT(time() <= std::max(until, start));
   } catch (const Halt& halt) {
     if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic) {

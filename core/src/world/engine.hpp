@@ -1,10 +1,13 @@
 // What a World is made of, open to the rest of the project: scenes, measurements, writers, tests and benchmarks.
 #pragma once
 
+#include <carom/summary.hpp>
+
 #include "collision/solver.hpp"
 #include "exact/tuning.hpp"
 #include "parallel/arena.hpp"
 #include "world/bodies.hpp"
+#include "world/feed.hpp"
 
 namespace carom {
 
@@ -34,6 +37,9 @@ class Engine {
   FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Peg> pegs, Rebuild rebuild = Rebuild::now);
   FixtureId add(std::span<const Ring> rings, Rebuild rebuild = Rebuild::now);
+  SourceId add(std::span<const Source> sources);
+  SensorId add(std::span<const Sensor> sensors);
+  void set_thermostat(const std::optional<Thermostat>& thermostat);
   /// Brings model().fixtures up to date. Adding bodies and advancing do so themselves.
   void rebuild_fixtures() { model_.fixtures.rebuild(); }
 
@@ -47,6 +53,8 @@ class Engine {
   void set_velocity(BodyId id, Vec2 velocity);
   void remove(std::span<const BodyId> ids);
   void remove(FixtureId id);
+  void remove(SourceId id);
+  void remove(SensorId id);
 
   /// In rising order, the bodies that touch a region, which may be endless, or a periodic image of it.
   [[nodiscard]] std::vector<BodyId> bodies_in(Bounds region) const;
@@ -57,6 +65,12 @@ class Engine {
   void hand_over();
   /// Does the set-up that the first window would otherwise have to do.
   void prepare();
+
+  /// When a source or the thermostat is next due. No window goes past that.
+  [[nodiscard]] double next_action_time() const;
+  /// Lets the sources act that are due or, if none is, the thermostat. Throws MotionError where a source has used up
+  /// the memory.
+  void act();
 
   /// Takes the events of one window, all before `until`. The solver may change at its end. Throws MotionError.
   void advance_window(double until, const Sinks& sinks = {});
@@ -101,6 +115,12 @@ class Engine {
   [[nodiscard]] std::int64_t body_count() const { return bodies_.count; }
   [[nodiscard]] BodyId next_id() const { return bodies_.next_id; }
   [[nodiscard]] const Labels& labels() const { return bodies_.labels; }
+  [[nodiscard]] const Feed& feed() const { return feed_; }
+  [[nodiscard]] std::vector<SensorCount> sensor_counts() const;
+  /// Whether advancing may add or remove bodies.
+  [[nodiscard]] bool has_turnover() const { return !feed_.sources.empty() || model_.has_drains; }
+  /// The count of bodies, integrated over time. It follows sources and sensors, and no other edit.
+  [[nodiscard]] double body_time() const { return static_cast<double>(body_count()) * time() - feed_.absence.value(); }
 
   /// The solver that the next window will use.
   [[nodiscard]] SolverKind solver_kind() const { return solver_->kind(); }
@@ -136,10 +156,13 @@ class Engine {
   void launch_arrivals();
   void drop_unused_species();
   void take_contact_solver();
+  void book(std::vector<SensorEvent>& events, const Sinks& sinks);
+  void advance_solver(double until, const Sinks& sinks);
 
   Arena arena_;
   Model model_;
   Bodies bodies_;
+  Feed feed_;
   OwnSolver solver_;
   bool hand_over_due_ = true;  ///< Something has been added or changed since hand_over().
 };

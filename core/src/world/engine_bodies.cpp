@@ -145,7 +145,7 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
                    .mass = plan.mass(ball),
                    .restitution = fill.restitution.value_or(settings().restitution),
                    .friction = fill.friction.value_or(settings().friction),
- .rolling_friction = fill.rolling_friction.value_or(settings().rolling_friction)};
+                   .rolling_friction = fill.rolling_friction.value_or(settings().rolling_friction)};
   };
   const bool alike = fill.radius.smallest == fill.radius.largest;
   const std::size_t first_species =

@@ -63,12 +63,14 @@ void Engine::remove(std::span<const BodyId> ids) {
     solver_->remove(model_, sorted);
   });
   bodies_.strike_off(sorted);
-  constexpr std::int64_t kSpareSpecies = 256;
-  if (std::ssize(model_.species) > 2 * body_count() + kSpareSpecies) drop_unused_species();
+  drop_unused_species();
 }
 
-/// Else a fountain of balls that all differ would grow, and slow down, for ever.
+/// If there are many. Else a fountain of balls that all differ would grow, and slow down, for ever.
 void Engine::drop_unused_species() {
+  constexpr std::int64_t kSpareSpecies = 256;
+  if (std::ssize(model_.species) <= 2 * body_count() + kSpareSpecies) return;
+  hand_over_due_ = true;
   std::vector<Species> kept;
   std::vector<std::uint8_t> kept_own;
   constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();

@@ -16,7 +16,9 @@ class Reporter {
     const auto wants_pairs = [this](const Observer* one) { return one->wants_events(engine_) && one->wants_pairs(); };
     return {sink_for<EventRecord, &Observer::wants_events, &Observer::record>(),
             sink_for<Waypoint, &Observer::wants_paths, &Observer::trace>(),
-            std::ranges::any_of(observers_, wants_pairs)};
+            std::ranges::any_of(observers_, wants_pairs), [this](std::span<const SensorEvent> events) {
+              for (Observer* observer : observers_) observer->sense(engine_, events);
+            }};
   }
   /// The time that the observers have taken.
   [[nodiscard]] double seconds() const { return seconds_; }
@@ -43,6 +45,11 @@ class Reporter {
 /// Takes the actions and then the samples that are due, and returns the time of the next of either.
 double take_due(Engine& engine, std::span<Action* const> actions, std::span<Observer* const> observers) {
   double next = kInfinity;
+  while (engine.next_action_time() <= engine.time()) {
+    for (Observer* observer : observers) observer->before_actions(engine);
+    engine.act();
+    for (Observer* observer : observers) observer->after_actions(engine);
+  }
   for (Action* action : actions) {
     while (action->next_time() <= engine.time()) {
       const double due = action->next_time();

@@ -30,6 +30,12 @@ class Observer {
   [[nodiscard]] virtual bool wants_paths(const Engine& /*engine*/) const { return false; }
   virtual void trace(const Engine& /*engine*/, std::span<const Waypoint> /*waypoints*/) {}
 
+  /// What the sensors have seen in a window, after its events and paths. The balls that they removed are gone.
+  virtual void sense(const Engine& /*engine*/, std::span<const SensorEvent> /*events*/) {}
+  /// Around each Engine::act().
+  virtual void before_actions(const Engine& /*engine*/) {}
+  virtual void after_actions(const Engine& /*engine*/) {}
+
   /// For what goes by real time. Windows fall differently on different machines.
   virtual void after_window(const Engine& /*engine*/) {}
 

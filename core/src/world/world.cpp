@@ -40,8 +40,10 @@ const Engine& Engine::of(const World& world) {
 
 World::World(const WorldSettings& settings) : state_(std::make_unique<WorldState>(WorldState{Engine(settings)})) {}
 World::World(const World& other)
-    : state_(std::make_unique<WorldState>(WorldState{
-          .engine = other.state_->engine, .records = other.state_->records, .collisions = other.state_->collisions})) {}
+    : state_(std::make_unique<WorldState>(WorldState{.engine = other.state_->engine,
+                                                     .records = other.state_->records,
+                                                     .collisions = other.state_->collisions,
+                                                     .sensor_events = other.state_->sensor_events})) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(const World& other) { return *this = World(other); }
 World& World::operator=(World&& other) noexcept = default;
@@ -54,9 +56,14 @@ BodyRange World::add(const Fill& fill) { return add_bodies(*state_, fill); }
 FixtureId World::add(const Wall& wall) { return state_->engine.add({&wall, 1}, Engine::Rebuild::when_needed); }
 FixtureId World::add(const Peg& peg) { return state_->engine.add({&peg, 1}, Engine::Rebuild::when_needed); }
 FixtureId World::add(const Ring& ring) { return state_->engine.add({&ring, 1}, Engine::Rebuild::when_needed); }
+SourceId World::add(const Source& source) { return state_->engine.add({&source, 1}); }
+SensorId World::add(const Sensor& sensor) { return state_->engine.add({&sensor, 1}); }
+void World::set_thermostat(const std::optional<Thermostat>& thermostat) { state_->engine.set_thermostat(thermostat); }
 
 void World::remove(BodyId id) { remove(std::span<const BodyId>(&id, 1)); }
 void World::remove(FixtureId id) { state_->engine.remove(id); }
+void World::remove(SourceId id) { state_->engine.remove(id); }
+void World::remove(SensorId id) { state_->engine.remove(id); }
 
 void World::remove(std::span<const BodyId> ids) {
   state_->engine.remove(ids);
@@ -124,6 +131,11 @@ void World::record_collisions(bool on) { state_->records = on; }
 std::span<const Collision> World::collisions() const {
   if (!state_->records) throw InputError("collisions are not recorded: call record_collisions() before advancing");
   return state_->collisions;
+}
+
+std::span<const SensorEvent> World::sensor_events() const {
+  std::erase_if(state_->sensor_events, [this](const SensorEvent& one) { return !one.removed && !contains(one.body); });
+  return state_->sensor_events;
 }
 
 std::span<const BodyId> World::ids() const { return view(state_->engine, state_->views.ids, &BodyState::id); }

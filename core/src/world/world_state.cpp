@@ -23,6 +23,8 @@ Collision collision_of(const Engine& engine, const EventRecord& event) {
     case EventKind::fixture:
       collision.fixture = engine.model().fixtures.feature_of(other).fixture;
       break;
+    case EventKind::drain:
+      break;
   }
   return collision;
 }
@@ -43,16 +45,32 @@ class CollisionList : public Observer {
   std::vector<Collision>& collisions_;
 };
 
+/// Likewise for WorldState::sensor_events.
+class SensorList : public Observer {
+ public:
+  explicit SensorList(std::vector<SensorEvent>& events) : events_(events) {}
+
+  void sense(const Engine& /*engine*/, std::span<const SensorEvent> events) override {
+    events_.insert(events_.end(), events.begin(), events.end());
+  }
+
+ private:
+  std::vector<SensorEvent>& events_;
+};
+
 }  // namespace
 
 void WorldState::advance_to(double until, std::vector<Observer*> observers) {
   validate_time("time", until, engine.time());
   collisions.clear();
+  sensor_events.clear();
+  if (engine.has_turnover()) views = {};
   views.positions.clear();
   views.velocities.clear();
   views.spins.clear();
   CollisionList list(collisions);
-  observers.insert(observers.end(), {records ? &list : nullptr, poll.get()});
+  SensorList sensor_list(sensor_events);
+  observers.insert(observers.end(), {&sensor_list, records ? &list : nullptr, poll.get()});
   std::erase(observers, nullptr);
   run_until(engine, until, observers);
 }

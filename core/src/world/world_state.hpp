@@ -23,6 +23,7 @@ class WorldState {
 
   bool records = false;
   std::vector<Collision> collisions;
+  std::vector<SensorEvent> sensor_events;
 
   /// A view is built when first asked for, and empty while out of date.
   struct Views {

@@ -10,6 +10,7 @@ namespace carom {
 
 /// Half, so that there is room for a copy of the start.
 std::int64_t memory_limit() { return static_cast<std::int64_t>(emscripten_get_heap_max() / 2); }
+std::int64_t memory_left() { return memory_limit() - static_cast<std::int64_t>(*emscripten_get_sbrk_ptr()); }
 
 ImportedTable read_table(const Import& import, const std::filesystem::path& /*folder*/,
                          const WorldSettings& /*world*/) {
