@@ -13,7 +13,6 @@ b2Vec2 to_box2d(Vec2 vector) { return {static_cast<float>(vector.x), static_cast
 class Box2d : public Peer {
  public:
   explicit Box2d(const Setup& setup) : world_(to_box2d(setup.gravity)) {
-    world_.SetAllowSleeping(false);
     b2FixtureDef fixture;
     fixture.friction = static_cast<float>(setup.friction);
     fixture.restitution = static_cast<float>(setup.restitution);
@@ -56,7 +55,7 @@ class Box2d : public Peer {
   std::vector<b2Body*> bodies_;
 };
 
-const bool kAdded = add_peer("box2d_2", make<Box2d>, 100'000, true);
+const bool kAdded = add_peer("box2d_2", make<Box2d>, 100'000, Scenes::pile);
 
 }  // namespace
 }  // namespace carom::bench

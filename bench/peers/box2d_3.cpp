@@ -13,7 +13,6 @@ b2Vec2 to_box2d(Vec2 vector) { return {static_cast<float>(vector.x), static_cast
 b2WorldId make_world(const Setup& setup) {
   b2WorldDef world = b2DefaultWorldDef();
   world.gravity = to_box2d(setup.gravity);
-  world.enableSleep = false;
   world.workerCount = setup.disks.size() > 1000 ? setup.threads : 1;  // Its threads slow a small world down.
   if (setup.restitution == 1) world.restitutionThreshold = 0;
   return b2CreateWorld(&world);
@@ -31,6 +30,14 @@ class Box2d3 : public Peer {
     for (std::size_t side = 0; side < 4; ++side) {
       const b2Segment segment{to_box2d(setup.corners()[side]), to_box2d(setup.corners()[(side + 1) % 4])};
       b2CreateSegmentShape(box, &shape, &segment);
+    }
+    if (setup.paddle) {
+      body.type = b2_kinematicBody;
+      body.position = to_box2d(setup.paddle->position);
+      body.linearVelocity = to_box2d(setup.paddle->velocity);
+      const b2Vec2 half = to_box2d(setup.paddle->half_size);
+      const b2Polygon blade = b2MakeBox(half.x, half.y);
+      b2CreatePolygonShape(b2CreateBody(world_, &body), &shape, &blade);
     }
     body.type = b2_dynamicBody;
     for (const Disk& disk : setup.disks) {
@@ -63,7 +70,7 @@ class Box2d3 : public Peer {
   std::vector<b2BodyId> bodies_;
 };
 
-const bool kAdded = add_peer("box2d_3", make<Box2d3>, 100'000, true);
+const bool kAdded = add_peer("box2d_3", make<Box2d3>, 100'000, Scenes::stirred);
 
 }  // namespace
 }  // namespace carom::bench

@@ -63,7 +63,7 @@ class Chipmunk : public Peer {
   Owned<cpSpace> space_{cpSpaceNew(), cpSpaceFree};  ///< Last, so that it is freed while its bodies still exist.
 };
 
-const bool kAdded = add_peer("chipmunk", make<Chipmunk>, 100'000, true);
+const bool kAdded = add_peer("chipmunk", make<Chipmunk>, 100'000, Scenes::pile);
 
 }  // namespace
 }  // namespace carom::bench

@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "base/stopwatch.hpp"
+#include "contact/state.hpp"
 #include "peers/peer.hpp"
 #include "scenes.hpp"
 
@@ -17,28 +18,36 @@ struct Trial {
   int warm_up_steps;  ///< first untimed,
   int steps;          ///< and then timed.
 
-  [[nodiscard]] Scene load_scene() const {
-    std::vector<std::string> overrides{with_count(balls)};
-    if (scene == "pile") overrides.push_back(fmt::format("world.size=[{}, 90]", 0.018 * balls));
+  [[nodiscard]] Scene load_scene(double overlap) const {
+    std::vector<std::string> overrides{with_count(balls), fmt::format("run.overlap={}", overlap)};
+    if (scene != "gas") overrides.push_back(fmt::format("world.size=[{}, 90]", 0.018 * balls));
     Scene loaded = load(scene, overrides, kThreads);
     loaded.engine.advance_to(head_start);
     return loaded;
   }
 };
 
-// The large pile starts settled, because the slowest peers would take minutes over its fall.
-constexpr std::array kTrials{
-    Trial{"gas", 2, 0, 0, 600'000},    Trial{"gas", 4, 0, 0, 600'000},    Trial{"gas", 16, 0, 0, 60'000},
-    Trial{"gas", 24, 0, 0, 60'000},    Trial{"gas", 32, 0, 0, 60'000},    Trial{"gas", 48, 0, 0, 60'000},
-    Trial{"gas", 100, 0, 0, 6000},     Trial{"gas", 1000, 0, 0, 600},     Trial{"gas", 100'000, 2, 5, 20},
-    Trial{"pile", 10'000, 0, 540, 60}, Trial{"pile", 100'000, 10, 10, 10}};
+// Each engine drops its own pile, and all of that is timed.
+constexpr std::array kTrials{Trial{"gas", 2, 0, 0, 600'000},
+                             Trial{"gas", 4, 0, 0, 600'000},
+                             Trial{"gas", 16, 0, 0, 60'000},
+                             Trial{"gas", 24, 0, 0, 60'000},
+                             Trial{"gas", 32, 0, 0, 60'000},
+                             Trial{"gas", 48, 0, 0, 60'000},
+                             Trial{"gas", 100, 0, 0, 6000},
+                             Trial{"gas", 1000, 0, 0, 600},
+                             Trial{"gas", 100'000, 2, 5, 20},
+                             Trial{"pile", 10'000, 0, 0, 600},
+                             Trial{"pile", 100'000, 0, 0, 600},
+                             Trial{"pile-stirred", 10'000, 0, 0, 600},
+                             Trial{"pile-stirred", 100'000, 0, 0, 600}};
 
 std::vector<Disk> disks_of(const Engine& engine) {
   std::vector<Disk> disks;
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
       const Species& species = engine.model().species[body.species];
-      disks.push_back({body.position, body.velocity, species.radius, species.mass});
+      if (is_ball(species)) disks.push_back({body.position, body.velocity, species.radius, species.mass});
     }
   });
   return disks;
@@ -92,28 +101,43 @@ class Carom : public Peer {
   std::int64_t step_;
 };
 
-void compare(benchmark::State& state, const Trial& trial, PeerMaker make) {
-  Scene scene = trial.load_scene();
+void compare(benchmark::State& state, const Trial& trial, PeerMaker make, double overlap) {
+  Scene scene = trial.load_scene(overlap);
   const Model& model = scene.engine.model();
-  const Setup setup{model.box.size.value(),    model.gravity, model.species[0].restitution,
-                    model.species[0].friction, kThreads,      disks_of(scene.engine)};
+  Setup setup{model.box.size.value(),    model.gravity, model.species[0].restitution,
+              model.species[0].friction, kThreads,      disks_of(scene.engine)};
+  const auto is_block = [&](const BodyState& body) { return !is_ball(model.species[body.species]); };
+  for (const BodyState& block : scene.engine.bodies_where(is_block)) {
+    setup.paddle = {block.position, block.velocity, model.species[block.species].half_size};
+  }
   const std::unique_ptr<Peer> peer = make != nullptr ? make(setup) : std::make_unique<Carom>(scene.engine);
   run_trial(state, trial, *peer, setup.disks);
 }
 
-const bool kAdded = add_peer("carom", nullptr, 100'000, true);
-
-}  // namespace
-
-bool add_peer(const char* name, PeerMaker make, int most_balls, bool has_friction) noexcept {
+void add_trials(const char* name, PeerMaker make, int most_balls, Scenes scenes, double overlap) {
   for (const Trial& trial : kTrials) {
-    if (trial.balls > most_balls || (trial.scene == "pile" && !has_friction)) continue;
+    const Scenes needed = trial.scene == "gas" ? Scenes::gas : trial.scene == "pile" ? Scenes::pile : Scenes::stirred;
+    if (trial.balls > most_balls || needed > scenes) continue;
+    if (needed == Scenes::gas && overlap != contact::kDefaultOverlap) continue;
     benchmark::RegisterBenchmark(fmt::format("peers/{}/{}/{}", trial.scene, trial.balls, name).c_str(), compare, trial,
-                                 make)
+                                 make, overlap)
         ->Iterations(1)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
   }
+}
+
+const bool kAdded = []() noexcept {
+  add_trials("carom", nullptr, 100'000, Scenes::stirred, contact::kDefaultOverlap);
+  // The overlap that Box2D 3 leaves.
+  add_trials("carom_soft", nullptr, 100'000, Scenes::stirred, 0.1);
+  return true;
+}();
+
+}  // namespace
+
+bool add_peer(const char* name, PeerMaker make, int most_balls, Scenes scenes) noexcept {
+  add_trials(name, make, most_balls, scenes, contact::kDefaultOverlap);
   return true;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <carom/vec2.hpp>
@@ -16,6 +18,13 @@ struct Disk {
   double mass;
 };
 
+/// A block that keeps its velocity.
+struct Paddle {
+  Vec2 position;
+  Vec2 velocity;
+  Vec2 half_size;
+};
+
 /// Disks of one material in a walled box.
 struct Setup {
   Vec2 size;
@@ -24,6 +33,7 @@ struct Setup {
   double friction;
   int threads;
   std::vector<Disk> disks;
+  std::optional<Paddle> paddle;
 
   /// Counter-clockwise.
   [[nodiscard]] std::array<Vec2, 4> corners() const { return {{{0, 0}, {size.x, 0}, size, {0, size.y}}}; }
@@ -31,7 +41,7 @@ struct Setup {
 
 inline constexpr double kTimeStep = 1.0 / 60;
 
-/// Sleeping is off in every peer, as Carom has none.
+/// Every engine may let bodies sleep, as its defaults have it.
 class Peer {
  public:
   Peer() = default;
@@ -46,8 +56,11 @@ class Peer {
 
 using PeerMaker = std::unique_ptr<Peer> (*)(const Setup&);
 
+/// Each takes in those before it.
+enum class Scenes : std::uint8_t { gas, pile, stirred };
+
 /// Adds an engine's benchmarks, on scenes of up to `most_balls`. Call it before main().
-bool add_peer(const char* name, PeerMaker make, int most_balls, bool has_friction) noexcept;
+bool add_peer(const char* name, PeerMaker make, int most_balls, Scenes scenes) noexcept;
 
 template <class Engine>
 std::unique_ptr<Peer> make(const Setup& setup) {

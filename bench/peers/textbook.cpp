@@ -51,7 +51,7 @@ class Textbook : public Peer {
   std::vector<std::uint8_t> touching_;
 };
 
-const bool kTextbookAdded = add_peer("textbook", make<Textbook>, 1000, false);
+const bool kTextbookAdded = add_peer("textbook", make<Textbook>, 1000, Scenes::gas);
 
 }  // namespace
 }  // namespace carom::bench

@@ -100,11 +100,10 @@ TEST(Displacement, CountsEveryLapInEitherSolver) {
       ball = [{ position = [0, 1], velocity = [-7, 3] }])",
                              {"run.solver=" + solver});
     Engine& engine = scene.engine;
-    Displacements displacements(engine, {});
+    Displacements displacements(DisplacementState{});
     EXPECT_EQ(displacements.mean_squares(engine), Vec2{});
     while (engine.time() < 10) {
       engine.advance_window(10, {[&](auto events) { displacements.record(events); }});
-      displacements.follow(engine);
     }
     EXPECT_LT(length(displacements.mean_squares(engine) - Vec2{4900, 900}), 1e-6) << solver;
   }

@@ -172,7 +172,7 @@ TEST(Judge, FindsOnePairInAStreamingCloud) {
 Verdict judge_steps(const std::vector<std::pair<double, Vec2>>& places) {
   Judge judge({.builds = {{.outline = {.radius = 0.5}}},
                .obstacles = {Obstacle::between({0, -5}, {0, 5}, 0, {Who::Kind::wall})},
-               .allowed_overlap = kContactOverlap},
+               .allowed_overlap = 0.25},
               0);
   judge.admit(0, 0, {-2, 0}, {});
   Tracer tracer(judge);

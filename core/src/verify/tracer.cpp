@@ -1,13 +1,6 @@
 #include "verify/tracer.hpp"
 
 namespace carom::verify {
-namespace {
-
-/// The contact solver applies a slow hit to the whole of its sub-step, which shifts a body at once by up to this many
-/// smallest widths. Both places are judged for overlap, and to get across a thin wall would take half a width.
-constexpr double kMostShift = 0.3;
-
-}  // namespace
 
 Tracer::Tracer(Judge& judge) : judge_(judge) { admit_new(); }
 
@@ -25,7 +18,7 @@ void Tracer::pass(std::int32_t id, double time, Vec2 position) {
   Trail& trail = trails_[id];
   if (time <= std::max(trail.time, judge_.leg_of(id).from)) {
     end_leg(id);
-    return judge_.reappear(id, position, kMostShift * width_);
+    return judge_.reappear(id, position, slack());
   }
   const auto velocities_to_here = [&] {
     const Leg& leg = judge_.leg_of(id);
