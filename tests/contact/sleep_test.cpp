@@ -66,6 +66,25 @@ TEST(Sleep, NeverStopsWhatCreepsRollsOrTopples) {
   }
 }
 
+TEST(Sleep, OfAPileOutlastsALightTouchButNotAHit) {
+  for (const double speed : {1e-3, 0.1}) {
+    // Blocks that stand shoulder to shoulder are all one island once a beam lies across them.
+    constexpr int kBlocks = 260;
+    World world({.size = {{kBlocks + 9, 9}}, .gravity = {0, -1}, .restitution = 0, .friction = 0.5});
+    for (int block = 0; block < kBlocks; ++block) world.add(Block{.position = {block + 0.5, 0.5}, .size = {0.9, 1}});
+    world.add(Block{.position = {kBlocks / 2, 1.5}, .size = {kBlocks, 1}, .mass = kBlocks});
+    world.advance(20);
+    ASSERT_EQ(sleepers_of(world), kBlocks + 1);
+    const double touching = kBlocks - 0.05 + 0.4;
+    const BodyId id =
+        world.add(Ball{.position = {touching + speed, 0.4}, .velocity = {-speed, 0}, .radius = 0.4, .friction = 0});
+    world.advance(2);
+    EXPECT_EQ(sleepers_of(world) > 0, speed < 0.01);
+    EXPECT_GT(world.body(id).position.x, touching - 0.01);
+    EXPECT_GT(world.body(id).velocity.x, -0.01 * speed);
+  }
+}
+
 TEST(Sleep, ChangesNoBitForAnyLooksOrRestarts) {
   std::int64_t sleepers = 0;
   for_each_seed(3, [&](stress::Dice& dice, const Units& units) {

@@ -193,10 +193,10 @@ inline double longest_phase(const Spring<double>& spring, double crowding) {
   return 1 / (std::sqrt(0.375 * (1 + spring.relaxing_share()) * crowding) + 0.375 * kDashpot * crowding);
 }
 
-/// The approach below which a pair that `pressing` draws together does not bounce: the bounce would be over before the
-/// contact could answer, or be lower than the knee is deep.
+/// The approach below which a pair that `pressing` draws together does not bounce: the bounce would last about as long
+/// as the contact takes to ring, or be lower than the knee is deep.
 inline double least_bounce(const Spring<double>& spring, double pressing) {
-  return std::min(2 * pressing / spring.frequency, std::sqrt(pressing / spring.per_knee));
+  return std::min(4 * pressing / spring.frequency, std::sqrt(pressing / spring.per_knee));
 }
 
 }  // namespace carom::contact_law

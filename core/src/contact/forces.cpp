@@ -89,6 +89,7 @@ void Slice::begin_substep() {
                        static_cast<float>((middle - lane_memory_time_) / plan_.length), force_unit()};
   const bool reads = reads_virial();
   events_ = {};
+  gathering_forces_ = true;
   mark(Stage::update);
   tiling_.upwards([&](Node node) {
     if (tiling_.is_tile(node)) begin_substep(node);
@@ -100,6 +101,8 @@ void Slice::begin_substep() {
       const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
       update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
     }
+    patch.fixed_virial = {};
+    if (tiling_.is_tile(node) && !has_rolling_) update_fixed_forces(node);
     if (reads) patch.virial = virial_of(node);
   });
   mark(Stage::impacts);
@@ -108,7 +111,7 @@ void Slice::begin_substep() {
   virial_rate_ = {};
   const auto patches = std::span(patches_).subspan(kRoot);
   for (const Patch& patch : patches) {
-    virial_rate_ += patch.virial;
+    virial_rate_ += patch.virial + patch.fixed_virial;
     // The batches have left these as they were.
     for (const LinkId lane : patch.unsettled) {
       if (is_lasting(lane)) promote(lane, read_lane(lane));
@@ -116,8 +119,8 @@ void Slice::begin_substep() {
   }
   lane_memory_time_ = middle;
 
-  gathering_forces_ = true;
   for (ScalarContact& contact : contacts_) {
+    if (contact.round == round_) continue;
     contact.impulse = contact.impulse_until(now_);
     contact.impulse_time = now_;
     contact.force = {};
@@ -147,6 +150,22 @@ void Slice::begin_substep() {
     for (const std::uint32_t place : patch.unusual) {
       if (strikes && bodies_[place].struck) pass_on_hit(place, kNoPlace);
     }
+  }
+}
+
+// Most scalar contacts are of a body that lies plainly on fixed geometry. These concern no other tile, and so tiles
+// find them at once. The rest are left to update_force().
+[[gnu::flatten]] void Slice::update_fixed_forces(Node tile) {
+  Patch& patch = patches_[tile];
+  for (LinkId index = patch.contacts.begin; index < patch.contacts.end; ++index) {
+    ScalarContact& contact = contacts_[index];
+    if (!contact.lasting || is_body(contact.other)) continue;
+    const Motion motion = relative_motion(contact.first, kNoPlace);
+    const Midpoint middle = choose_step(contact, motion);
+    if (middle.step != substep_end_ - now_ || successor_of(kScalar + index, middle.step / 2)) continue;
+    find_force(contact, motion, middle, false);
+    for (int part = 0; part < 3; ++part) solver_bodies_[contact.first].force[part] += contact.force[part];
+    patch.fixed_virial += virial_of(contact, {contact.force[0], contact.force[1]}, contact.normal);
   }
 }
 
@@ -206,13 +225,14 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
 }
 
 // `is_new` says that the contact has just begun, or been handed on, and so cannot have parted.
-void Slice::update_force(LinkId link, bool is_new) {
+[[gnu::noinline]] void Slice::update_force(LinkId link, bool is_new) {
   std::optional<ScalarContact> from_lane;
   ScalarContact& contact = is_lane(link) ? from_lane.emplace(read_lane(link)) : contact_of(link);
   if (is_new && is_lane(link)) contact.memory_time = now_;
   const std::array<double, 4> old = contact.force;
   const Motion motion = relative_motion(contact.first, contact.second);
   Midpoint middle = choose_step(contact, motion);
+  if (contact.is_with_sleeper()) wakes_sleeper(contact, middle.compression + contact.dent, 0);
   while (const auto next = is_between_balls(contact) ? std::nullopt : successor_of(link, middle.step / 2)) {
     ScalarContact& heir = contact_of(*next);
     if (heir.is_with_sleeper()) {
@@ -307,13 +327,14 @@ void Slice::disturb(std::uint32_t place) {
 bool Slice::holds_its_force(LinkId lane) const {
   if (lane_extras_[lane].round == round_) return true;
   const LaneGlance glance = glance_at(lane);
-  const double change = std::abs(glance.approach) * (substep_end_ - now_) * glance.frequency * glance.frequency;
+  const double change =
+      std::abs(glance.approach) * (substep_end_ - now_) * glance.spring.frequency * glance.spring.frequency;
   return 2 * change < glance.borne && glance.borne < 0.75 * contact_law::kKneeLoad * plan_.weight;
 }
 
 // After a hit or a great change of force, the forces that a body's contacts hold are out of date, and so may be what
 // was predicted of it.
-void Slice::settle(std::uint32_t place) {
+[[gnu::flatten]] void Slice::settle(std::uint32_t place) {
   for (const Edge& edge : edges_.of(place)) {
     if (!is_lasting(edge.link)) continue;
     if (is_lane(edge.link) ? !holds_its_force(edge.link) : contact_of(edge.link).round != round_)

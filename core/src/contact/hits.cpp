@@ -28,7 +28,7 @@ struct Slice::Chain {
   double since_hit = kInfinity;  ///< Of either body, in this slice or before.
 };
 
-double Slice::meeting_delay(const Barrier& barrier, const Motion& motion, double width) const {
+[[gnu::noinline]] double Slice::meeting_delay(const Barrier& barrier, const Motion& motion, double width) const {
   const double slack = kClosedGap * width + rounding_at(motion.displacement, barrier.radius) +
                        kRounding * taxicab_length(motion.velocity) * now_;
   return barrier.closing_time({.position = motion.displacement,
@@ -39,7 +39,8 @@ double Slice::meeting_delay(const Barrier& barrier, const Motion& motion, double
                               substep_end_ - now_);
 }
 
-void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay) {
+[[gnu::noinline]] void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other,
+                                               double delay) {
   const double time = now_ + delay;
   const Party id = bodies_[first].id;
   events_.push({.time = time,
@@ -114,7 +115,7 @@ double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2
 }
 
 // A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
-void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
+[[gnu::flatten]] void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
   disturb(place);
   for (const Edge edge : edges_.of(place)) {
     if (!is_lasting(edge.link)) {
@@ -124,9 +125,8 @@ void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
     if (edge.link == from) continue;
     if (is_lane(edge.link)) {
       const LaneGlance glance = glance_at(edge.link);
-      const bool is_gentle = glance.approach * glance.frequency < 1.9 * glance.borne &&
-                             5 * glance.borne < contact_law::kKneeLoad * plan_.weight;
-      if (glance.approach <= 0 || is_gentle) continue;
+      const double surely_gentle = 0.95 * contact_law::least_bounce(glance.spring, glance.borne);
+      if (glance.approach <= surely_gentle) continue;
     }
     const auto look_at = [&](const ScalarContact& contact) {
       const Motion motion = relative_motion(contact.first, contact.second);
@@ -180,14 +180,13 @@ void Slice::meet(const Event& event) {
     if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return;
     if (now_ + delay > now_) return schedule_meeting(link, contact.first, contact.second, contact.other, delay);
   }
-  if (contact.is_with_sleeper()) {
-    to_wake_.push_back(contact.other);
-    ending_ = true;
-    return;
-  }
 
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
   const double approach = dot(motion.velocity, normal);
+  if (contact.is_with_sleeper()) {
+    if (!wakes_sleeper(contact, -gap, approach) && !contact.lasting) begin_contact(link, -gap);
+    return;
+  }
   Vec2 inverse_mass = solver_bodies_[contact.first].inverse_mass;
   if (contact.second != kNoPlace) inverse_mass += solver_bodies_[contact.second].inverse_mass;
   const double give = dot(scaled(inverse_mass, normal), normal);

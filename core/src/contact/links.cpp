@@ -266,7 +266,8 @@ Slice::LaneGlance Slice::glance_at(LinkId id) const {
   const Vec2 apart = Vec2{batch.apart_x[lane], batch.apart_y[lane]} * plan_.width - motion.displacement;
   return {dot(motion.velocity, apart) / (solver_bodies_[first].radius + solver_bodies_[second].radius),
           batch.force[lane][3] / batch.mass[lane] * acceleration_unit_,
-          std::max(probes_[first].frequency, probes_[second].frequency) * per_length_};
+          {std::max(probes_[first].frequency, probes_[second].frequency) * per_length_,
+           std::max(probes_[first].per_knee, probes_[second].per_knee) * per_width_}};
 }
 
 LinkId Slice::promote(LinkId lane, const ScalarContact& contact) {

@@ -213,12 +213,13 @@ void Slice::lay_out_links() {
   for (Patch& patch : std::span(patches_).subspan(kRoot)) {
     const std::size_t first = contacts_.size();
     for (const Pair& pair : patch.pairs) add_contacts(pair);
+    patch.contacts = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(contacts_.size())};
     for (ScalarContact& contact : std::span(contacts_).subspan(first)) resume(contact, patch);
   }
 }
 
 // Links with no colour free share a last one. Their forces are added a lane at a time, so that is only slower.
-void Slice::fill_batches(Node node) {
+[[gnu::flatten]] void Slice::fill_batches(Node node) {
   const InStage stage(Stage::pair_set);
   Patch& patch = patches_[node];
   patch.step_counts = {};

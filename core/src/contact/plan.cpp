@@ -8,8 +8,10 @@ constexpr double kThinnestSkin = 0.03;
 constexpr double kThickestSkin = 0.2;
 /// The share of its travel that a body is expected to stray by.
 constexpr double kSkinPerTravel = 0.25;
-/// Beside bodies that lie on something, a slice lasts at most this many fall times, so that a fall fits the skin.
-constexpr double kLongestSupportedSlice = 0.25;
+/// In fall times. Beside bodies that lie on something, a slice lasts at most the first, and a skin has room for a fall
+/// of the second. Bodies that fall for longer are listed again, and that keeps the slices short while many do.
+constexpr double kLongestSupportedSlice = 0.75;
+constexpr double kFallInSkin = 0.25;
 /// Each lap round a periodic box is reported, so a slice has only so many.
 constexpr double kMostLaps = 64;
 /// With no gravity, contacts are scaled as if typical speeds came from a fall of this many half widths.
@@ -59,8 +61,10 @@ Sweep Plan::sweep(const Model& model, const Species& species, Vec2 position, Vec
   const Vec2 drift = velocity - frame_velocity_at(time);
   const double speed = taxicab_length(drift);
   const double duration = std::min(length - time, std::min(reach * size, longest_travel) / speed);
-  const double fall = taxicab_length(scaled(model.gravity, species.mobility) - frame_acceleration) * duration / 2;
-  const double skin = std::min(kThinnestSkin * size + (kSkinPerTravel * speed + fall) * duration, kThickestSkin * size);
+  const double falling = std::min(duration, longest_fall);
+  const double fall =
+      taxicab_length(scaled(model.gravity, species.mobility) - frame_acceleration) * falling * falling / 2;
+  const double skin = std::min(kThinnestSkin * size + kSkinPerTravel * speed * duration + fall, kThickestSkin * size);
   const double expiry = duration == length - time ? length : std::max(time + duration, std::nextafter(time, length));
   const double blur = rounding_at(position, (speed + taxicab_length(frame_velocity_at(expiry))) * expiry);
   return {.start = position - frame_at(time) - drift * time,
@@ -97,7 +101,10 @@ Plan plan_slice(const Model& model, const Settings& settings, const Progress& pr
     }
     if (plan.length == 0) plan.length = std::min(plan.fall_time() / 16, plan.width / speed / 4);
   }
-  if (progress.has_contacts) plan.length = std::min(plan.length, kLongestSupportedSlice * plan.fall_time());
+  if (progress.has_contacts) {
+    plan.length = std::min(plan.length, kLongestSupportedSlice * plan.fall_time());
+    plan.longest_fall = kFallInSkin * plan.fall_time();
+  }
   // Drag bends every path away from its sweep.
   if (model.settings.drag > 0) plan.length = std::min(plan.length, 1 / model.settings.drag);
 

@@ -26,10 +26,11 @@ struct Plan {
   static constexpr double kFirstReach = 2;
 
   Settings settings;
-  double width = 0;   ///< Of a typical body,
-  double mass = 0;    ///< and its mass.
-  double weight = 0;  ///< See Progress::weight.
-  double length = 0;  ///< Of the slice, at most.
+  double width = 0;                 ///< Of a typical body,
+  double mass = 0;                  ///< and its mass.
+  double weight = 0;                ///< See Progress::weight.
+  double length = 0;                ///< Of the slice, at most.
+  double longest_fall = kInfinity;  ///< The time of a fall that a skin has room for.
   /// The frame goes with the crowd, so that a common drift or fall costs nothing.
   Vec2 frame_velocity;
   Vec2 frame_acceleration;

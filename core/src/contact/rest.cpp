@@ -11,9 +11,8 @@ namespace {
 /// width. Below the second it is the rounding of floats, and no longer falls.
 constexpr float kCalm = 0x1p-32F;
 constexpr float kFloatNoise = 0x1p-40F;
-/// Both are for an island of this many bodies or more. Those of a smaller one fall as the square of its size, as its
-/// noise does, so that the slightest lean can show in a stack of a few.
-constexpr float kLargeIsland = 256;
+/// Both are for a large island. Those of a smaller one fall as the square of its size, as its noise does, so that the
+/// slightest lean can show in a stack of a few.
 /// A body on its own may be rolling, at any speed, and only doubles are rounded for it.
 constexpr float kDoubleNoise = 0x1p-80F;
 /// Motion is dying away once it has fallen to this share of the last, at this many looks in a row.
@@ -49,7 +48,7 @@ struct IslandRest {
     ++size;
   }
   [[nodiscard]] bool is_below(float limit) const {
-    const float share = std::min(static_cast<float>(size) / kLargeIsland, 1.0F);
+    const float share = std::min(static_cast<float>(size) / float{kLargeIsland}, 1.0F);
     return unrest.peak <= (size > 1 ? limit * share * share : kDoubleNoise);
   }
   [[nodiscard]] int next_calm_looks() const {
@@ -61,10 +60,24 @@ struct IslandRest {
 
 }  // namespace
 
+// A ball that rolls about in a hollow of a pile would wake all of it for ever. So a sleeper that is held fast stands
+// a touch as a fixture would, if that is lighter than one weight and than what holds it. Returns whether it woke.
+bool Slice::wakes_sleeper(const ScalarContact& contact, double overlap, double approach) {
+  const double frequency = contact.spring.frequency;
+  const double most = std::min(context_->state.sleepers.hold_on(contact.other), plan_.weight / (frequency * frequency));
+  if (can_move(contact.first) && std::max(overlap, 0.0) + std::max(approach, 0.0) / frequency < most) return false;
+  to_wake_.push_back(contact.other);
+  ending_ = true;
+  return true;
+}
+
 // The state's bodies are in the order of the slice's.
 void Slice::look_for_rest() {
   State& state = context_->state;
   std::vector<Body>& bodies = state.bodies;
+  for (const ScalarContact& contact : contacts_) {
+    if (contact.lasting && contact.is_with_sleeper()) bodies[contact.first].unrest = {};
+  }
   DisjointSets sets(bodies.size());
   for (std::uint32_t place = 0; place < bodies.size(); ++place) {
     for (const Edge edge : edges_.of(place)) {

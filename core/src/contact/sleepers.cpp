@@ -13,6 +13,16 @@ void Sleepers::add(const Model& model, std::vector<Island> islands) {
       addresses_[body.id] = {key, place++};
       states.push_back(body.state());
     }
+    if (island.bodies.size() >= kLargeIsland) {
+      for (const KeyedContact& one : island.contacts) {
+        for (const Party party : {one.key.low, one.key.high}) {
+          if (!is_body(party)) continue;
+          auto& [first, second] = addresses_.at(party).compressions;
+          second = std::max(second, std::min(first, one.contact.compression));
+          first = std::max(first, one.contact.compression);
+        }
+      }
+    }
     islands_[key] = std::move(island);
   }
   forest_.add(model, BodyTree(model, std::move(states)));

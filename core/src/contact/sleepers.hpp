@@ -9,6 +9,9 @@
 
 namespace carom::contact {
 
+/// An island of this many bodies is a pile, which the lightest touch need not wake.
+inline constexpr std::size_t kLargeIsland = 256;
+
 class Sleepers {
  public:
   void add(const Model& model, std::vector<Island> islands);
@@ -17,6 +20,8 @@ class Sleepers {
 
   /// Null unless the body is asleep.
   [[nodiscard]] const Body* find(Party id) const;
+  /// How firmly a pile holds a sleeper: the second greatest compression of its contacts. 0 outside a pile.
+  [[nodiscard]] double hold_on(Party id) const { return addresses_.at(id).compressions[1]; }
   /// In order of id, the bodies whose bounds touch a box in any periodic image.
   void find_near(const Model& model, const Bounds& box, std::vector<const Body*>& found) const;
 
@@ -32,6 +37,7 @@ class Sleepers {
   struct Address {
     Party island;
     std::uint32_t place;
+    std::array<double, 2> compressions{};  ///< The two greatest.
   };
   struct Totals {
     std::map<Party, Vec2> forces;

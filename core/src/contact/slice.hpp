@@ -111,7 +111,7 @@ class Slice {
   struct LaneGlance {
     double approach;
     double borne;  ///< Force over reduced mass.
-    double frequency;
+    contact_law::Spring<double> spring;
   };
 
   struct Event {
@@ -158,6 +158,7 @@ class Slice {
     ColourCounts colour_counts{};
     std::vector<Pair> pairs;
     Run batches{};
+    Run contacts{};  ///< The scalar ones that it began the slice with.
     StepCounts step_counts{};
     std::vector<std::uint32_t> unsettled;  ///< Lanes.
     std::vector<std::uint32_t> straying;   ///< Bodies that may leave their sweeps in this sub-step.
@@ -165,7 +166,8 @@ class Slice {
     double deepest = 0;                    ///< Compression, in knees.
     double stored_energy = 0;
     double kinetic_energy = 0;
-    Virial virial;  ///< Of its lanes' forces, as last read.
+    Virial virial;        ///< Of its lanes' forces, as last read.
+    Virial fixed_virial;  ///< Of update_fixed_forces().
   };
 
   struct Scratch {
@@ -224,6 +226,7 @@ class Slice {
   // forces.cpp: lasting contacts.
   void begin_substep();
   void begin_substep(Node tile);
+  void update_fixed_forces(Node tile);
   void update_force(LinkId link, bool is_new = false);
   struct Midpoint {
     double step;
@@ -299,6 +302,7 @@ class Slice {
 
   // rest.cpp: falling asleep.
   void look_for_rest();
+  bool wakes_sleeper(const ScalarContact& contact, double overlap, double approach);
   template <class Visit>
   void for_each_lasting(const Visit& visit) const {
     for (LinkId lane = 0; lane < batches_.size() * kLanes; ++lane) {
@@ -324,7 +328,7 @@ class Slice {
     return {inverse.x > 0 ? gravity_.x + body.force[0] * inverse.x : 0,
             inverse.y > 0 ? gravity_.y + body.force[1] * inverse.y : 0};
   }
-  [[nodiscard]] Motion motion_at(const SolverBody& body, double time) const {
+  [[nodiscard, gnu::always_inline]] Motion motion_at(const SolverBody& body, double time) const {
     const double age = time - body.time;
     const Vec2 acceleration = acceleration_of(body);
     const Vec2 velocity = body.velocity + acceleration * age;
@@ -333,7 +337,7 @@ class Slice {
             body.rim_speed + turning * age, taxicab_length(velocity)};
   }
   /// Of the first body as seen from the second, now.
-  [[nodiscard]] Motion relative_motion(std::uint32_t first, std::uint32_t second) const {
+  [[nodiscard, gnu::always_inline]] Motion relative_motion(std::uint32_t first, std::uint32_t second) const {
     const Motion a = motion_at(solver_bodies_[first], now_);
     if (second == kNoPlace) return a;
     const Motion b = motion_at(solver_bodies_[second], now_);

@@ -115,7 +115,7 @@ void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
   if (can_move(place)) patch.kinetic_energy += species(place).mass * speed_squared / 2;
 }
 
-void Slice::store_node(Node node) {
+[[gnu::flatten]] void Slice::store_node(Node node) {
   Patch& patch = patches_[node];
   patch.stored_energy = patch.kinetic_energy = 0;
   if (tiling_.is_tile(node)) {
@@ -184,7 +184,8 @@ void Slice::finish(Context& context, double time) {
   progress.stored_energy = 0;
   progress.is_supported = false;
   for (const ScalarContact& contact : contacts_) {
-    if (!contact.lasting) continue;
+    // A touch on a sleeper begins anew in each slice, and so a steady one soon wakes it.
+    if (!contact.lasting || contact.is_with_sleeper()) continue;
     const KeyedContact kept = cached(contact, progress.stored_energy);
     const Node tile = state.bodies[contact.first].tile;
     const bool paired = contact.second != kNoPlace;

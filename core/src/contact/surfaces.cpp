@@ -35,7 +35,7 @@ bool Slice::is_behind(const ScalarContact& contact, const ScalarContact& support
   return gap > -kInfinity && contact.barrier.gap_along(own.displacement, normal) - std::max(rise, 0.0) >= gap - allowed;
 }
 
-bool Slice::is_shadowed(LinkId link) const {
+[[gnu::noinline]] bool Slice::is_shadowed(LinkId link) const {
   const ScalarContact& contact = contact_of(link);
   const auto is_with_ball = [&](const ScalarContact& one, std::uint32_t place) {
     return one.first == place ? one.other_is_ball : solver_bodies_[one.first].radius > 0;
