@@ -45,7 +45,7 @@ void Slice::follow(std::uint32_t place, double time) {
 }
 
 void Slice::follow_watched(Context& context, double time) {
-  context_ = &context;
+  context_.emplace(Context(context));
   for (const std::uint32_t place : watched_) follow(place, time);
 }
 

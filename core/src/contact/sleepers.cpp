@@ -16,8 +16,9 @@ void Sleepers::add(const Model& model, std::vector<Island> islands) {
     if (island.bodies.size() >= kLargeIsland) {
       for (const KeyedContact& one : island.contacts) {
         for (const Party party : {one.key.low, one.key.high}) {
-          if (!is_body(party)) continue;
-          auto& [first, second] = addresses_.at(party).compressions;
+          const auto address = addresses_.find(party);
+          if (address == addresses_.end()) continue;
+          auto& [first, second] = address->second.compressions;
           second = std::max(second, std::min(first, one.contact.compression));
           first = std::max(first, one.contact.compression);
         }

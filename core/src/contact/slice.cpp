@@ -42,7 +42,7 @@ void State::wake(const Model& model, Party id) {
 }
 
 void Slice::begin(Context& context) {
-  context_ = &context;
+  context_.emplace(Context(context));
   const State& state = context.state;
   const InStage stage(Stage::tiling, "listing");
   plan_ = plan_slice(model(), state.settings, state.progress, state.bodies, !state.sleepers.empty());
@@ -214,7 +214,7 @@ void Slice::take(const Event& event) {
 }
 
 Slice::Outcome Slice::advance(Context& context, double until) {
-  context_ = &context;
+  context_.emplace(Context(context));
   const InStage stage(Stage::impacts, "slice");
   // Once the odd bodies have cost as much as a new list would, it is likely to serve them better.
   const double budget = 64 + static_cast<double>(bodies_.size()) / 4;

@@ -348,7 +348,7 @@ class Slice {
   [[nodiscard]] double speed_unit() const { return plan_.width * per_length_; }
   [[nodiscard]] double force_unit() const { return plan_.mass * acceleration_unit_; }
 
-  Context* context_ = nullptr;  ///< During a call that is given one.
+  std::optional<Context> context_;  ///< Good during a call that is given one.
   Plan plan_;
   Vec2 gravity_;
   bool has_rolling_ = false;

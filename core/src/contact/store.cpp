@@ -43,7 +43,7 @@ void Slice::trace(std::uint32_t place, double time) {
 }
 
 void Slice::trace_all(Context& context, double time) {
-  context_ = &context;
+  context_.emplace(Context(context));
   for (std::uint32_t place = 0; place < bodies_.size() && context.report.wants_paths; ++place) trace(place, time);
 }
 
@@ -171,7 +171,7 @@ double Slice::next_length() const {
 }
 
 void Slice::finish(Context& context, double time) {
-  context_ = &context;
+  context_.emplace(Context(context));
   const InStage stage(Stage::pair_set, "storing");
   State& state = context.state;
   Progress& progress = state.progress;
