@@ -53,10 +53,10 @@ TEST(Passive, EveryLossyHeapComesToRest) {
 TEST(Passive, AtAnyDepth) {
   for (const int depth : {2, 30, 1000}) {
     stress::Dice dice(1, depth);
-    World world({.size = {{2, depth + 1.0}}, .gravity = {0, -1}, .restitution = 0.2});
+    World world({.size = {{2, depth + 1.0}}, .gravity = {0, -1}, .restitution = 0.2, .threads = 1});
     for (int ball = 0; ball < depth; ++ball) world.add(Ball{.position = {1, ball + 0.5}});
     // Only the sinking is in play, and not the whole height.
-    expect_passive(world, dice, 100, 100, depth * depth * 0.02 + 1);
+    expect_passive(world, dice, 120, 60, depth * depth * 0.02 + 1);
     EXPECT_LT(summarize(world).temperature, 1e-5) << depth;
     EXPECT_LT(summarize(world).max_overlap, 0.02) << depth;
   }

@@ -32,7 +32,8 @@ TEST(Granular, TheFloorCarriesThePile) {
 }
 
 TEST(Granular, RoughSidesTakeAShareOfATallPile) {
-  Engine engine = finished(example("pile", {"fill.0.count=300", "world.size=[6, 100]"}));
+  // The fall is short. After one of 60 diameters, the sides hold the rebound down instead, in LAMMPS too.
+  Engine engine = finished(example("pile", {"fill.0.count=300", "world.size=[6, 40]"}));
   const auto [left, right, floor, ceiling] = side_forces(engine);
   EXPECT_NEAR((left + right + floor).y / (-300 * 9.81), 1, 1e-3);
   EXPECT_LT(floor.y / (-300 * 9.81), 0.9);
@@ -69,12 +70,12 @@ TEST(Granular, TheForceOnASilosFloorLevelsOffAsInLammps) {
 
 TEST(Granular, HalvingTheTimeStepMovesNoMean) {
   // Both are shorter than the solver's own steps.
-  const std::vector<double> coarse = floor_forces(200, 6, {"run.time_step=0.002"});
-  const std::vector<double> fine = floor_forces(200, 6, {"run.time_step=0.001"});
+  const std::vector<double> coarse = floor_forces(200, 12, {"run.time_step=0.002"});
+  const std::vector<double> fine = floor_forces(200, 12, {"run.time_step=0.001"});
   double squares = 0;
   for (const double force : coarse) squares += (force - mean_of(coarse)) * (force - mean_of(coarse));
   EXPECT_NE(coarse, fine);
-  EXPECT_NEAR(mean_of(fine), mean_of(coarse), std::sqrt(squares / 5));
+  EXPECT_NEAR(mean_of(fine), mean_of(coarse), std::sqrt(squares / 11));
 }
 
 TEST(Granular, ADiskRollsDownASlopeAtTwoThirdsOfGSinAOrElseSlides) {

@@ -153,7 +153,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
   const bool is_below_knee = !any_positive(knees * lasting - 1);
   Lanes step_squared = Lanes::Constant(step.length * step.length);
-  if (!is_below_knee) step_squared *= contact_law::hardening(knees).stiffening;
+  if (!is_below_knee) step_squared *= contact_law::stiffening(spring, contact_law::hardening(knees));
   const Lanes settled = lasting * is_positive(lanes(batch.longest_step, first).square() - step_squared);
   const Lanes too_stiff = lasting - settled;
 

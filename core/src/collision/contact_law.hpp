@@ -124,9 +124,10 @@ Force<Real> respond(const Spring<Real>& spring, const Real& rate, const Real& re
   using Math = Arithmetic<Real>;
   const Real phase = rate * elapsed;
   const Real decay = relaxation * elapsed;
-  // A contact cannot pull.
-  memory.relaxing = Math::larger(memory.relaxing - memory.relaxing * decay + phase * approach * spring.relaxing_share(),
-                                 elastic * -1.0F);
+  // A contact cannot pull, and no one squeeze leaves more in q than the upper limit.
+  const Real share = spring.relaxing_share();
+  const Real relaxing = memory.relaxing - memory.relaxing * decay + phase * approach * share;
+  memory.relaxing = Math::larger(Math::smaller(relaxing, elastic * share * 2.0F), elastic * -1.0F);
   const Real normal = Math::larger(elastic + memory.relaxing + approach * spring.dashpot, 0.0F);
   // Coulomb's limit.
   const Real most = spring.friction * normal;
@@ -162,10 +163,17 @@ inline Force<double> force_at(const Spring<double>& spring, double compression, 
   return force_at(spring, compression * spring.per_knee <= 1, compression, approach, slip, elapsed, memory);
 }
 
-/// (r / w)^2.
+/// How many times stiffer than below the knee a step must take the contact to be. That is more than (r / w)^2, because
+/// the force r q also rises with r.
+template <class Real>
+Real stiffening(const Spring<Real>& spring, const Hardening<Real>& past) {
+  const Real gentle = past.stiffening - past.stop - 1.0F;
+  return gentle * (spring.relaxing_share() + 1.0F) * (1 / (1 + kRelaxingShare)) + past.stop * 2.0F + 1.0F;
+}
+
 inline double stiffening(const Spring<double>& spring, double compression) {
   const double knees = compression * spring.per_knee;
-  return knees <= 1 ? 1 : hardening(knees).stiffening;
+  return knees <= 1 ? 1 : stiffening(spring, hardening(knees));
 }
 
 /// Per reduced mass, once the contact has relaxed.

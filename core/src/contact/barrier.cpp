@@ -58,7 +58,9 @@ Contact Barrier::cornered_at(Vec2 displacement) const {
   try_axis({1, 0});
   const bool slanted = half_segment.x != 0 && half_segment.y != 0;
   if (slanted) try_axis(perpendicular(half_segment) / length(half_segment));
-  if (best.gap <= -radius) return best;
+  // So it is if they touch, where the way to the nearest point would be rounding.
+  if (best.gap + radius <= 4 * rounding_at(offset, taxicab_length(half_box) + taxicab_length(half_segment)))
+    return best;
 
   // Else the nearest point is on a box at an end of the segment, or on the segment from a corner of the box.
   Vec2 nearest = beyond_box(offset, half_box + absolute(half_segment));

@@ -14,6 +14,8 @@ constexpr double kChainTravel = 1.0 / 16;
 /// A pair that is hit again, with less than this share of the energy of the chain's greatest hit, has done bouncing.
 /// Its square root is about the error in velocities; a smaller share costs more hits.
 constexpr double kSpentShare = 0x1p-18;
+/// A meeting at this share of the slowest hit is a fall through a gap that rounding left.
+constexpr double kNoApproach = 0x1p-14;
 /// In radians. A ball that meets a ring at a smaller angle slides along it.
 constexpr double kLeastSkim = 0x1p-9;
 /// Lossy chains end by themselves, but for that of a ball which is heavier than this by far.
@@ -208,10 +210,12 @@ void Slice::meet(const Event& event) {
   }
   const bool spent = ((contact.lasting || contact.was_hit) && energy < kSpentShare * chain.energy) ||
                      chain.length > (law_of(contact).restitution < 1 ? kLongestLossyChain : kTightHitsAllowed);
-  const bool bounces = !spent && approach > least_hit(contact, motion, normal);
+  const double least = least_hit(contact, motion, normal);
+  const bool bounces = !spent && approach > least;
   if (!bounces && contact.lasting) return;
   // Parties that only lie against each other have not collided, nor have those that a hit has just left so.
-  if (approach <= least_approach(motion.speeds) || (!bounces && contact.was_hit && chain.since_hit == 0)) {
+  if (approach <= least_approach(motion.speeds) + kNoApproach * least ||
+      (!bounces && contact.was_hit && chain.since_hit == 0)) {
     return begin_contact(link, -gap);
   }
 

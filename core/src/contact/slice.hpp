@@ -355,6 +355,7 @@ class Slice {
   bool has_drag_ = false;
   double per_length_ = 0;  ///< Of the slice.
   double per_width_ = 0;
+  double chord_error_ = 0;  ///< That a reported path may have.
   double acceleration_unit_ = 0;
   Tiling tiling_;
   PerThread<Scratch> scratches_;

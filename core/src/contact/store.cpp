@@ -5,7 +5,7 @@
 namespace carom::contact {
 namespace {
 
-/// A path is reported so finely that its chords are within this share of a width.
+/// A path is reported so finely that its chords are within this share of the smallest width.
 constexpr double kChordError = 0x1p-10;
 /// Islands are looked at for rest once in this many fall times, which is most of the period at which a pile rings.
 constexpr double kFallsBetweenLooks = 2;
@@ -28,17 +28,22 @@ Party image_of(const Fixtures& fixtures, Party party, Vec2 shift) {
 }  // namespace
 
 void Slice::trace(std::uint32_t place, double time) {
-  traced_.resize(bodies_.size(), -kInfinity);
+  if (traced_.empty()) {
+    traced_.resize(bodies_.size(), -kInfinity);
+    chord_error_ = kChordError * width_of(std::ranges::min(model().species, {}, width_of));
+  }
+  const Clock& clock = context_->state.progress.clock;
   const SolverBody& body = solver_bodies_[place];
   if (!(time > traced_[place]) || is_drained(place)) return;
   const double from = std::max(std::exchange(traced_[place], time), body.time);
+  // What happens within one rounding of the clock goes into the next chord.
+  if (clock.after(from) == clock.after(time)) return;
   const double sag = length(acceleration_of(body)) * (time - from) * (time - from) / 8;
-  const auto chords = static_cast<std::int64_t>(std::sqrt(sag / (kChordError * width_of(species(place))))) + 1;
+  const auto chords = static_cast<std::int64_t>(std::sqrt(sag / chord_error_)) + 1;
   for (std::int64_t chord = 1; chord <= chords; ++chord) {
     const double then =
         chord == chords ? time : from + (time - from) * static_cast<double>(chord) / static_cast<double>(chords);
-    context_->report.waypoints.push_back(
-        {bodies_[place].id, context_->state.progress.clock.after(then), state_at(place, then).position});
+    context_->report.waypoints.push_back({bodies_[place].id, clock.after(then), state_at(place, then).position});
   }
 }
 

@@ -309,7 +309,9 @@ void light_among_heavy(Draft& draft) {
   if (draft.dice.one_in(3)) draft.add_wall({{size.x / 2, 0}, {size.x / 2, size.y / 2}});
   Fill& heavy = draft.add_gas(4 + draft.dice.below(12), {{}, size}, draft.speed * draft.dice.between(0, 1));
   heavy.layout = Layout::random;
-  heavy.mass = draft.dice.octaves(1, 14);
+  // The hits in a squeeze go as the ratio, so the greatest ratios are made the rarest.
+  const double mass = draft.dice.octaves(1, 14);
+  heavy.mass = std::min(mass, draft.dice.octaves(1, 14));
   heavy.velocity = draft.dice.direction() * draft.speed;
   Fill& light = draft.add_gas(1 + draft.dice.below(4), {{}, size}, 0);
   light.layout = Layout::random;
