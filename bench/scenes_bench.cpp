@@ -1,6 +1,9 @@
 // Whole runs: the gas end to end, and the uneven scenes beside it.
 #include <benchmark/benchmark.h>
 
+#include <carom/world.hpp>
+
+#include "base/stopwatch.hpp"
 #include "measure/summary.hpp"
 #include "scenes.hpp"
 
@@ -24,9 +27,37 @@ void uneven(benchmark::State& state, std::string_view name, const std::vector<st
   run_scene(state, name, overrides, 0);
 }
 
+/// The loop of a program that draws, in turn with a world that takes each stretch of time in one call.
+void frames(benchmark::State& state) {
+  constexpr int kFrames = 300;
+  constexpr double kFrame = 1.0 / 60;
+  const Fill fill{.count = state.range(0), .temperature = 1};
+  const double side = 1.62 * std::sqrt(static_cast<double>(*fill.count));
+  World watched({.size = Vec2{side, side}});
+  World plain({.size = Vec2{side, side}});
+  for (World* world : {&watched, &plain}) world->add(fill);
+  double watched_seconds = 0;
+  double plain_seconds = 0;
+  while (state.KeepRunning()) {
+    const Stopwatch watching;
+    for (int frame = 0; frame < kFrames; ++frame) {
+      watched.advance(kFrame);
+      benchmark::DoNotOptimize(watched.positions().data());
+    }
+    const double seconds = watching.seconds();
+    state.SetIterationTime(seconds);
+    watched_seconds += seconds;
+    const Stopwatch running;
+    plain.advance(kFrames * kFrame);
+    plain_seconds += running.seconds();
+  }
+  state.counters["times_unwatched"] = watched_seconds / plain_seconds;
+}
+
 void once(benchmark::internal::Benchmark* run) { run->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond); }
 
 BENCHMARK(gas)->ArgNames({"balls", "threads"})->ArgsProduct({{10'000, 100'000, 1'000'000}, {1, 2}})->Apply(once);
+BENCHMARK(frames)->ArgName("balls")->Arg(10'000)->Arg(100'000)->Iterations(10)->UseManualTime();
 BENCHMARK_CAPTURE(uneven, plain, "gas", {"run.until=20"})->Apply(once);
 BENCHMARK_CAPTURE(uneven, giant, "giant")->Apply(once);
 BENCHMARK_CAPTURE(uneven, bullet_lane, "bullet-lane")->Apply(once);
