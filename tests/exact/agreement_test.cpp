@@ -144,6 +144,7 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   EXPECT_GT(statistics.abandoned_windows, 0);
   EXPECT_GT(statistics.strict_windows, 0);
   EXPECT_GT(statistics.windows_ahead, 0);
+  EXPECT_GT(statistics.kept_sorts, 0);
   if (GetParam() == Family::gas) {
     EXPECT_GT(statistics.restored_tiles, 0);
   }

@@ -5,6 +5,7 @@
 
 #include "exact/solver.hpp"
 #include "measure/summary.hpp"
+#include "measure/totals.hpp"
 #include "scene/scene.hpp"
 
 namespace carom {
@@ -80,6 +81,49 @@ TEST(RunningAhead, ChangesNothingThatLooksEditsCopiesOrSinksCanSee) {
     EXPECT_GT(windows_ahead(*ahead), 10);
     EXPECT_EQ(windows_ahead(plain), 0);
   }
+}
+
+TEST(RunningAhead, RunningTotalsHaveTheBitsOfAFreshSum) {
+  for (const std::string laws :
+       {"restitution = 0.9", "periodic = [true, true]", "friction = 0.3", "gravity = [0, -1]"}) {
+    SCOPED_TRACE(laws);
+    Engine engine = engine_of("[world]\nsize = [50, 50]\n" + laws + R"(
+        [[block]]
+        position = [10, 10]
+        size = [6, 3]
+        [[block]]
+        position = [30, 30]
+        size = [6, 3]
+        velocity = [1, 0]
+        mass = inf
+        [[fill]]
+        count = 1200
+        radius = [0.3, 0.5]
+        density = 2
+        temperature = 1)",
+                              2, {.tile_bodies = 400});
+    RunningTotals running;
+    const auto values = [](const Totals& one) {
+      return std::tuple{one.balls, one.kinetic_energy, one.potential_energy, one.momentum, one.temperature};
+    };
+    for (int frame = 1; frame <= 150; ++frame) {
+      take_frame(engine, 0);
+      if (frame % 40 == 0) edit(engine, frame == 80 ? 2 : frame / 40, frame);
+      if (frame % 7 != 0) {
+        ASSERT_EQ(values(running.read(engine)), values(totals_of(engine))) << "frame " << frame;
+      }
+    }
+    EXPECT_GT(windows_ahead(engine), 5);
+  }
+}
+
+TEST(RunningAhead, IsNotTriedForTheEndOfALongStep) {
+  Engine engine = engine_of("[[fill]]\ncount = 500\narea_fraction = 0.3\ntemperature = 1\n", 1, {});
+  for (int step = 1; step <= 10; ++step) {
+    engine.advance_to(step);
+    take_frame(engine, 0);
+  }
+  EXPECT_EQ(windows_ahead(engine), 0);
 }
 
 TEST(RunningAhead, IsNotTriedInAWorldThatIsEditedEveryFrame) {

@@ -103,6 +103,15 @@ TEST(Windows, ACommonDriftAlongAPeriodicAxisDoesNotShortenThem) {
   EXPECT_LT(windows("velocity = [100, 30]\n"), 2 * windows(""));
 }
 
+TEST(Windows, ACrowdIsSortedOnceForSeveralAndTestsFewPairs) {
+  Scene scene =
+      scene_of("[world]\nperiodic = [true, true]\n[[fill]]\ncount = 2500\narea_fraction = 0.7\ntemperature = 1\n");
+  scene.engine.advance_to(8);
+  const exact::Statistics& work = scene.engine.solver_as<exact::Solver>()->statistics();
+  EXPECT_GT(2 * work.kept_sorts, work.windows);
+  EXPECT_LT(2 * work.candidates, 5 * work.applied_events);
+}
+
 TEST(Windows, ARunGoesOnAfterAWindowOfOneRounding) {
   const std::string text = "[world]\nsize = [180, 180]\nperiodic = [true, true]\n" + kGas;
   Scene stopped = scene_of(text);

@@ -15,7 +15,8 @@ bool FreshFlights::publish(const Window& window, Tile& tile, QueryBatch& batch) 
   unusual_.clear();
   unclear_.clear();
   // Otherwise few are away from home, and Tile::publish() can take them.
-  const bool shifts = window.periodic && window.drift != Vec2{} && tile.is_far_from_its_images(window);
+  const bool shifts = window.periodic && (window.drift != Vec2{} || tile.has_left_the_box(window)) &&
+                      tile.is_far_from_its_images(window);
   bool any_shifted = false;
   for (std::size_t begin = 0; begin < batch.size; begin += kCapacity) {
     const auto places = std::span(batch.place).subspan(begin, std::min(kCapacity, batch.size - begin));

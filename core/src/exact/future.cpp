@@ -109,19 +109,36 @@ void Future::take_in(const Model& model, Tile& tile, double until, Tally& tally)
     __builtin_prefetch(&tile.log_contributions[change.entry]);
   }
   // Which of two bodies has the lower id cannot be predicted, so those that count their event are listed first.
-  Change* const counting = scratch_.local().room_for(due.size() + 1);
+  Count* const counting = counts_.local().room_for(due.size() + 1);
   std::size_t count = 0;
   for (const Change& change : due) {
-    const Flight& flight = tile.flights[change.place] = tile.log[change.entry];
+    Flight& flight = tile.flights[change.place];
+    std::swap(flight, tile.log[change.entry]);
     if (!tile.spins.empty()) tile.spins[change.place] = tile.log_spins[change.entry];
-    counting[count] = change;
+    counting[count] = {flight.partner, change.entry};
     count +=
         static_cast<std::size_t>(static_cast<std::uint32_t>(flight.id) < static_cast<std::uint32_t>(flight.partner));
   }
-  for (const Change& change : std::span(counting, count)) {
-    tally.count(model, tile.log[change.entry].partner, tile.log_contributions[change.entry]);
+  for (const auto [partner, entry] : std::span(counting, count)) {
+    tally.count(model, partner, tile.log_contributions[entry]);
   }
   tile.resting_bounds.reset();
+}
+
+void Future::visit_turns(const Tile& tile, double since, const TurnVisitor& visit) const {
+  CAROM_ASSERT(holds(since));
+  const Queue& queue = queues_[tile.number];
+  std::array<Turn, 128> turns;  // NOLINT(*-member-init)
+  std::size_t count = 0;
+  for (std::uint32_t index = queue.starts[bucket_of(since)]; index < queue.taken; ++index) {
+    const Change& change = queue.changes[index];
+    const Flight& before = tile.log[change.entry];
+    turns[count] = {&before, &tile.flights[change.place]};
+    // A body counts once, at its first change since then.
+    count += static_cast<std::size_t>((change.time >= since) & ((before.stamp < 0) | (before.time < since)));
+    if (count == turns.size()) visit(std::span(turns).first(std::exchange(count, 0)));
+  }
+  visit(std::span(turns).first(count));
 }
 
 void Future::drop(const Model& model, Tiling& tiling, double time) {

@@ -1,7 +1,7 @@
 // A window that has been solved ahead of time, and is dealt out as the caller's time passes.
 #pragma once
 
-#include "collision/solver.hpp"
+#include "exact/solver.hpp"
 #include "exact/tiling.hpp"
 #include "parallel/per_thread.hpp"
 
@@ -23,6 +23,10 @@ class Future {
 
   /// Takes the events before `until`, counts them, and returns those of them that were kept.
   std::span<const EventRecord> take(const Model& model, Tiling& tiling, double until, Tally& tally);
+  /// Whether all that has happened since this time has been taken from this window.
+  [[nodiscard]] bool holds(double since) const { return is_kept_ && since >= start_; }
+  /// See Solver::visit_turns(). A change that is taken leaves the flight that it ends in the log.
+  void visit_turns(const Tile& tile, double since, const TurnVisitor& visit) const;
   /// Ends the window at `time`, which is as far as it has been taken.
   void drop(const Model& model, Tiling& tiling, double time);
 
@@ -34,6 +38,11 @@ class Future {
   struct Change {
     double time;
     std::uint32_t place;
+    std::uint32_t entry;
+  };
+  /// An event that is to be counted.
+  struct Count {
+    Party partner;
     std::uint32_t entry;
   };
   /// A tile's changes in buckets of time. Each body's are in order.
@@ -63,6 +72,7 @@ class Future {
   std::vector<EventRecord> records_;
   std::size_t records_taken_ = 0;
   PerThread<ScratchList<Change>> scratch_;
+  PerThread<ScratchList<Count>> counts_;
   PerThread<Tally> tallies_;
 };
 

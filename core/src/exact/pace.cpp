@@ -11,7 +11,7 @@ namespace {
 // What a window should come to for each body. Each of these goes to zero with its length.
 constexpr double kFlightsPerBody = 0.78;
 constexpr double kSearchWorkPerBody = 12;
-constexpr double kTravelInSpacings = 0.6;
+constexpr double kTravelInSpacings = 1.0;
 /// A window has a cost of its own, about that of sorting this many bodies.
 constexpr double kOverheadBodies = 32;
 
@@ -35,13 +35,15 @@ Vec2 common_drift(const Model& model, const Tiling& tiling, double time) {
     };
     const double low = quantile_of_bodies(tiling, 0.2, velocity);
     const double high = quantile_of_bodies(tiling, 0.8, velocity);
-    if (low > 0 || high < 0) along(drift, axis) = 0.5 * (low + high);
+    // A drift that is less than the spread gains little, and may be no more than the luck of the sample.
+    if (const double middle = 0.5 * (low + high); std::abs(middle) > high - low) along(drift, axis) = middle;
   }
   return drift;
 }
 
 double guess_window(const Model& model, const Tiling& tiling, double time) {
   const Vec2 drift = common_drift(model, tiling, time);
+  const double share_of_gap = 0.77 * flights_per_body(tiling);
   return quantile_of_bodies(tiling, 0.25, [&](const Flight& flight, const Tile& tile) {
     Bounds extent;
     for (const Flight& other : tile.flights) extent.include(model.position_at(other, time));
@@ -51,8 +53,15 @@ double guess_window(const Model& model, const Tiling& tiling, double time) {
     // The gap to a neighbour if all stood on a hexagonal lattice: a free path in a crowd, a fair step in a thin gas.
     const double gap = std::max(std::sqrt(2 / std::numbers::sqrt3) * spacing - diameter, 0.01 * diameter);
     const double speed = length(model.velocity_at(flight, time) - drift);
-    return 0.6 * gap / (speed + std::sqrt(length(model.gravity) * gap));
+    return share_of_gap * gap / (speed + std::sqrt(length(model.gravity) * gap));
   });
+}
+
+double flights_per_body(const Tiling& tiling) {
+  // The logs are a third of the memory. In a large world, that matters more than a few hundredths of the speed.
+  constexpr std::size_t kLargeWorld = 1 << 21;
+  constexpr double kLeanFlightsPerBody = 0.5;
+  return tiling.body_count() < kLargeWorld ? kFlightsPerBody : kLeanFlightsPerBody;
 }
 
 double next_window(double length, const Statistics& work, const Tiling& tiling) {
@@ -63,11 +72,12 @@ double next_window(double length, const Statistics& work, const Tiling& tiling) 
     travel += tile->travel;
     flights += static_cast<double>(tile->logged);
   }
-  const double load = std::max({flights / kFlightsPerBody, static_cast<double>(work.search_work) / kSearchWorkPerBody,
-                                travel / kTravelInSpacings}) /
-                      bodies;
+  const double load =
+      std::max({flights / flights_per_body(tiling), static_cast<double>(work.search_work) / kSearchWorkPerBody,
+                travel / kTravelInSpacings}) /
+      bodies;
   // A burst of hits says little about the next window, and a lull may end at any time.
-  if (load < 0.125) return 4 * length;
+  if (load < 0.0625) return 4 * length;
   // Growing slowly keeps the logs from overshooting while the rate of hits is still rising.
   return length / std::clamp(load, 0.8, 2.0);
 }

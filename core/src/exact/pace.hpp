@@ -12,6 +12,9 @@ Vec2 common_drift(const Model& model, const Tiling& tiling, double time);
 /// A first guess from the bodies' typical speed, size and spacing. Infinite if nothing moves.
 double guess_window(const Model& model, const Tiling& tiling, double time);
 
+/// How many flights a window should end for each body.
+double flights_per_body(const Tiling& tiling);
+
 /// The length to follow a window of `length` that took `work`.
 double next_window(double length, const Statistics& work, const Tiling& tiling);
 

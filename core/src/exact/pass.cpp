@@ -1,6 +1,7 @@
 #include "exact/pass.hpp"
 
 #include "exact/history.hpp"
+#include "exact/pace.hpp"
 #include "exact/probes.hpp"
 
 namespace carom::exact {
@@ -69,7 +70,9 @@ void Pass::sort_tile(const Attempt& attempt, Tile& tile) {
     spare_proxies_.pop_back();
   }
   tile.logs_contributions = attempt.runs_ahead;
-  tile.sort(attempt.window, attempt.tiling.home_of(attempt.window.model, tile), sort_scratch_);
+  tile.flights_per_body = flights_per_body(attempt.tiling);
+  const bool kept = tile.sort(attempt.window, attempt.tiling.home_of(attempt.window.model, tile), sort_scratch_);
+  totals_.statistics.kept_sorts += static_cast<int>(kept);
 }
 
 void Pass::solve_tile(Attempt& attempt, Node& leaf) {
@@ -275,6 +278,7 @@ void Pass::settle() {
 // hit that is about to end it, so there is no second colour until the new flights have been tested.
 void Pass::apply_first_colour() {
   mark(Stage::colouring);
+  if (tile_ != nullptr) tile_->prefetch_log(2 * round_.size());
   const auto earlier = [&](std::uint32_t a, std::uint32_t b) {
     const std::array hits{calendar_[round_[a]], calendar_[round_[b]]};
     if (hits[0].impact.time != hits[1].impact.time) return hits[0].impact.time < hits[1].impact.time;

@@ -20,6 +20,19 @@ constexpr int kTriesBeforeStrict = 2;
 /// A window costs a sort however short it is. For a step under this share of one, it pays to run ahead.
 constexpr double kShortStep = 0.5;
 
+/// The caller's last two steps. One short step alone is only the end of a run, or two samples that fall together.
+class Steps {
+ public:
+  void note(double time, double until) {
+    if (until != std::exchange(until_, until)) lengths_ = {lengths_[1], until - time};
+  }
+  [[nodiscard]] double longest() const { return std::max(lengths_[0], lengths_[1]); }
+
+ private:
+  double until_ = 0;
+  std::array<double, 2> lengths_{};
+};
+
 BodyState state_of(const Model& model, Body body, double time) {
   return state_at(model, body.flight(), body.tile->spin(body.place), time);
 }
@@ -39,6 +52,7 @@ struct Solver::State {
 
   Tiling tiling;
   Future future;
+  Steps steps;
   bool only_smooth_balls = false;
   double window_length = 0;  ///< For the next try; 0 if unknown.
   std::vector<FirstColour::Mark> marks;
@@ -93,12 +107,12 @@ struct Solver::State {
     return totals.tally;
   }
 
-  /// Solves a window past `until` if that is likely to pay, and returns whether it did. It goes no further ahead than
-  /// the world has been left alone, so that an edit never wastes more than has been gained.
-  bool run_ahead(const Model& model, double length, double until, const Sinks& sinks) {
+  /// Solves a window past the caller's step if that is likely to pay, and returns whether it did. It goes no further
+  /// ahead than the world has been left alone, so that an edit never wastes more than has been gained.
+  bool run_ahead(const Model& model, double length, const Sinks& sinks) {
     const double time = progress.time;
     const double end = time + std::min(length, time - progress.undisturbed_since);
-    if (!(until - time < kShortStep * (end - time)) || std::isinf(end) || !model.sensors.empty()) return false;
+    if (!(steps.longest() < kShortStep * (end - time)) || std::isinf(end) || !model.sensors.empty()) return false;
     const Window window{model, time, end, common_drift(model, tiling, time)};
     if (!speculate(window, true)) {
       progress.undisturbed_since = time;
@@ -284,6 +298,7 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
     return;
   }
   const InStage stage(Stage::other, "window");
+  state.steps.note(time(), until);
   if (state.future.is_kept() && state.future.serves(sinks)) return state.take_from_future(model, until, sinks.events);
   state.future.drop(model, state.tiling, time());
   prepare(model);
@@ -293,7 +308,7 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
 
   if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
   state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
-  if (state.run_ahead(model, length, until, sinks)) return state.take_from_future(model, until, sinks.events);
+  if (state.run_ahead(model, length, sinks)) return state.take_from_future(model, until, sinks.events);
   for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
     const Window window = state.window_of(model, length, until);
     if (const std::optional<Tally> tally = state.speculate(window, false)) {
@@ -335,6 +350,13 @@ void Solver::visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) 
     });
     visit(flights, spins);
   }
+}
+
+// No window runs ahead from the time of an edit, and an edit ends one that has.
+bool Solver::visit_turns(double since, const TurnVisitor& visit) const {
+  if (!state_->future.holds(since) || state_->tiling.keeps_spins()) return false;
+  state_->tiling.for_each_tile([&](const Tile& tile) { state_->future.visit_turns(tile, since, visit); });
+  return true;
 }
 
 void Solver::visit_bodies(const Model& model, const BodyVisitor& visit) const {

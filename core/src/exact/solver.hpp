@@ -8,6 +8,13 @@ namespace carom::exact {
 
 using FlightVisitor = std::function<void(std::span<const Flight>, std::span<const double>)>;
 
+/// The flights of one body at an earlier time and now.
+struct Turn {
+  const Flight* before;
+  const Flight* after;
+};
+using TurnVisitor = std::function<void(std::span<const Turn>)>;
+
 class Solver final : public carom::Solver {
  public:
   explicit Solver(double time = 0, const Tuning& tuning = {}, const Tally& tally = {});
@@ -39,6 +46,9 @@ class Solver final : public carom::Solver {
   void visit_flights(const FlightVisitor& visit) const;
   /// The same in order of id, on the calling thread, with a run for each `ids_at_once`.
   void visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) const;
+  /// Visits the bodies that have had an event since an earlier time, up to 128 at once, from several threads. Returns
+  /// false, and visits none, unless that is still known, no edit has been made since, and nothing spins.
+  [[nodiscard]] bool visit_turns(double since, const TurnVisitor& visit) const;
   [[nodiscard]] const Statistics& statistics() const;
 
  private:

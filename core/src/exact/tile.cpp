@@ -112,9 +112,11 @@ void Tile::clear_log() {
   fixed_hitters.clear();
 }
 
-// Most tiles log a little under one flight for each body.
+// Logs that all outgrew their first size would leave the heap full of holes.
 std::size_t Tile::log_size_after(std::size_t entries) const {
-  return std::max(entries + entries / 12, 13 * flights.size() / 16) + 16;
+  constexpr double kSpareFlightsPerBody = 0.22;
+  const auto usual = static_cast<std::size_t>((flights_per_body + kSpareFlightsPerBody) * size());
+  return std::max(entries + entries / 12, usual) + 16;
 }
 
 void Tile::grow_log(std::size_t entries) {

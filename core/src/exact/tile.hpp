@@ -16,19 +16,18 @@ struct Line {
   float x, y, step_x, step_y;
 };
 
-/// Working memory of Tile::sort(), for one thread. All but `flights` and `order` are in the order before the sort.
+/// Working memory of Tile::sort(), for one thread. All but `sorted_lines` and `order` are in the order before the sort.
 struct SortScratch {
   std::vector<Line> lines, sorted_lines;
-  std::vector<float> radius, stride, anchor_x, anchor_y;
+  std::vector<float> radius, stride, stray, anchor_x, anchor_y;
   std::vector<std::uint32_t> place, order;
   std::vector<Flight> flights;
   std::vector<double> spins;
 
   void reset(std::size_t count) {
-    if (lines.size() >= count) return;
-    lines.resize(count);
-    sorted_lines.resize(count + Proxies::kOverhang);
-    for (auto* column : {&radius, &stride, &anchor_x, &anchor_y}) column->resize(count);
+    if (place.size() >= count) return;
+    for (auto* column : {&lines, &sorted_lines}) column->resize(count + Proxies::kOverhang);
+    for (auto* column : {&radius, &stride, &stray, &anchor_x, &anchor_y}) column->resize(count);
     for (auto* column : {&place, &order}) column->resize(count);
   }
 };
@@ -66,13 +65,14 @@ void reserve_snugly(std::vector<Item>& items, std::size_t size) {
   if (items.capacity() < size) items.reserve(size + size / 16 + 16);
 }
 
-/// Each body is sorted into the cell of its anchor, its position in the middle of the window, and stays within
+/// Each body is sorted into the cell of its anchor, its position in the middle of that window, and stays within
 /// `margin` of that. A body that is too large or too fast to do so is loose: every query near the loose bodies tests
 /// them all, so one giant or bullet does not widen the other queries.
 class Tile {
  public:
   /// Begins a window: forgets the log, and sorts the bodies and makes their proxies. `home` is where the tile lies.
-  void sort(const Window& window, Vec2 home, SortScratch& scratch);
+  /// Returns whether the last sort has served again.
+  bool sort(const Window& window, Vec2 home, SortScratch& scratch);
   /// Begins a window that has been given up, and so has no use for the grid.
   void forget_log();
 
@@ -109,6 +109,12 @@ class Tile {
     return 8 * widest_margin_ * unit_ < std::min(window.period.x, window.period.y);
   }
 
+  /// Whether whole cells lie past a periodic side, so that many of the flights are a period from their proxies.
+  [[nodiscard]] bool has_left_the_box(const Window& window) const {
+    const Vec2 beyond = anchor_bounds_.high - window.period;
+    return std::max(beyond.x, beyond.y) > widest_margin_ * unit_;
+  }
+
   /// The whole periods that bring a position of a body nearest to its anchor.
   [[nodiscard]] Vec2 shift_home(const Window& window, std::uint32_t place, Vec2 position) const {
     return window.shift_towards(to_frame(anchors[place]), position);
@@ -140,6 +146,12 @@ class Tile {
     if (logged + count > log.size()) [[unlikely]]
       grow_log(logged + count);
     if (logs_contributions) log_contributions.resize(log.size());
+  }
+  /// Asks for the next entries of the log, which has left the cache since the last window.
+  void prefetch_log(std::size_t count) const {
+    for (std::size_t entry = logged, end = std::min(logged + count, log.size()); entry < end; ++entry) {
+      __builtin_prefetch(&log[entry], 1, 2);
+    }
   }
   /// Copies a body's flight to the log, as an event with the body of index `partner` is about to end it.
   [[gnu::always_inline]] Flight& end_flight(std::uint32_t place, std::uint32_t partner) {
@@ -209,6 +221,7 @@ class Tile {
   /// Only in a window that runs ahead: for each event, beside the flight that it ended of its body of lower id.
   std::vector<Contribution> log_contributions;
   bool logs_contributions = false;
+  double flights_per_body = 0;               ///< That the window is meant to log.
   std::vector<std::uint32_t> fixed_hitters;  ///< The places of bodies that have met something fixed, with repeats.
   std::vector<double> log_spins;             ///< Empty in a world without spins.
 
@@ -224,6 +237,8 @@ class Tile {
   bool blurred = false;               ///< Some body may reach its precision_limit().
   double travel = 0;                  ///< The bodies' steps in units of their spacing, summed.
   bool crowded = false;               ///< The bodies may be too uneven for one grid.
+  /// The bodies have hardly moved since the last sort. It is a hint, which sort() checks.
+  bool may_keep_places = false;
 
   std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
@@ -236,6 +251,13 @@ class Tile {
   static constexpr double kUnbrokenShare = 0.4;
 
   void clear_log();
+  void choose_places(const Window& window, Vec2 home, SortScratch& scratch);
+  bool keep_places(const Window& window, SortScratch& scratch);
+  float find_strays(SortScratch& scratch) const;
+  double project_all(const Window& window, SortScratch& scratch) const;
+  void find_strides(SortScratch& scratch) const;
+  [[nodiscard]] double travel_of(SortScratch& scratch) const;
+  void set_lines(std::span<const Line> lines);
   template <class Motion>
   double make_lines(const Window& window, const Motion& motion, SortScratch& scratch) const;
   FloatBox bring_home(const Window& window, Vec2 home, SortScratch& scratch) const;
@@ -252,6 +274,7 @@ class Tile {
   Vec2 origin_;       ///< Of the float coordinates, in the window's frame,
   double unit_ = 1;   ///< their unit,
   double scale_ = 1;  ///< and its reciprocal.
+  float spacing_ = 1;
   float widest_margin_ = 0;
   float padded_swerve_ = 0;
   float rounding_ = 0;  ///< Of a float coordinate anywhere in the cells.

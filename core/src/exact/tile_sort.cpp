@@ -15,7 +15,7 @@ constexpr float kReachSpacings = 1.2F;
 /// and this many radii and typical steps. That is half the side of nearly every query's box, once it is grown by the
 /// margin that a gas comes to.
 constexpr float kReachRadii = 2.1F;
-constexpr float kReachSteps = 2.8F;
+constexpr float kReachSteps = 2.2F;
 /// A body that would stray this many reaches from its anchor is loose.
 constexpr float kWidestMarginReaches = 1.8F;
 /// The share of a vector that a query's run in one row should fill. More would often spill into a second vector.
@@ -49,7 +49,7 @@ FloatBox extent_of(std::span<const Line> lines) {
 
 }  // namespace
 
-void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
+bool Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
   clear_log();
   strays.clear();
@@ -58,26 +58,82 @@ void Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   travel = 0;
   if (flights.empty()) {
     grid = {};
-    return;
+    return false;
   }
+  scratch.reset(flights.size());
+  const bool kept = std::exchange(may_keep_places, false) && grid.size() == size() && keep_places(window, scratch);
+  if (!kept) choose_places(window, home, scratch);
+  // Tiles that have followed a drift may lie in the next periodic image, where all is as in the box.
+  const Vec2 image{home.x >= window.period.x ? window.period.x : 0, home.y >= window.period.y ? window.period.y : 0};
+  const Bounds wanted = cell_bounds.grown(widest_margin_ * unit_).shifted(-image);
+  clear = blurred ? Bounds{} : window.clear_box(wanted).shifted(image);
+  return kept;
+}
+
+void Tile::choose_places(const Window& window, Vec2 home, SortScratch& scratch) {
+  // Trading buffers would save this copy, but tiles differ in size, and the holes in the heap come to a third of it.
+  scratch.flights = flights;
   const Vec2 first = window.model.position_at(flights[0], window.start);
   origin_ = first + window.shift_towards(home, first);
   unit_ = window.model.species_of(flights[0]).radius;
   scale_ = 1 / unit_;
-  scratch.reset(flights.size());
-  const double oldest =
-      with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, scratch); });
+  const double oldest = project_all(window, scratch);
   const FloatBox extent = bring_home(window, home, scratch);
+  find_strides(scratch);
   const float row_height = choose_rows(window, extent, scratch);
   pad_radii(window, extent, oldest, scratch);
   choose_anchors(scratch);
   grid.sort(std::span(scratch.anchor_x).first(size()), std::span(scratch.anchor_y).first(size()), extent, row_height,
             std::span(scratch.place).first(size()), kColumnsPerRowHeight);
   move_into_places(scratch);
-  clear = blurred ? Bounds{} : window.clear_box(cell_bounds.grown(widest_margin_ * unit_));
 }
 
-// Returns when the oldest flight began.
+// Gives the bodies new proxies around their old anchors. Returns false if one has gone too far from its own.
+bool Tile::keep_places(const Window& window, SortScratch& scratch) {
+  const double oldest = project_all(window, scratch);
+  find_strides(scratch);
+  // If all goes well, this holds every body, and the origin too.
+  pad_radii(window, to_box(anchor_bounds_).grown(widest_margin_), oldest, scratch);
+  proxies.reset(size());
+  std::copy_n(scratch.radius.begin(), size(), proxies.radius.begin());
+  set_lines(scratch.lines);
+  float stray = find_strays(scratch);
+  if (stray > widest_margin_ && window.periodic) {
+    for (std::uint32_t place = 0, count = size(); place < count; ++place) {
+      if (scratch.stray[place] <= widest_margin_) continue;
+      const Vec2 shift = shift_home(window, place, window.model.position_at(flights[place], window.start));
+      scratch.lines[place] = projection(window).shifted(shift).line(window.model, flights[place]);
+    }
+    set_lines(scratch.lines);
+    stray = find_strays(scratch);
+  }
+  if (stray > widest_margin_) return false;
+  for (Flight& flight : flights) flight.stamp = -1;
+  travel = travel_of(scratch);
+  margin = 0;
+  widen_margin(stray);
+  return true;
+}
+
+// How far each proxy reaches from its anchor. Returns the greatest.
+float Tile::find_strays(SortScratch& scratch) const {
+  constexpr float kFar = std::numeric_limits<float>::infinity();
+  const auto reach = [](float start, float step) { return std::abs(start + 0.5F * step) + 0.5F * std::abs(step); };
+  float* __restrict const stray = scratch.stray.data();
+  for (std::size_t place = 0, count = size(); place < count; ++place) {
+    const float across = reach(proxies.x[place] - anchors[place].x, proxies.step_x[place]);
+    const float up = reach(proxies.y[place] - anchors[place].y, proxies.step_y[place]);
+    const float radius = proxies.radius[place];
+    stray[place] = across + up + radius < kFar ? std::max(across, up) + radius : kFar;  // An overflow may leave NaN.
+  }
+  return column(scratch.stray, size()).maxCoeff();
+}
+
+// Makes the lines and the radii. Returns when the oldest flight began.
+double Tile::project_all(const Window& window, SortScratch& scratch) const {
+  return with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, scratch); });
+}
+
 template <class Motion>
 double Tile::make_lines(const Window& window, const Motion& motion, SortScratch& scratch) const {
   const Projection project = projection(window);
@@ -111,19 +167,26 @@ FloatBox Tile::bring_home(const Window& window, Vec2 home, SortScratch& scratch)
   return extent_of(std::span(scratch.lines).first(size()));
 }
 
-// Returns the row height.
-float Tile::choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch) {
-  const auto stride = column(scratch.stride, size());
+void Tile::find_strides(SortScratch& scratch) const {
   for (std::size_t index = 0; index < flights.size(); ++index) {
     scratch.stride[index] = std::max(std::abs(scratch.lines[index].step_x), std::abs(scratch.lines[index].step_y));
   }
+}
+
+double Tile::travel_of(SortScratch& scratch) const {
+  return (column(scratch.stride, size()) * (1 / spacing_)).min(kLongestTravel).sum();
+}
+
+// Returns the row height.
+float Tile::choose_rows(const Window& window, const FloatBox& extent, SortScratch& scratch) {
   const float spacing = Grid::spacing(extent, size());
   const float radius = sampled_quantile<16>(size(), 0.75, [&](std::size_t at) { return scratch.radius[at]; });
   const float step = sampled_quantile<48>(size(), 0.6, [&](std::size_t at) { return scratch.stride[at]; });
   const float reach = std::max(kReachSpacings * spacing, kReachRadii * radius + kReachSteps * step);
   const double unbroken = kUnbrokenShare * std::min(window.period.x, window.period.y) * scale_;
   widest_margin_ = static_cast<float>(std::min<double>({kWidestMarginReaches * reach, unbroken, kLongestStep}));
-  travel = (stride * (1 / std::max(spacing, 2 * radius))).min(kLongestTravel).sum();
+  spacing_ = std::max(spacing, 2 * radius);
+  travel = travel_of(scratch);
   // A query tests a whole vector in each row, however short its run there, so few tall rows are cheapest.
   return std::max(reach, kRunFill * lanes::kCount * spacing * (spacing / (2 * reach)));
 }
@@ -157,17 +220,27 @@ void Tile::choose_anchors(SortScratch& scratch) const {
   }
 }
 
+// Reads whole vectors.
+void Tile::set_lines(std::span<const Line> lines) {
+  for (std::size_t first = 0, count = size(); first < count; first += lanes::kCount) {
+    lanes::Disks line{};
+    lanes::hn::LoadInterleaved4(lanes::kTag, &lines[first].x, line.x, line.y, line.step_x, line.step_y);
+    lanes::store(line.x, &proxies.x[first]);
+    lanes::store(line.y, &proxies.y[first]);
+    lanes::store(line.step_x, &proxies.step_x[first]);
+    lanes::store(line.step_y, &proxies.step_y[first]);
+  }
+}
+
 void Tile::move_into_places(SortScratch& scratch) {
   const std::size_t count = flights.size();
   proxies.reset(count);
   reserve_snugly(anchors, count);
   anchors.resize(count);
-  reserve_snugly(scratch.flights, count + count / 64);
-  scratch.flights.resize(count);
   // Reading out of order and writing in order lets the processor see the writes coming.
   for (std::uint32_t index = 0; index < count; ++index) scratch.order[scratch.place[index]] = index;
-  const Flight* const old = flights.data();
-  Flight* const sorted = scratch.flights.data();
+  const Flight* const old = scratch.flights.data();
+  Flight* const sorted = flights.data();
   const Line* const lines = scratch.lines.data();
   Line* const sorted_lines = scratch.sorted_lines.data();
   const float* const radii = scratch.radius.data();
@@ -180,22 +253,9 @@ void Tile::move_into_places(SortScratch& scratch) {
     sorted_lines[place] = lines[index];
     sorted_radii[place] = radii[index];
   }
-  for (std::size_t first = 0; first < count; first += lanes::kCount) {
-    lanes::Disks line{};
-    lanes::hn::LoadInterleaved4(lanes::kTag, &sorted_lines[first].x, line.x, line.y, line.step_x, line.step_y);
-    lanes::store(line.x, &proxies.x[first]);
-    lanes::store(line.y, &proxies.y[first]);
-    lanes::store(line.step_x, &proxies.step_x[first]);
-    lanes::store(line.step_y, &proxies.step_y[first]);
-  }
+  set_lines(scratch.sorted_lines);
   scratch.spins = spins;
   for (std::size_t place = 0; place < spins.size(); ++place) spins[place] = scratch.spins[scratch.order[place]];
-  // Trading buffers saves a copy, but a small tile must not walk off with a large one.
-  if (scratch.flights.capacity() < count + count / 6) {
-    flights.swap(scratch.flights);
-  } else {
-    flights = scratch.flights;
-  }
 
   const std::uint32_t held = grid.size();
   for (std::size_t place = held; place < count; ++place) anchors[place] = {proxies.x[place], proxies.y[place]};

@@ -17,6 +17,8 @@ constexpr std::size_t kLargestTile = 8192;
 constexpr std::size_t kSmallestSharedTile = 600;
 /// Below this many, a tile is cheap however uneven.
 constexpr std::size_t kSmallestUnevenTile = 64;
+/// The bodies are sorted anew once their mean travel comes to this many spacings. More would widen every search.
+constexpr double kTravelPerSort = 0.15;
 
 std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
   const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;
@@ -309,9 +311,24 @@ void Tiling::for_each_tile(const std::function<void(Tile&)>& visit) const {
   for_each_index(tiles_.size(), [&](std::size_t number) { visit(*tiles_[number]); });
 }
 
+// In a crowd, a window moves a body by a few hundredths of its width. So one sort, and one migration, serves several.
+bool Tiling::stay_put(const Window& window, double time) {
+  for (const Tile* tile : tiles_) travel_since_sort_ += tile->travel;
+  const bool stays =
+      travel_since_sort_ < kTravelPerSort * static_cast<double>(body_count_) && window.tile_offset(time) == Vec2{};
+  if (!stays) travel_since_sort_ = 0;
+  for (Tile* tile : tiles_) {
+    tile->may_keep_places = stays && tile->loose_bounds.empty();
+    if (stays) tile->leaving.clear();
+  }
+  return stays;
+}
+
 void Tiling::migrate(const Window& window, double time) {
   const InStage stage(Stage::tiling, "migrate");
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
+
+  if (stay_put(window, time)) return;
 
   // The cuts go along with a cloud that drifts or falls.
   if (window.model.box.size) {

@@ -94,6 +94,7 @@ class Tiling {
 
   [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
   [[nodiscard]] Tile& tile_at(const Model& model, const Flight& flight, double time) const;
+  bool stay_put(const Window& window, double time);
   void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
   void rebuild(const Model& model, double time, std::size_t leaves);
   void number_tiles();
@@ -106,6 +107,7 @@ class Tiling {
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
   Vec2 slip_;                       ///< How far the regions have drifted along the periodic axes, within a period.
+  double travel_since_sort_ = 0;    ///< The sum of Tile::travel.
   bool keeps_spins_ = false;
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,

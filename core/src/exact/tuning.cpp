@@ -13,8 +13,8 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   for (const auto count :
        {&Statistics::windows, &Statistics::abandoned_windows, &Statistics::strict_windows, &Statistics::windows_ahead,
         &Statistics::undone_events, &Statistics::handed_over_hits, &Statistics::rewinds, &Statistics::restored_tiles,
-        &Statistics::served_hits, &Statistics::applied_events, &Statistics::batches, &Statistics::search_work,
-        &Statistics::candidates}) {
+        &Statistics::kept_sorts, &Statistics::served_hits, &Statistics::applied_events, &Statistics::batches,
+        &Statistics::search_work, &Statistics::candidates}) {
     this->*count += other.*count;
   }
   largest_batch = std::max(largest_batch, other.largest_batch);

@@ -21,6 +21,7 @@ struct Statistics {
   std::int64_t handed_over_hits = 0;  ///< Between two tiles, and so left to a coarser pass.
   std::int64_t rewinds = 0;           ///< Long logs undone because searching them cost more.
   std::int64_t restored_tiles = 0;    ///< Reached by a join after they had given up their proxies.
+  std::int64_t kept_sorts = 0;        ///< Tiles that began a window in the places of the one before.
   std::int64_t served_hits = 0;       ///< Taken from a calendar, stale ones too.
   std::int64_t applied_events = 0;    ///< Undone ones too.
   std::int64_t batches = 0;           ///< Colours applied.

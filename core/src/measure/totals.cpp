@@ -1,5 +1,7 @@
 #include "measure/totals.hpp"
 
+#include "exact/solver.hpp"
+
 namespace carom {
 namespace {
 
@@ -74,11 +76,38 @@ void add_run(Sums& sums, const Model& model, std::span<const BodyState> bodies) 
   if (model.box.is_fully_periodic()) sums[kBallMass].add(std::span(mass).first(count));
 }
 
-}  // namespace
+/// Takes back the terms of the flights that have ended, and adds those of the new ones. There is no gravity or spin.
+void add_turns(Sums& sums, const Model& model, std::span<const exact::Turn> turns) {
+  std::array<double, 2 * kTermsAtOnce> energy, px, py;  // NOLINT(*-member-init,*-isolate-declaration)
+  CAROM_ASSERT(turns.size() <= kTermsAtOnce);
+  std::size_t count = 0;
+  for (const auto [before, after] : turns) {
+    const Species& species = model.species_of(*after);
+    if (is_driven(species)) continue;
+    for (const auto& [mass, velocity] : {std::pair{-species.mass, before->velocity}, {species.mass, after->velocity}}) {
+      energy[count] = translation_energy(mass, velocity);
+      px[count] = velocity.x * mass;
+      py[count] = velocity.y * mass;
+      if (is_ball(species)) [[likely]] {
+        ++count;
+        continue;
+      }
+      sums[kKinetic].add(energy[count]);
+      sums[kPx].add(px[count]);
+      sums[kPy].add(py[count]);
+    }
+  }
+  sums[kTranslation].add(std::span(energy).first(count));
+  sums[kBallPx].add(std::span(px).first(count));
+  sums[kBallPy].add(std::span(py).first(count));
+}
 
-Totals totals_of(const Engine& engine) {
-  Sums sums = sum_over_runs<kTermCount>(
+Sums sums_of(const Engine& engine) {
+  return sum_over_runs<kTermCount>(
       engine, [&](Sums& part, std::span<const BodyState> bodies) { add_run(part, engine.model(), bodies); });
+}
+
+Totals totals_from(const Engine& engine, Sums sums) {
   sums[kKinetic] += sums[kTranslation];
   std::array<double, kTermCount> sum{};
   std::ranges::transform(sums, sum.begin(), &ExactSum::value);
@@ -94,6 +123,35 @@ Totals totals_of(const Engine& engine) {
           .potential_energy = sum[kPotential],
           .momentum = ball_momentum + Vec2{sum[kPx], sum[kPy]},
           .temperature = freedom > 0 ? thermal() / freedom : 0};
+}
+
+}  // namespace
+
+Totals totals_of(const Engine& engine) { return totals_from(engine, sums_of(engine)); }
+
+struct RunningTotals::State {
+  Sums sums;
+  double time = -kInfinity;
+  PerThread<Sums> changes;
+};
+
+RunningTotals::RunningTotals() : state_(std::make_unique<State>()) {}
+RunningTotals::~RunningTotals() = default;
+
+Totals RunningTotals::read(const Engine& engine) {
+  const Model& model = engine.model();
+  const auto* solver = engine.solver_as<exact::Solver>();
+  const auto add = [&](std::span<const exact::Turn> turns) { add_turns(state_->changes.local(), model, turns); };
+  const bool coasts = solver != nullptr && !model.has_gravity() && engine.bodies().arrivals.trees().empty();
+  if (coasts && engine.execute([&] { return solver->visit_turns(state_->time, add); })) {
+    for (Sums& change : state_->changes) {
+      for (std::size_t term = 0; term < kTermCount; ++term) state_->sums[term] += std::exchange(change[term], {});
+    }
+  } else {
+    state_->sums = sums_of(engine);
+  }
+  state_->time = engine.time();
+  return totals_from(engine, state_->sums);
 }
 
 }  // namespace carom

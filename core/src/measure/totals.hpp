@@ -19,6 +19,18 @@ struct Totals {
 
 Totals totals_of(const Engine& engine);
 
+/// Gives the bits of totals_of() for one world, again and again. Where few bodies have turned, it reads only those.
+class RunningTotals {
+ public:
+  RunningTotals();
+  ~RunningTotals();
+  Totals read(const Engine& engine);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 /// With that of its spin, as a uniform disk.
 inline double kinetic_energy_of(const Species& species, const BodyState& body) {
   const double rim_speed = species.radius * body.spin;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 #include "broadphase/grid.hpp"
 #include "narrowphase/proxies.hpp"
@@ -64,7 +65,9 @@ inline Ints column_of(const Grid::Layout& layout, Floats x) {
 inline std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes;  // Highway may write this many. Zeroing them first would stall every loop.
   hn::StoreMaskBits(kTag, mask, bytes.data());
-  return kCount > 8 ? bytes[0] | bytes[1] << 8U : bytes[0];
+  std::conditional_t<(kCount > 8), std::uint16_t, std::uint8_t> bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof(bits));
+  return bits;
 }
 
 /// Moves the lanes that a mask selects to the front of a vector, in order.

@@ -96,7 +96,7 @@ SeriesWriter::SeriesWriter(const OutputTarget& target, const Engine& engine, Sam
     : file_(target, series_heading(engine, rates)), clock_(clock), rates_(rates), last_(std::move(last)) {}
 
 void SeriesWriter::sample(const Engine& engine) {
-  const Totals totals = totals_of(engine);
+  const Totals totals = totals_.read(engine);
   CsvText csv;
   csv << engine.time() << totals.kinetic_energy << totals.potential_energy << totals.momentum
       << engine.tally().pair_collisions + engine.tally().wall_collisions << totals.temperature

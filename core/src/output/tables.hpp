@@ -3,6 +3,7 @@
 
 #include "measure/pressure.hpp"
 #include "measure/rates.hpp"
+#include "measure/totals.hpp"
 #include "output/csv.hpp"
 #include "output/output_file.hpp"
 
@@ -46,6 +47,7 @@ class SeriesWriter : public Observer {
   SampleClock clock_;
   const RateMeter& rates_;
   SeriesState last_;
+  RunningTotals totals_;
 };
 
 class EventWriter : public Observer {
