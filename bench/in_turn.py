@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times pairs of runs in turn, on two threads, and prints the median of their ratios.
 
-  in_turn.py NEW --against OLD    the same scenes in two builds, which must end in the same state
-  in_turn.py NEW                  scenes that are watched or awkward, each against its plain twin
+in_turn.py NEW --against OLD    the same scenes in two builds, which must end in the same state
+in_turn.py NEW                  scenes that are watched or awkward, each against its plain twin
 """
 
 import argparse
