@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "checkpoint/container.hpp"
 #include "session.hpp"
 
 namespace carom::cli {
@@ -22,6 +23,9 @@ Action declare_run(Command& command) {
   return [arguments] {
     const RunOptions& options = arguments->options;
     return run_session(options, arguments->scene, [&](int threads) {
+      if (checkpoint::is_checkpoint(arguments->scene)) {
+        throw InputError(arguments->scene + ": is a checkpoint and not a scene: carom resume goes on from it");
+      }
       return SceneRun{load_scene(find_scene(arguments->scene), {.overrides = options.overrides, .threads = threads}),
                       {.title = arguments->scene}};
     });

@@ -152,7 +152,8 @@ int run_session(const RunOptions& options, const std::string& input, const std::
   protect_imports(options, run.scene);
   const double until = end_time(options, run.scene, input);
   warn(options, run.scene, until);
-  if (!options.resumes) run.state.initial_energy = totals_of(run.scene.engine).energy();
+  // A world that a program has saved has had no run either.
+  if (!run.state.until) run.state.initial_energy = totals_of(run.scene.engine).energy();
   catch_stop_signals();
   Session session(options, run, until);
   return session.run(setup.seconds());

@@ -29,6 +29,34 @@ Definition definition_from(const nb::dict& keys) {
   return definition;
 }
 
+template <HasKeys Definition>
+nb::dict dict_of(const Definition& definition);
+
+/// A key's value as read_dict() takes it.
+template <class Value>
+nb::object object_of(const Value& value) {
+  if constexpr (HasKeys<Value>) {
+    return dict_of(value);
+  } else if constexpr (HasWords<Value>) {
+    return nb::str(word_of(value).data(), word_of(value).size());
+  } else if constexpr (std::is_arithmetic_v<Value>) {
+    return nb::cast(value);
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? object_of(*value) : nb::none();
+  } else {
+    const auto& [first, second] = value;
+    return nb::make_tuple(object_of(first), object_of(second));
+  }
+}
+
+template <HasKeys Definition>
+nb::dict dict_of(const Definition& definition) {
+  nb::dict keys;
+  for_each_key<Definition>(
+      [&](const auto& key) { keys[nb::str(key.name.data(), key.name.size())] = object_of(definition.*key.member); });
+  return keys;
+}
+
 /// Copies of `common` that differ by the named columns.
 std::vector<Ball> balls_from(const Ball& common, const Pairs& positions, const Pairs& velocities,
                              const nb::dict& columns);

@@ -51,20 +51,71 @@ auto array_method(std::span<const Value> (World::*member)() const) {
 std::pair<int, int> range_of(BodyRange ids) { return {ids.first, ids.first + ids.count}; }
 
 template <class Definition>
-auto add(SharedWorld& self, const nb::dict& keys) {
+int add(SharedWorld& self, const nb::dict& keys) {
   const auto definition = definition_from<Definition>(keys);
-  const auto added = self.use([&](World& world) { return world.add(definition); });
-  if constexpr (std::is_same_v<Definition, Fill>) {
-    return range_of(added);
-  } else {
-    return static_cast<int>(added);
-  }
+  return static_cast<int>(self.use([&](World& world) { return world.add(definition); }));
+}
+
+template <class Definition>
+std::optional<BodyId> add_body(SharedWorld& self, const nb::dict& keys, OnOverlap overlap) {
+  const auto definition = definition_from<Definition>(keys);
+  return self.use([&](World& world) { return world.add(definition, overlap); });
+}
+
+template <class Definition>
+std::vector<Definition> definitions_from(const std::vector<nb::dict>& tables) {
+  std::vector<Definition> definitions(tables.size());
+  std::ranges::transform(tables, definitions.begin(), definition_from<Definition>);
+  return definitions;
+}
+
+std::pair<int, int> add_fill(SharedWorld& self, const nb::dict& keys) {
+  const auto fill = definition_from<Fill>(keys);
+  return range_of(self.use([&](World& world) { return world.add(fill); }));
+}
+
+std::vector<std::pair<int, int>> add_fills(SharedWorld& self, const std::vector<nb::dict>& tables) {
+  const std::vector<Fill> fills = definitions_from<Fill>(tables);
+  std::vector<std::pair<int, int>> ranges(fills.size());
+  std::ranges::transform(self.use([&](World& world) { return world.add(fills); }), ranges.begin(), range_of);
+  return ranges;
+}
+
+std::pair<int, int> add_ball_list(SharedWorld& self, const std::vector<nb::dict>& tables, OnOverlap overlap) {
+  const std::vector<Ball> balls = definitions_from<Ball>(tables);
+  return range_of(self.use([&](World& world) { return world.add(balls, overlap); }));
 }
 
 std::pair<int, int> add_balls(SharedWorld& self, const nb::dict& common, const Pairs& positions,
-                              const Pairs& velocities, const nb::dict& columns) {
+                              const Pairs& velocities, const nb::dict& columns, OnOverlap overlap) {
   const std::vector<Ball> balls = balls_from(definition_from<Ball>(common), positions, velocities, columns);
-  return range_of(self.use([&](World& world) { return world.add(balls); }));
+  return range_of(self.use([&](World& world) { return world.add(balls, overlap); }));
+}
+
+void set_color(SharedWorld& self, BodyId id, const nb::dict& keys) {
+  const std::optional<Color> color = definition_from<Fill>(keys).color;
+  self.use([&](World& world) { world.set_color(id, color); });
+}
+
+nb::object cast(SharedWorld& self, Pair origin, Pair direction, double radius, double max_distance) {
+  const auto hit =
+      self.use([&](World& world) { return world.cast(vec(origin), vec(direction), radius, max_distance); });
+  if (!hit) return nb::none();
+  const auto number = [](const auto& id) { return id ? std::optional(static_cast<int>(*id)) : std::nullopt; };
+  return nb::make_tuple(hit->body, number(hit->fixture), number(hit->side), hit->distance, pair_of(hit->point),
+                        pair_of(hit->normal));
+}
+
+nb::dict settings(SharedWorld& self) {
+  const WorldSettings all = self.use([](World& world) { return world.settings(); });
+  nb::dict keys = dict_of(all);
+  keys["threads"] = all.threads;
+  return keys;
+}
+
+nb::tuple tuple_of(LoadedScene scene) {
+  return nb::make_tuple(nb::cast(new SharedWorld(std::move(scene.world)), nb::rv_policy::take_ownership), scene.until,
+                        scene.measure_from, scene.warnings);
 }
 
 void set_velocities(SharedWorld& self, const Pairs& rows) {
@@ -153,10 +204,12 @@ std::pair<std::string, std::string> page_of(World world, double duration, std::o
 }
 
 void bind_changes(nb::class_<SharedWorld>& type) {
-  type.def("add_ball", add<Ball>)
+  type.def("add_ball", add_body<Ball>)
+      .def("add_ball_list", add_ball_list)
       .def("add_balls", add_balls)
-      .def("add_fill", add<Fill>)
-      .def("add_block", add<Block>)
+      .def("add_fill", add_fill)
+      .def("add_fills", add_fills)
+      .def("add_block", add_body<Block>)
       .def("add_wall", add<Wall>)
       .def("add_peg", add<Peg>)
       .def("add_ring", add<Ring>)
@@ -174,6 +227,19 @@ void bind_changes(nb::class_<SharedWorld>& type) {
       .def("set_velocity", vector_method(&World::set_velocity))
       .def("set_velocities", set_velocities)
       .def("apply_impulse", vector_method(&World::apply_impulse))
+      .def("set_position",
+           [](SharedWorld& self, BodyId id, Pair position, OnOverlap overlap) {
+             return self.use([&](World& world) { return world.set_position(id, vec(position), overlap); });
+           })
+      .def("set_radius", method(&World::set_radius))
+      .def("set_spin", method(&World::set_spin))
+      .def("set_mass", method(&World::set_mass))
+      .def("set_color", set_color)
+      .def("set_gravity",
+           [](SharedWorld& self, Pair gravity) { self.use([&](World& world) { world.set_gravity(vec(gravity)); }); })
+      .def("grab", [](SharedWorld& self, BodyId id, Pair point,
+                      double max_force) { self.use([&](World& world) { world.grab(id, vec(point), max_force); }); })
+      .def("release", method(&World::release))
       .def("advance", method(&World::advance))
       .def("advance_to", method(&World::advance_to))
       .def("record_collisions", method(&World::record_collisions))
@@ -195,8 +261,20 @@ void bind_looks(nb::class_<SharedWorld>& type) {
            [](SharedWorld& self, Pair low, Pair high) {
              return array_of<BodyId>(self.use([&](World& world) { return world.bodies_in({vec(low), vec(high)}); }));
            })
+      .def("cast", cast)
+      .def("settings", settings)
       .def("collisions", collisions)
       .def("sensor_events", sensor_events)
+      .def("records_collisions",
+           [](SharedWorld& self) { return self.use([](World& world) { return WorldState::of(world).records; }); })
+      .def("unwrapped_positions",
+           [](SharedWorld& self) { return array_of<double>(method(&World::unwrapped_positions)(self)); })
+      .def("save", method(&World::save))
+      .def("to_bytes",
+           [](SharedWorld& self) {
+             const std::string bytes = method(&World::to_bytes)(self);
+             return nb::bytes(bytes.data(), bytes.size());
+           })
       .def("ids", array_method<BodyId>(&World::ids))
       .def("positions", array_method<double>(&World::positions))
       .def("velocities", array_method<double>(&World::velocities))
@@ -218,6 +296,11 @@ void bind(nb::module_& module) {
   const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
   const nb::exception<InputError> input(module, "InputError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
   const nb::exception<MotionError> motion(module, "MotionError", error);
+  const nb::exception<OutputError> output(module, "OutputError", nb::make_tuple(error, nb::handle(PyExc_OSError)));
+  nb::enum_<OnOverlap>(module, "OnOverlap")
+      .value("refuse", OnOverlap::refuse)
+      .value("push", OnOverlap::push)
+      .value("skip", OnOverlap::skip);
 
   nb::set_leak_warnings(false);  // A daemon thread keeps its world to the end.
   nb::module_::import_("os").attr("register_at_fork")(
@@ -234,12 +317,16 @@ void bind(nb::module_& module) {
     return new SharedWorld(World(settings));
   });
   module.def("load", [](const std::string& name, const std::vector<std::string>& set, int threads) {
-    LoadedScene scene = [&] {
+    return tuple_of([&] {
       const WithoutGil released;
       return load(name, {set, threads});
-    }();
-    return nb::make_tuple(nb::cast(new SharedWorld(std::move(scene.world)), nb::rv_policy::take_ownership), scene.until,
-                          scene.measure_from, scene.warnings);
+    }());
+  });
+  module.def("load_bytes", [](const nb::bytes& saved, const std::vector<std::string>& set, int threads) {
+    return tuple_of([&, bytes = std::string_view(saved.c_str(), saved.size())] {
+      const WithoutGil released;
+      return load_bytes(bytes, {set, threads});
+    }());
   });
 }
 

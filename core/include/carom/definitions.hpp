@@ -121,6 +121,7 @@ struct Block {
   std::string name;
   std::optional<Color> color;
   std::optional<double> rolling_friction;
+  std::optional<double> max_force;  ///< A driven block pushes no harder than this, and stalls instead.
 };
 
 /// A fixed polyline, solid from both sides.

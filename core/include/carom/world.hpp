@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -67,6 +68,23 @@ struct SensorEvent {
   Vec2 velocity;
 };
 
+/// What a cast meets first. Just one of `body`, `fixture` and `side` is set.
+struct CastHit {
+  std::optional<BodyId> body;
+  std::optional<FixtureId> fixture;
+  std::optional<Side> side;
+  double distance = 0;  ///< That the ray, or the centre of the disk, has gone.
+  Vec2 point;           ///< On the surface that was met.
+  Vec2 normal;          ///< Unit, out of that surface.
+};
+
+/// What to do with a body that would overlap something.
+enum class OnOverlap : std::uint8_t {
+  refuse,  ///< Throw InputError.
+  push,    ///< Move bodies aside, itself too if need be, and change no velocity. Refused if there is no room.
+  skip,    ///< Leave it out.
+};
+
 /// Bodies, fixed geometry and a clock. Worlds share no state, and a copy goes its own way from where it was made.
 /// Use a world from one thread at a time. A call that throws InputError, as for an id that nothing has, changes
 /// nothing.
@@ -84,6 +102,12 @@ class World {
   BodyRange add(std::span<const Ball> balls);
   BodyId add(const Block& block);
   BodyRange add(const Fill& fill);
+  /// Placed together, as those of a scene are.
+  std::vector<BodyRange> add(std::span<const Fill> fills);
+  /// A body that is skipped gets no id.
+  std::optional<BodyId> add(const Ball& ball, OnOverlap overlap);
+  BodyRange add(std::span<const Ball> balls, OnOverlap overlap);
+  std::optional<BodyId> add(const Block& block, OnOverlap overlap);
   FixtureId add(const Wall& wall);
   FixtureId add(const Peg& peg);
   FixtureId add(const Ring& ring);
@@ -104,12 +128,32 @@ class World {
   void set_velocities(std::span<const Vec2> velocities);
   /// Through the centre. A rail takes the part across it. Refused for a driven block.
   void apply_impulse(BodyId id, Vec2 impulse);
+  /// Returns false if it was skipped. To overlap as far as the contact solver lets bodies rest is no overlap.
+  bool set_position(BodyId id, Vec2 position, OnOverlap overlap = OnOverlap::refuse);
+  /// Of a ball, which keeps its mass. It makes room as OnOverlap::push does.
+  void set_radius(BodyId id, double radius);
+  void set_spin(BodyId id, double spin);
+  /// The body keeps its velocity. Refused for a driven block.
+  void set_mass(BodyId id, double mass);
+  void set_color(BodyId id, std::optional<Color> color);
+  void set_gravity(Vec2 gravity);
+
+  /// Pulls a body towards a point and holds it there, with at most this force. Call it again to move the point.
+  void grab(BodyId id, Vec2 point, double max_force);
+  /// Ends the grab, if the body has one.
+  void release(BodyId id);
 
   /// Moves the clock on. How a stretch of time is split into calls changes nothing. Throws MotionError.
   void advance(double duration);
   /// The same, up to a time. A collision at exactly that time is still to come.
   void advance_to(double time);
 
+  /// Writes a checkpoint, for load() and `carom resume`. Any old file stays until then. Throws OutputError.
+  void save(const std::string& path) const;
+  /// The bytes of that file, for load_bytes().
+  [[nodiscard]] std::string to_bytes() const;
+
+  [[nodiscard]] const WorldSettings& settings() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] std::int64_t body_count() const;
   [[nodiscard]] bool contains(BodyId id) const;
@@ -118,10 +162,14 @@ class World {
   [[nodiscard]] std::optional<BodyId> body_at(Vec2 point) const;
   /// In rising order, the bodies that touch a region. Its corners may be infinite.
   [[nodiscard]] std::vector<BodyId> bodies_in(const Region& region) const;
+  /// What a ray, or a disk with a radius, meets first on a straight line. It passes out of what covers `origin`.
+  [[nodiscard]] std::optional<CastHit> cast(Vec2 origin, Vec2 direction, double radius = 0,
+                                            double max_distance = std::numeric_limits<double>::infinity()) const;
 
   /// Whether advancing keeps a list of its collisions, which costs time and memory. At first it does not.
   void record_collisions(bool on = true);
-  /// Those of the last advance, in order of time. Valid until the next. Throws InputError unless they are recorded.
+  /// Those of the last advance whose parties are still there, in order of time. Valid until the next advance, or the
+  /// next call of this after a removal. Throws InputError unless they are recorded.
   [[nodiscard]] std::span<const Collision> collisions() const;
   /// Those of the last advance, in order of time. Of a ball that is gone, only its removal by a sensor is listed. Valid
   /// until the world next changes.
@@ -134,6 +182,8 @@ class World {
   [[nodiscard]] std::span<const double> spins() const;
   [[nodiscard]] std::span<const double> radii() const;
   [[nodiscard]] std::span<const double> masses() const;
+  /// The positions with every lap of a periodic box added.
+  [[nodiscard]] std::vector<Vec2> unwrapped_positions() const;
 
  private:
   friend class WorldState;

@@ -1,8 +1,8 @@
 """Carom: very many colliding balls in the plane."""
 
 from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
-from ._engine import Error, InputError, MotionError, __version__
-from ._results import BodyInfo, FixtureId, Page, Pressure, SensorId, SourceId, Summary
+from ._engine import Error, InputError, MotionError, OutputError, __version__
+from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, SensorId, SourceId, Summary
 from ._world import LoadedScene, World, load, measure_pressure, summarize, view
 
 __all__ = [
@@ -10,12 +10,14 @@ __all__ = [
     "Balls",
     "Block",
     "BodyInfo",
+    "CastHit",
     "Error",
     "Fill",
     "FixtureId",
     "InputError",
     "LoadedScene",
     "MotionError",
+    "OutputError",
     "Page",
     "Peg",
     "Pressure",

@@ -67,12 +67,13 @@ class Fill(_Body):
 
 @dataclass(kw_only=True, slots=True)
 class Block(_Body):
-    """A box that slides and does not turn. A mass of math.inf drives it at its velocity."""
+    """A box that slides and does not turn. A mass of math.inf drives it at its velocity, up to max_force."""
 
     position: ArrayLike
     size: ArrayLike
     hollow: bool = False
     axis: Literal["x", "y"] | None = None
+    max_force: float | None = None
 
 
 @dataclass(kw_only=True, slots=True)

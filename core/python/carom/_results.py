@@ -2,7 +2,9 @@
 
 import html
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 
 class FixtureId(int):
@@ -15,6 +17,51 @@ class SourceId(int):
 
 class SensorId(int):
     """The id of a sensor."""
+
+
+class FixtureIds(np.ndarray[Any, np.dtype[np.int32]]):
+    """The column "fixture" of a table. Its elements come out as FixtureId, and so cannot be taken for bodies."""
+
+    def __getitem__(self, key: Any) -> Any:
+        value = super().__getitem__(key)
+        return FixtureId(value) if isinstance(value, np.int32) else value
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        """What is worked out from the ids is plain numbers."""
+        if "out" in keywords:
+            keywords["out"] = tuple(map(np.asarray, keywords["out"]))
+        plain = (np.asarray(one) if isinstance(one, FixtureIds) else one for one in inputs)
+        return getattr(ufunc, method)(*plain, **keywords)
+
+
+class Row(np.void):  # type: ignore[misc]
+    """A row of Rows."""
+
+    def __getitem__(self, key: Any) -> Any:
+        value = super().__getitem__(key)
+        return FixtureId(value) if isinstance(key, str) and key == "fixture" else value
+
+
+class Rows(np.ndarray[Any, np.dtype[np.void]]):
+    """A structured array of Row."""
+
+    def __getitem__(self, key: Any) -> Any:
+        value = super().__getitem__(key)
+        if not isinstance(key, str):
+            return value
+        return value.view(FixtureIds if key == "fixture" else np.ndarray)
+
+
+@dataclass(frozen=True)
+class CastHit:
+    """What a cast meets first. Just one of body, fixture and side is not None. The normal points out of it."""
+
+    body: int | None
+    fixture: FixtureId | None
+    side: Literal["left", "right", "bottom", "top"] | None
+    distance: float
+    point: tuple[float, float]
+    normal: tuple[float, float]
 
 
 @dataclass(frozen=True)

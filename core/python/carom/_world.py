@@ -1,12 +1,13 @@
 """The world, and the functions that take one."""
 
 import json
+import math
 import operator
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal, SupportsIndex, overload
+from typing import Any, Literal, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _engine
 from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import InputError
-from ._results import BodyInfo, FixtureId, Page, Pressure, SensorId, SourceId, Summary
+from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, Row, Rows, SensorId, SourceId, Summary
 
+_OnOverlap: TypeAlias = Literal["refuse", "push", "skip"]
 _ID_LIMIT = 2**31
 _SIDES = np.array(["left", "right", "bottom", "top", ""])
 _COLLISION = np.dtype(
@@ -44,7 +46,16 @@ def _numbers(name: str, value: ArrayLike, *shapes: tuple[int, ...]) -> NDArray[n
 
 
 def _pair(name: str, value: ArrayLike) -> list[float]:
+    if type(value) is tuple and len(value) == 2 and type(value[0]) in (float, int) and type(value[1]) in (float, int):
+        return list(value)  # NumPy would take longer than most calls do.
     return list(_numbers(name, value, (2,)))
+
+
+def _on_overlap(word: str) -> _engine.OnOverlap:
+    try:
+        return _engine.OnOverlap[word]
+    except KeyError:
+        raise InputError(f'overlap must be "refuse", "push" or "skip", not {word!r}') from None
 
 
 def _body_id(value: SupportsIndex) -> int:
@@ -119,6 +130,28 @@ class World:
     def __deepcopy__(self, memo: object) -> "World":
         return self.copy()
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a checkpoint, for load() and carom resume. Any old file stays until the new one is whole."""
+        self._core.save(os.fspath(path))
+
+    def to_bytes(self) -> bytes:
+        """The bytes of that file, for load()."""
+        return self._core.to_bytes()
+
+    def __getstate__(self) -> tuple[bytes, int, bool, dict[str, Any]]:
+        of_subclass = getattr(self, "__dict__", {})
+        return self.to_bytes(), self.settings()["threads"], self._core.records_collisions(), of_subclass
+
+    def __setstate__(self, state: tuple[bytes, int, bool, dict[str, Any]]) -> None:
+        saved, threads, records, of_subclass = state
+        self._core = _engine.load_bytes(saved, [], threads)[0]
+        self.record_collisions(records)
+        getattr(self, "__dict__", {}).update(of_subclass)
+
+    def settings(self) -> dict[str, Any]:
+        """The keywords of World(), as they are now."""
+        return self._core.settings()
+
     @overload
     def add(self, definition: Wall | Peg | Ring) -> FixtureId: ...
     @overload
@@ -126,20 +159,35 @@ class World:
     @overload
     def add(self, definition: Sensor) -> SensorId: ...
     @overload
-    def add(self, definition: Ball | Block) -> int: ...
+    def add(self, definition: Ball | Block, overlap: Literal["refuse", "push"] = "refuse") -> int: ...
     @overload
-    def add(self, definition: Balls | Fill) -> range: ...
-    def add(self, definition: Ball | Balls | Fill | Block | Wall | Peg | Ring | Source | Sensor) -> int | range:
-        """Returns the id of what was added, or a range of ids. No id is used twice."""
+    def add(self, definition: Ball | Block, overlap: Literal["skip"]) -> int | None: ...
+    @overload
+    def add(self, definition: Balls | Fill | Sequence[Ball], overlap: _OnOverlap = "refuse") -> range: ...
+    @overload
+    def add(self, definition: Sequence[Fill]) -> list[range]: ...
+    def add(self, definition: object, overlap: _OnOverlap = "refuse") -> int | range | list[range] | None:
+        """Returns the id of what was added, or a range of ids. No id is used twice.
+
+        A body that would overlap something is refused, pushes it aside or is skipped. A list of fills is placed
+        together, as in a scene.
+        """
+        choice = _on_overlap(overlap)
         match definition:
             case Ball():
-                return self._core.add_ball(_keys(definition))
+                return self._core.add_ball(_keys(definition), choice)
             case Balls():
-                return self._add_balls(definition)
+                return self._add_balls(definition, choice)
             case Fill():
                 return range(*self._core.add_fill(_keys(definition)))
             case Block():
-                return self._core.add_block(_keys(definition))
+                return self._core.add_block(_keys(definition), choice)
+            case [*parts] if all(isinstance(part, Ball) for part in parts):
+                return range(*self._core.add_ball_list([_keys(part) for part in parts], choice))
+            case [*parts] if all(isinstance(part, Fill) for part in parts):
+                return [range(*ends) for ends in self._core.add_fills([_keys(part) for part in parts])]
+            case Wall() | Peg() | Ring() if overlap != "refuse":
+                raise InputError(f'overlap="{overlap}" is for balls and blocks')
             case Wall():
                 return FixtureId(self._core.add_wall(_keys(definition)))
             case Peg():
@@ -150,21 +198,23 @@ class World:
                 return SourceId(self._core.add_source(_keys(definition)))
             case Sensor():
                 return SensorId(self._core.add_sensor(_keys(definition)))
-        kinds = "Ball, Balls, Fill, Block, Wall, Peg, Ring, Source or Sensor"
+        kinds = "Ball, Balls, Fill, Block, Wall, Peg, Ring, Source or Sensor, or a list of Ball or of Fill"
         raise TypeError(f"add takes a {kinds}, not a {type(definition).__name__}")
 
     def set_thermostat(self, thermostat: Thermostat | None) -> None:
         """In place of any other. None turns it off."""
         self._core.set_thermostat(None if thermostat is None else _keys(thermostat))
 
-    def _add_balls(self, balls: Balls) -> range:
+    def _add_balls(self, balls: Balls, overlap: _engine.OnOverlap) -> range:
         keys = _keys(balls)
         count = np.size(balls.position) // 2
+        if np.shape(balls.position) == (0,):
+            return range(*self._core.add_ball_list([], overlap))
         common = {"position": (0, 0), "name": keys.pop("name"), "color": keys.pop("color")}
         position = _numbers("position", keys.pop("position"), (count, 2))
         velocity = _numbers("velocity", keys.pop("velocity"), (count, 2), (2,))
         columns = {name: _numbers(name, value, (count,), ()) for name, value in keys.items() if value is not None}
-        return range(*self._core.add_balls(common, position, velocity, columns))
+        return range(*self._core.add_balls(common, position, velocity, columns, overlap))
 
     def remove(self, ids: SupportsIndex | Iterable[SupportsIndex]) -> None:
         """Removes a body, several bodies, or what has a FixtureId, a SourceId or a SensorId."""
@@ -177,6 +227,12 @@ class World:
         else:
             self._core.remove([_body_id(one) for one in (ids if isinstance(ids, Iterable) else [ids])])
 
+    def remove_fixture(self, id: SupportsIndex) -> None:
+        """Removes a wall, a peg or a ring, even if its id has become a plain number on the way."""
+        if not 0 <= operator.index(id) < _ID_LIMIT:
+            raise InputError(f"fixture {id} has never been added")
+        self._core.remove_fixture(operator.index(id))
+
     def set_velocity(self, id: SupportsIndex, velocity: ArrayLike) -> None:
         """Also steers a driven block."""
         self._core.set_velocity(_body_id(id), _pair("velocity", velocity))
@@ -188,6 +244,35 @@ class World:
     def apply_impulse(self, id: SupportsIndex, impulse: ArrayLike) -> None:
         """Through the centre. A rail takes the part across it."""
         self._core.apply_impulse(_body_id(id), _pair("impulse", impulse))
+
+    def set_position(self, id: SupportsIndex, position: ArrayLike, overlap: _OnOverlap = "refuse") -> bool:
+        """Returns False if it was skipped. To overlap as far as the contact solver lets bodies rest is no overlap."""
+        return self._core.set_position(_body_id(id), _pair("position", position), _on_overlap(overlap))
+
+    def set_radius(self, id: SupportsIndex, radius: float) -> None:
+        """Of a ball, which keeps its mass. It makes room as overlap="push" does."""
+        self._core.set_radius(_body_id(id), radius)
+
+    def set_spin(self, id: SupportsIndex, spin: float) -> None:
+        self._core.set_spin(_body_id(id), spin)
+
+    def set_mass(self, id: SupportsIndex, mass: float) -> None:
+        """The body keeps its velocity."""
+        self._core.set_mass(_body_id(id), mass)
+
+    def set_color(self, id: SupportsIndex, color: str | None) -> None:
+        self._core.set_color(_body_id(id), {"color": color})
+
+    def set_gravity(self, gravity: ArrayLike) -> None:
+        self._core.set_gravity(_pair("gravity", gravity))
+
+    def grab(self, id: SupportsIndex, point: ArrayLike, max_force: float) -> None:
+        """Pulls a body towards a point and holds it there, with at most this force. Call it again to move the point."""
+        self._core.grab(_body_id(id), _pair("point", point), max_force)
+
+    def release(self, id: SupportsIndex) -> None:
+        """Ends the grab, if the body has one."""
+        self._core.release(_body_id(id))
 
     def advance(self, duration: float) -> None:
         """Moves the clock on. After Ctrl-C or MotionError the world stands whole at the time that it reached."""
@@ -220,6 +305,18 @@ class World:
         low, high = _numbers("region", region, (2, 2)).tolist()
         return self._core.bodies_in(low, high)
 
+    def cast(
+        self, origin: ArrayLike, direction: ArrayLike, radius: float = 0, max_distance: float = math.inf
+    ) -> CastHit | None:
+        """What a ray, or a disk with a radius, meets first on a straight line. It passes out of what covers origin."""
+        found = self._core.cast(_pair("origin", origin), _pair("direction", direction), radius, max_distance)
+        if found is None:
+            return None
+        body, fixture, side, *place = found
+        return CastHit(
+            body, None if fixture is None else FixtureId(fixture), None if side is None else _SIDES[side].item(), *place
+        )
+
     def record_collisions(self, on: bool = True) -> None:
         """Whether advancing keeps a list of its collisions, which costs time and memory. At first it does not."""
         self._core.record_collisions(bool(on))
@@ -227,14 +324,14 @@ class World:
     def collisions(self) -> NDArray[np.void]:
         """Those of the last advance, with the fields time, a, b, fixture, side, point, normal and impulse.
 
-        Of b, fixture and side, the two that are not the other party are -1 or "".
+        Of b, fixture and side, the two that are not the other party are -1 or "". What has been removed is left out.
         """
         numbers = self._core.collisions().reshape(-1, 11)
-        table = np.empty(len(numbers), _COLLISION)
+        table = np.empty(len(numbers), (Row, _COLLISION))
         table["time"], table["a"], table["b"], table["fixture"] = numbers[:, :4].T
         table["side"] = _SIDES[numbers[:, 4].astype(int)]
         table["point"], table["normal"], table["impulse"] = np.hsplit(numbers[:, 5:], 3)
-        return table
+        return table.view(Rows)
 
     def sensor_events(self) -> NDArray[np.void]:
         """Those of the last advance, with the fields time, sensor, body, entered, removed, position and velocity.
@@ -251,8 +348,9 @@ class World:
         """In rising order. The other arrays are copies too, with a row for each of these."""
         return self._core.ids()
 
-    def positions(self) -> NDArray[np.float64]:
-        return self._core.positions()
+    def positions(self, unwrapped: bool = False) -> NDArray[np.float64]:
+        """If unwrapped, with every lap of a periodic box added."""
+        return self._core.unwrapped_positions() if unwrapped else self._core.positions()
 
     def velocities(self) -> NDArray[np.float64]:
         return self._core.velocities()
@@ -269,7 +367,7 @@ class World:
 
 @dataclass(frozen=True)
 class LoadedScene:
-    """A scene's world at time 0, and what the scene says of its run."""
+    """A scene's world at time 0 or a checkpoint's as it was saved, and what the scene says of its run."""
 
     world: World
     until: float | None
@@ -285,10 +383,16 @@ def _as_toml(value: ArrayLike) -> str:
     )
 
 
-def load(scene: str | os.PathLike[str], *, set: Mapping[str, ArrayLike] | None = None, threads: int = 0) -> LoadedScene:
-    """Reads a .toml file or a built-in example. set overrides values as --set does: {"fill.0.count": 1e4}."""
+def load(scene: str | os.PathLike[str] | bytes, *, set: Mapping[str, ArrayLike] | None = None, threads: int = 0) -> LoadedScene:
+    """Reads a .toml file, a built-in example, a checkpoint or the bytes of one.
+
+    set overrides values as --set does: {"fill.0.count": 1e4}.
+    """
     overrides = [f"{key}={_as_toml(value)}" for key, value in (set or {}).items()]
-    core, until, measure_from, remarks = _engine.load(os.fspath(scene), overrides, threads)
+    if isinstance(scene, bytes | bytearray | memoryview):
+        core, until, measure_from, remarks = _engine.load_bytes(bytes(scene), overrides, threads)
+    else:
+        core, until, measure_from, remarks = _engine.load(os.fspath(scene), overrides, threads)
     for remark in remarks:
         warnings.warn(remark, stacklevel=2)
     return LoadedScene(World._around(core), until, measure_from)

@@ -89,29 +89,41 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
   return {{std::move(engine), run}, std::move(state)};
 }
 
+SceneRun load_from(const auto& source, std::string_view name, const SceneOptions& options) {
+  try {
+    checkpoint::SectionReader file(source);
+    if (file.format() < 2) checkpoint::upgrade_format_1(file);
+    return read_run(file, options);
+  } catch (const checkpoint::Unreadable& error) {
+    throw InputError(fmt::format("{}: cannot be resumed: {}", name, error.what()));
+  }
+}
+
 }  // namespace
 
 void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const RunState& state) {
-  checkpoint::SectionWriter file(path);
-  transfer_run(file, scene.run, state);
+  save_checkpoint(path, scene.engine, scene.run, state);
+}
+
+void save_checkpoint(const OutputTarget& target, const Engine& engine, const RunSettings& run, const RunState& state) {
+  checkpoint::SectionWriter file(target);
+  transfer_run(file, run, state);
   if (state.images) file.section("images", state.images);
   file.section("stress", state.stress);
   if (state.fields) file.section("fields", state.fields);
   std::vector<double> turnover;
   for (const double* number : turnover_of(state)) turnover.push_back(*number);
   file.section("turnover", turnover);
-  WorldSections::write(file, scene.engine);
+  WorldSections::write(file, engine);
   file.close();
 }
 
 SceneRun load_checkpoint(const std::filesystem::path& path, const SceneOptions& options) {
-  try {
-    checkpoint::SectionReader file(path);
-    if (file.format() < 2) checkpoint::upgrade_format_1(file);
-    return read_run(file, options);
-  } catch (const checkpoint::Unreadable& error) {
-    throw InputError(fmt::format("{}: cannot be resumed: {}", path.string(), error.what()));
-  }
+  return load_from(path, path.string(), options);
+}
+
+SceneRun load_checkpoint_bytes(std::string_view bytes, const SceneOptions& options) {
+  return load_from(checkpoint::SectionReader::InMemory{bytes}, "the saved world", options);
 }
 
 }  // namespace carom

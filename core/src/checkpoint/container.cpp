@@ -17,6 +17,11 @@ constexpr std::size_t kHeadBytes = kSignature.size() + sizeof kFormat;
 constexpr std::size_t kChecksumBytes = 8;
 constexpr std::size_t kTailBytes = kEndMark.size() + kChecksumBytes;
 
+void check_signature(std::string_view bytes) {
+  if (kSignature.starts_with(bytes.substr(0, kSignature.size()))) return;
+  throw Unreadable("it is not a checkpoint; carom run writes one with --checkpoint FILE");
+}
+
 /// Gives up after the first piece of anything that lacks the signature, however long that is.
 std::string read_signed_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -24,9 +29,7 @@ std::string read_signed_file(const fs::path& path) {
   for (std::vector<char> piece(std::size_t{1} << 20U); file;) {
     file.read(piece.data(), std::ssize(piece));
     bytes.append(piece.data(), file.gcount());
-    if (!kSignature.starts_with(bytes.substr(0, kSignature.size()))) {
-      throw Unreadable("it is not a checkpoint; carom run writes one with --checkpoint FILE");
-    }
+    check_signature(bytes);
   }
   if (!file.eof()) throw Unreadable(std::generic_category().message(errno));
   return bytes;
@@ -60,8 +63,8 @@ struct SectionWriter::Checksum {
   XXH3_state_t state{};
 };
 
-SectionWriter::SectionWriter(const fs::path& path)
-    : file_(path, OutputFile::Mode::whole), checksum_(std::make_unique<Checksum>()) {
+SectionWriter::SectionWriter(const OutputTarget& target)
+    : file_(target, OutputFile::Mode::whole), checksum_(std::make_unique<Checksum>()) {
   XXH3_64bits_reset(&checksum_->state);
   Encoder format;
   format(kFormat);
@@ -84,7 +87,18 @@ void SectionWriter::close() {
   file_.close();
 }
 
-SectionReader::SectionReader(const fs::path& path) : bytes_(read_signed_file(path)) {
+bool is_checkpoint(const fs::path& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) return false;
+  std::string head(kSignature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == kSignature;
+}
+
+SectionReader::SectionReader(const fs::path& path) : read_(read_signed_file(path)), bytes_(read_) { find_sections(); }
+SectionReader::SectionReader(InMemory file) : bytes_(file.bytes) { find_sections(); }
+
+void SectionReader::find_sections() {
+  check_signature(bytes_);
   check_frame(bytes_);
   Decoder body({&bytes_[kHeadBytes], bytes_.size() - kHeadBytes - kTailBytes});
   while (!body.done()) {

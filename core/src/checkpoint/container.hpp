@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kFormat = 2;
 /// Leaves any old file alone until close() has the whole of the new one on disk. Throws OutputError.
 class SectionWriter {
  public:
-  explicit SectionWriter(const std::filesystem::path& path);
+  explicit SectionWriter(const OutputTarget& target);
   SectionWriter(const SectionWriter&) = delete;
   SectionWriter& operator=(const SectionWriter&) = delete;
   ~SectionWriter();
@@ -48,6 +48,11 @@ class SectionReader {
  public:
   /// Reads the file, and checks its signature, its format and its checksum.
   explicit SectionReader(const std::filesystem::path& path);
+  /// The same for the bytes of a file, which must outlive it.
+  struct InMemory {
+    std::string_view bytes;
+  };
+  explicit SectionReader(InMemory file);
   SectionReader(const SectionReader&) = delete;
   SectionReader& operator=(const SectionReader&) = delete;
 
@@ -76,10 +81,16 @@ class SectionReader {
   }
 
  private:
-  std::string bytes_;
+  void find_sections();
+
+  std::string read_;
+  std::string_view bytes_;
   std::list<Encoder> rewritten_;
   std::multimap<std::string, std::string_view> sections_;
 };
+
+/// Whether it is a regular file that begins as a checkpoint does.
+bool is_checkpoint(const std::filesystem::path& path);
 
 /// XXH3, in 64 bits.
 std::uint64_t checksum_of(std::string_view bytes);

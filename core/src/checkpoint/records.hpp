@@ -17,6 +17,12 @@ struct LabelRecord {
   Label label;
 };
 
+struct LapRecord {
+  BodyId id = 0;
+  std::array<std::int64_t, 2> laps{};
+};
+void fields(auto& io, Is<LapRecord> auto& v) { io(v.id, v.laps); }
+
 void fields(auto& io, Is<Vec2> auto& v) { io(v.x, v.y); }
 void fields(auto& io, Is<Region> auto& v) { io(v.low, v.high); }
 void fields(auto& io, Is<RadiusRange> auto& v) { io(v.smallest, v.largest); }
@@ -103,7 +109,10 @@ void fields(auto& io, Is<contact::Progress> auto& v) {
 }
 void fields(auto& io, Is<contact::Body> auto& v) {
   io(v.id, v.species, v.position, v.velocity, v.spin, v.last_hit, v.unrest.peak, v.unrest.last_peak, v.calm_looks,
-     v.inertia, v.struck, v.arrived);
+     v.inertia, v.struck, v.arrived, v.moved);
+}
+void fields(auto& io, Is<contact::Steering> auto& v) {
+  io(v.id, v.kind, v.goal, v.max_force, v.weight, v.inertia, v.pressed);
 }
 void fields(auto& io, Is<contact::KeyedContact> auto& v) {
   io(v.key.low, v.key.high, v.contact.part, v.contact.compression, v.contact.memory.relaxing, v.contact.memory.shear,

@@ -45,6 +45,15 @@ void transfer_contact(auto& file, auto&& snapshot) {
   file.section("grips", snapshot.contacts, snapshot.islands);
 }
 
+void write_laps(SectionWriter& file, const Engine& engine) {
+  const Laps laps = engine.laps();
+  std::vector<LapRecord> records;
+  for (BodyId id = 0; id < std::ssize(laps.by_id); ++id) {
+    if (laps.by_id[id] != Laps::Count{} && engine.bodies().contains(id)) records.push_back({id, laps.by_id[id]});
+  }
+  if (!records.empty()) file.section("laps", records);
+}
+
 /// Checks that the bodies of a file refer only to what it has, and counts them. The ids between them were removed.
 class BodyCensus {
  public:
@@ -100,8 +109,11 @@ void WorldSections::write(SectionWriter& file, const Engine& engine) {
   engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
   file.section("labels", labels);
   file.section("feed", engine.feed(), model.sensors);
+  if (engine.counts_laps()) write_laps(file, engine);
   if (const auto* solver = engine.solver_as<exact::Solver>()) return write_exact(file, engine, *solver);
-  transfer_contact(file, engine.solver_as<contact::Solver>()->snapshot());
+  const contact::Snapshot snapshot = engine.solver_as<contact::Solver>()->snapshot();
+  transfer_contact(file, snapshot);
+  if (!snapshot.steerings.empty()) file.section("steering", snapshot.steerings);
 }
 
 WorldSettings WorldSections::read_settings(const SectionReader& file) {
@@ -129,6 +141,12 @@ void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
   std::vector<LabelRecord> labels;
   file.section("labels", labels);
   for (const LabelRecord& record : labels) bodies.labels.assign(record.bodies, record.label);
+  std::vector<LapRecord> laps;
+  if (file.has("laps")) file.section("laps", laps);
+  for (const LapRecord& record : laps) {
+    require(record.id >= 0 && record.id < bodies.next_id, "it counts the laps of a body that is not there");
+    for (int axis = 0; axis < 2; ++axis) engine.laps_.add(record.id, axis, record.laps[axis]);
+  }
 }
 
 void WorldSections::read_feed(const SectionReader& file, Engine& engine) {
@@ -191,6 +209,15 @@ void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
   std::ranges::sort(bodies, {}, &BodyState::id);
   BodyCensus census(engine, engine.bodies_);
   for (const BodyState& body : bodies) census.add(body);
+  if (file.has("steering")) file.section("steering", snapshot.steerings);
+  for (const contact::Steering& steering : snapshot.steerings) {
+    const auto body = std::ranges::lower_bound(bodies, steering.id, {}, &BodyState::id);
+    require(
+        body != bodies.end() && body->id == steering.id && steering.max_force > 0 &&
+            std::isfinite(taxicab_length(steering.goal) + steering.max_force + steering.weight + steering.inertia) &&
+            is_driven(engine.model_.species[body->species]) == (steering.kind == contact::Steering::Kind::motor),
+        "the steering of a body is malformed");
+  }
   engine.solver_.pointer =
       std::make_unique<contact::Solver>(engine.model_, contact::Settings::of(engine.settings()), std::move(snapshot));
   census.finish();

@@ -48,11 +48,15 @@ class Solver {
   virtual void set_velocity(const Model& model, Party id, Vec2 velocity) = 0;
   /// Gives every ball the velocity for its id, which is asked from several threads at once, and books the work.
   virtual void kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) = 0;
+  /// Gives the body of this id a new state, inside the box. Returns the state that it had.
+  virtual BodyState replace(const Model& model, const BodyState& body) = 0;
   virtual void remove(const Model& model, std::span<const Party> ids) = 0;
   /// Gives each body the species `renumbered[old species]`, just before the model does.
   virtual void renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) = 0;
   /// Call it before a fixture or a law of the model changes.
   virtual void before_model_changes(const Model& model) = 0;
+  /// Takes the place of that, before the model gets this gravity.
+  virtual void before_gravity_changes(const Model& model, Vec2 gravity) = 0;
 
   /// Does the set-up that the next window would otherwise have to do.
   virtual void prepare(const Model& model) = 0;
@@ -71,6 +75,10 @@ class Solver {
   }
   /// The bodies whose own bounds touch `bounds` in any periodic image, in no set order.
   [[nodiscard]] virtual std::vector<BodyState> bodies_near(const Model& model, const Bounds& bounds) const = 0;
+  /// How many bodies that may have to read just now, however small the bounds.
+  [[nodiscard]] virtual std::int64_t search_cost() const = 0;
+  /// The periodic crossings that edits have brought about, which the next window will report.
+  [[nodiscard]] virtual std::span<const EventRecord> unreported() const { return {}; }
 
   [[nodiscard]] virtual double time() const = 0;
   [[nodiscard]] virtual const Tally& tally() const = 0;

@@ -151,6 +151,7 @@ void Slice::begin_substep() {
       if (strikes && bodies_[place].struck) pass_on_hit(place, kNoPlace);
     }
   }
+  for (const Steered& steered : steered_) disturb(steered.place);
 }
 
 // Most scalar contacts are of a body that lies plainly on fixed geometry. These concern no other tile, and so tiles
@@ -342,7 +343,8 @@ bool Slice::holds_its_force(LinkId lane) const {
   }
   histories_[place].disturbed = false;
   SolverBody& body = solver_bodies_[place];
-  if (histories_[place].swerve >= 1) {
+  const bool is_steered = !steered_.empty() && steered_at(place) != nullptr && can_move(place);
+  if (histories_[place].swerve >= 1 || is_steered) {
     // Summed afresh, or the rounding of a huge force would outlast it.
     move_up(place);
     body.force = {};
@@ -360,6 +362,7 @@ bool Slice::holds_its_force(LinkId lane) const {
     }
     if (has_rolling_) body.force[2] += rolling_forces_on(place);
     if (has_drag_) add_drag(place);
+    if (is_steered) steer(place);
     histories_[place].swerve = 0;
     ++histories_[place].stamp;
     predict_open_links(place);

@@ -264,6 +264,11 @@ void Slice::begin_contact(LinkId link, double overlap) {
 
 HitLaw Slice::law_of(const ScalarContact& contact) const {
   const Species& own = species(contact.first);
+  // A block with a motor stops dead against what cannot give way.
+  if (!steered_.empty() && is_driven(given_species(contact.first)) &&
+      (contact.second == kNoPlace || is_driven(given_species(contact.second)))) {
+    return {0, 0, 0};
+  }
   if (contact.second == kNoPlace) {
     const Surface surface = model().surface_of(contact.other);
     return {surface.restitution.value_or(own.restitution), surface.friction.value_or(own.friction),
@@ -314,9 +319,9 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
 
 // `velocities` are those from before the meeting.
 void Slice::report_meeting(const ScalarContact& contact, Vec2 normal, Vec2 impulse, std::array<Vec2, 2> velocities) {
-  if (!context_->report.wants_events) return;
-  const double time = context_->state.progress.clock.after(now_);
   const bool paired = contact.second != kNoPlace;
+  if (!context_->report.wants_events || (paired && !context_->report.wants_pairs)) return;
+  const double time = context_->state.progress.clock.after(now_);
   EventRecord record{.kind = model().kind_of(contact.other)};
   const std::array places{contact.first, paired ? contact.second : contact.first};
   for (int which = 0; which < 2; ++which) {

@@ -99,9 +99,11 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
       find_cached(link.first, link.second, second.id, first.id < second.id ? apart : -apart, 0, overlap);
   const double width = 2 * std::min(a.radius, b.radius);
   if (cached == nullptr && !((first.arrived || second.arrived) && overlap > touch_depth(a.origin, width))) return;
+  const bool moved = first.moved || second.moved;
+  if (moved && (cached == nullptr || overlap <= 0)) return;
   const auto spring = lane_spring(id);
-  const CachedContact contact =
-      cached != nullptr ? *cached : CachedContact{first_compression(overlap, spring.per_knee)};
+  CachedContact contact = cached != nullptr ? *cached : CachedContact{first_compression(overlap, spring.per_knee)};
+  if (moved) contact.compression = std::min(contact.compression, overlap);
   const double step = longest_step(link.first, link.second, mass, spring);
   batch.lasting[lane] = 1;
   batch.compression[lane] = static_cast<float>(contact.compression * per_width_);
@@ -132,7 +134,7 @@ void Slice::add_contacts(Pair pair) {
   Barriers barriers{.count = 1, .width = width_of(own)};
   const double blur = rounding_at(origin + moved, own.radius + taxicab_length(moved));
   if (other != nullptr) {
-    const Species& kind = model().species[other->species];
+    const Species& kind = pair.second != kNoPlace ? species(pair.second) : model().species[other->species];
     barriers = barriers_between(own, {Outline::of(kind)}, std::min(width_of(own), width_of(kind)),
                                 other->position - origin + pair.shift, moved, blur);
     friction = std::min(friction, kind.friction);
@@ -183,8 +185,10 @@ void Slice::resume(ScalarContact& contact, Patch& patch) {
   const bool lay_here = (body.arrived || (paired && bodies_[contact.second].arrived)) && overlap > allowed;
   if (cached == nullptr && (!lay_here || is_shadowed(static_cast<LinkId>(kScalar + (&contact - contacts_.data())))))
     return;
-  const double compression =
-      cached != nullptr ? cached->compression : first_compression(overlap, contact.spring.per_knee);
+  const bool moved = body.moved || (paired && bodies_[contact.second].moved);
+  if (moved && (cached == nullptr || overlap <= 0)) return;
+  double compression = cached != nullptr ? cached->compression : first_compression(overlap, contact.spring.per_knee);
+  if (moved) compression = std::min(compression, overlap);
   contact.lasting = true;
   contact.dent = overlap - compression;
   contact.normal = contact.barrier.at({}).normal;

@@ -82,7 +82,7 @@ Bounds Plan::in_world(const Sweep& sweep, double from) const {
 }
 
 Plan plan_slice(const Model& model, const Settings& settings, const Progress& progress, std::span<const Body> bodies,
-                bool has_sleepers) {
+                bool has_sleepers, double least_weight) {
   Plan plan{.settings = settings};
   plan.width = median_of(bodies, [&](const Body& body) { return width_of(model.species[body.species]); });
   // Where most bodies are driven, any finite unit of mass will do.
@@ -96,7 +96,7 @@ Plan plan_slice(const Model& model, const Settings& settings, const Progress& pr
   if (plan.weight == 0 || plan.length == 0) {
     const double speed = typical_speed(bodies, plan.frame_velocity);
     if (plan.weight == 0) {
-      const double wanted = speed * speed / (kFallBehindSpeed * plan.width);
+      const double wanted = std::max(speed * speed / (kFallBehindSpeed * plan.width), least_weight);
       plan.weight = weight_from_speeds(model, progress, bodies, wanted);
     }
     if (plan.length == 0) plan.length = std::min(plan.fall_time() / 16, plan.width / speed / 4);

@@ -55,9 +55,9 @@ struct Plan {
   [[nodiscard]] Bounds in_world(const Sweep& sweep, double from) const;
 };
 
-/// There must be bodies.
+/// There must be bodies. `least_weight` counts where there is no gravity.
 Plan plan_slice(const Model& model, const Settings& settings, const Progress& progress, std::span<const Body> bodies,
-                bool has_sleepers);
+                bool has_sleepers, double least_weight);
 
 /// Whether doubles are fine enough for a body at this place and time.
 inline bool is_within_precision(const Species& species, Vec2 position, Vec2 velocity, double time) {

@@ -45,7 +45,9 @@ void Slice::begin(Context& context) {
   context_.emplace(Context(context));
   const State& state = context.state;
   const InStage stage(Stage::tiling, "listing");
-  plan_ = plan_slice(model(), state.settings, state.progress, state.bodies, !state.sleepers.empty());
+  double least_weight = 0;
+  for (const auto& [id, steering] : state.steerings) least_weight = std::max(least_weight, steering.weight);
+  plan_ = plan_slice(model(), state.settings, state.progress, state.bodies, !state.sleepers.empty(), least_weight);
   gravity_ = model().gravity;
   if (!state.has_rolling) context.state.has_rolling = model().has_rolling_friction();
   has_rolling_ = *state.has_rolling;
@@ -69,6 +71,7 @@ void Slice::begin(Context& context) {
   events_ = {};
 
   tiling_.sort(model(), plan_, state.bodies, bodies_);
+  take_up_steering();
   const auto resize = [](std::size_t count, auto&... lists) { (lists.resize(count), ...); };
   resize(bodies_.size(), histories_, marks_, edge_counts_);
   if (has_drag_) drags_.resize(bodies_.size());
@@ -210,6 +213,9 @@ void Slice::take(const Event& event) {
       break;
     case Event::Kind::drain:
       if (!is_drained(event.subject) && watches_[event.subject].drain.time == event.time) drain(event.subject);
+      break;
+    case Event::Kind::steering:
+      if (steered_at(event.subject)->due == event.time) disturb(event.subject);
   }
 }
 

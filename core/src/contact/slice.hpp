@@ -5,6 +5,7 @@
 // sweeps for bodies that leave theirs. So a slice can pause at any time, and go on as if it had not.
 #pragma once
 
+#include <map>
 #include <queue>
 
 #include "batch/rolling_batch.hpp"
@@ -28,6 +29,7 @@ struct State {
   ContactCache cache = ContactCache(2);
   Sleepers sleepers;
   std::optional<bool> has_rolling;  ///< Model::has_rolling_friction(), which is slow. Unset by every edit.
+  std::map<Party, Steering> steerings;
 
   /// Wakes the island of a body, if it is asleep.
   void wake(const Model& model, Party id);
@@ -36,6 +38,7 @@ struct State {
 /// What has happened and is yet to be passed on.
 struct Report {
   bool wants_events = false;
+  bool wants_pairs = true;
   bool wants_paths = false;
   std::vector<EventRecord> events;
   std::vector<Waypoint> waypoints;
@@ -115,14 +118,14 @@ class Slice {
   };
 
   struct Event {
-    enum class Kind : std::uint8_t { meeting, force, sweep, drain };
+    enum class Kind : std::uint8_t { meeting, force, sweep, drain, steering };
 
     double time = 0;
     Kind kind = Kind::meeting;
     std::uint32_t depth = 0;  ///< This and the parties order meetings at one instant, as in the exact solver.
     Party low = 0;
     Party high = 0;
-    std::uint32_t subject = 0;  ///< A link, or the place of the body that needs a sweep or is removed.
+    std::uint32_t subject = 0;  ///< A link or, for the later kinds, the place of a body.
     std::uint32_t stamps = 0;   ///< The sum of its bodies'.
     bool is_passed_on = false;  ///< A hit that goes through a lasting contact.
 
@@ -177,6 +180,14 @@ class Slice {
     std::vector<std::uint32_t> starts;
     std::vector<int> features;
     std::vector<const Body*> sleepers;
+  };
+
+  /// A body that is steered in this slice.
+  struct Steered {
+    Steering steering;
+    std::uint32_t place = 0;
+    Species species;  ///< With the inertia and the mobility that a motor's block is given.
+    double due = kInfinity;
   };
 
   // slice.cpp: the course of a slice.
@@ -300,6 +311,12 @@ class Slice {
   void trace(std::uint32_t place, double time);
   [[nodiscard]] double next_length() const;
 
+  // steering.cpp: motors and grabs.
+  void take_up_steering();
+  [[nodiscard]] const Steered* steered_at(std::uint32_t place) const;
+  void steer(std::uint32_t place);
+  void store_steering();
+
   // rest.cpp: falling asleep.
   void look_for_rest();
   bool wakes_sleeper(const ScalarContact& contact, double overlap, double approach);
@@ -314,7 +331,14 @@ class Slice {
   }
 
   [[nodiscard]] const Model& model() const { return context_->model; }
-  [[nodiscard]] const Species& species(std::uint32_t place) const { return model().species[bodies_[place].species]; }
+  [[nodiscard]] const Species& given_species(std::uint32_t place) const {
+    return model().species[bodies_[place].species];
+  }
+  [[nodiscard]] const Species& species(std::uint32_t place) const {
+    const Species& given = given_species(place);
+    const Steered* steered = is_driven(given) ? steered_at(place) : nullptr;
+    return steered != nullptr ? steered->species : given;
+  }
   [[nodiscard]] ScalarContact& contact_of(LinkId link) { return contacts_[link - kScalar]; }
   [[nodiscard]] const ScalarContact& contact_of(LinkId link) const { return contacts_[link - kScalar]; }
   [[nodiscard]] bool can_move(std::uint32_t place) const {
@@ -371,6 +395,7 @@ class Slice {
   std::vector<std::array<double, 3>> drags_;  ///< The part of its force that is drag, in a world with any.
   std::vector<Watch> watches_;                ///< In a world with sensors.
   Edges edges_;
+  std::vector<Steered> steered_;  ///< In order of place.
 
   std::vector<Patch> patches_;  ///< By node.
   std::vector<ContactBatch> batches_;

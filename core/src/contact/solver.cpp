@@ -5,33 +5,29 @@
 
 #include "base/assert.hpp"
 #include "contact/slice.hpp"
+#include "contact/steering.hpp"
 
 namespace carom::contact {
 namespace {
 
-/// Finds bodies by id, in a list that changes between bursts of look-ups. A few look-ups are cheapest without an index.
+/// Finds bodies by id. The first look-up after their list has been sorted anew reads all of it.
 class BodyFinder {
  public:
-  std::optional<std::uint32_t> find(std::span<const Body> bodies, Party id) {
-    constexpr int kScansBeforeIndex = 32;
-    const auto known = places_.find(id);
-    if (known != places_.end() && known->second < bodies.size() && bodies[known->second].id == id) return known->second;
-    const auto found = std::ranges::find(bodies, id, &Body::id);
-    if (found == bodies.end()) return std::nullopt;
-    if (++scans_ > kScansBeforeIndex) {
-      forget();
-      for (std::uint32_t place = 0; place < bodies.size(); ++place) places_[bodies[place].id] = place;
+  std::uint32_t find(std::span<const Body> bodies, Party id) {
+    if (id >= std::ssize(places_) || places_[id] >= bodies.size() || bodies[places_[id]].id != id) note(bodies, 0);
+    CAROM_ASSERT(bodies[places_[id]].id == id);
+    return places_[id];
+  }
+  /// The bodies from `first` on have new places.
+  void note(std::span<const Body> bodies, std::size_t first) {
+    for (std::size_t place = first; place < bodies.size(); ++place) {
+      if (bodies[place].id >= std::ssize(places_)) places_.resize(bodies[place].id + std::size_t{1});
+      places_[bodies[place].id] = static_cast<std::uint32_t>(place);
     }
-    return found - bodies.begin();
   }
-  void note(Party id, std::uint32_t place) {
-    if (!places_.empty()) places_[id] = place;
-  }
-  void forget() { *this = {}; }
 
  private:
-  std::unordered_map<Party, std::uint32_t> places_;
-  int scans_ = 0;
+  std::vector<std::uint32_t> places_;
 };
 
 }  // namespace
@@ -65,6 +61,7 @@ struct Solver::Core {
     Context context{model, state, report, statistics};
     const double elapsed = into_slice();
     if (std::exchange(in_slice, false)) {
+      report.wants_events = true;  // For unreported().
       slice.finish(context, elapsed);
     } else if (elapsed > 0) {
       state.sleepers.book(model, elapsed, state.progress.books);
@@ -76,10 +73,27 @@ struct Solver::Core {
   /// Returns the place of the body, awake.
   std::uint32_t edit(const Model& model, Party id) {
     end_slice(model);
+    const std::size_t awake_before = state.bodies.size();
     state.wake(model, id);
-    const auto place = finder.find(state.bodies, id);
-    CAROM_ASSERT(place.has_value());
-    return *place;
+    finder.note(state.bodies, awake_before);
+    return finder.find(state.bodies, id);
+  }
+
+  /// A far stiffer law would turn what contacts hold into a blast. So most of each compression becomes a dent.
+  void stiffen(double weight) {
+    CAROM_ASSERT(!in_slice && state.sleepers.empty());
+    const double share = std::sqrt(state.progress.weight / weight);
+    ContactCache relieved(2);
+    for (const PairSet<CachedContact>& shard : state.cache) {
+      shard.for_each([&](PairKey key, CachedContact contact) {
+        contact.compression *= share;
+        relieved[kRoot].insert(key, contact);
+      });
+    }
+    state.cache = std::move(relieved);
+    for (Body& body : state.bodies) body.tile = kRoot;
+    state.progress.weight = weight;
+    state.progress.slice_length = 0;
   }
 
   /// Runs on to `until`, or to some earlier time once it has worked for a while.
@@ -114,7 +128,6 @@ struct Solver::Core {
 
   void end_window(const Model& model, const Sinks& sinks) {
     update_books(model);
-    finder.forget();
     if (sinks.sensors) sinks.sensors(report.sensor_events);
     report.sensor_events.clear();
     send_events(sinks);
@@ -135,6 +148,7 @@ Solver::Solver(const Model& model, const Settings& settings, Snapshot snapshot) 
   state = {settings, std::move(snapshot.progress), std::move(snapshot.bodies)};
   for (const KeyedContact& one : snapshot.contacts) state.cache[kRoot].insert(one.key, one.contact);
   state.sleepers.add(model, std::move(snapshot.islands));
+  for (const Steering& steering : snapshot.steerings) state.steerings[steering.id] = steering;
   core_->time = -kInfinity;
   try {
     while (time() < snapshot.time) core_->run(model, snapshot.time, {});
@@ -160,16 +174,18 @@ void Solver::add(const Model& model, std::span<const BodyState> bodies) {
                                    .species = body.species,
                                    .arrived = model.has_gravity()});
   }
+  core_->finder.note(core_->state.bodies, core_->state.bodies.size() - bodies.size());
 }
 
 BodyState Solver::body(const Model& /*model*/, Party id) {
   if (const Body* sleeper = core_->state.sleepers.find(id)) return sleeper->state();
-  const auto place = core_->finder.find(core_->awake(), id);
-  CAROM_ASSERT(place.has_value());
-  return core_->state_of(*place, core_->into_slice());
+  return core_->state_of(core_->finder.find(core_->awake(), id), core_->into_slice());
 }
 
 void Solver::set_velocity(const Model& model, Party id, Vec2 velocity) {
+  if (const Steering* motor = steering_of(id); motor != nullptr && motor->kind == Steering::Kind::motor) {
+    return steer(model, {id, motor->kind, velocity, motor->max_force});
+  }
   const std::uint32_t place = core_->edit(model, id);
   Body& body = core_->state.bodies[place];
   body.velocity = velocity;
@@ -190,14 +206,58 @@ void Solver::kick_balls(const Model& model, const std::function<Vec2(Party)>& ve
   core_->update_books(model);
 }
 
+BodyState Solver::replace(const Model& model, const BodyState& body) {
+  const std::uint32_t place = core_->edit(model, body.id);
+  Body& own = core_->state.bodies[place];
+  const BodyState before = own.state();
+  own = {.position = body.position,
+         .velocity = body.velocity,
+         .spin = body.spin,
+         .last_hit = own.last_hit,
+         .id = body.id,
+         .species = body.species,
+         .tile = own.tile,
+         .struck = true,
+         .moved = true};
+  // What lay on it may have been about to fall asleep.
+  core_->state.progress.since_look = 0;
+  return before;
+}
+
+void Solver::steer(const Model& model, Steering steering) {
+  const Steering* old = steering_of(steering.id);
+  if (old != nullptr && old->goal == steering.goal && old->max_force == steering.max_force) return;
+  const std::uint32_t place = core_->edit(model, steering.id);
+  State& state = core_->state;
+  state.steerings[steering.id] = begin_steering(model, steering, old, state.bodies[place]);
+  // The law's hardening bears a lesser excess well enough.
+  constexpr double kFarTooSoft = 256;
+  const double weight = state.steerings[steering.id].weight;
+  if (model.has_gravity() || weight <= kFarTooSoft * state.progress.weight) return;
+  before_model_changes(model);
+  core_->stiffen(weight);
+}
+
+void Solver::release(const Model& model, Party id) {
+  const std::uint32_t place = core_->edit(model, id);
+  core_->state.bodies[place].unrest = {};
+  core_->state.steerings.erase(id);
+}
+
+const Steering* Solver::steering_of(Party id) const {
+  const auto found = core_->state.steerings.find(id);
+  return found == core_->state.steerings.end() ? nullptr : &found->second;
+}
+
 void Solver::remove(const Model& model, std::span<const Party> ids) {
   // A removed body's contacts are never looked up again, and the next slice does not cache them.
   std::vector<Body>& bodies = core_->state.bodies;
   for (const Party id : ids) {
     const std::uint32_t place = core_->edit(model, id);
     bodies[place] = bodies.back();
-    core_->finder.note(bodies[place].id, place);
+    core_->finder.note(std::span(bodies).first(place + 1), place);
     bodies.pop_back();
+    core_->state.steerings.erase(id);
   }
   // What lay on it may have been about to fall asleep.
   core_->state.progress.since_look = 0;
@@ -215,9 +275,16 @@ void Solver::before_model_changes(const Model& model) {
   state.progress.since_look = 0;
 }
 
+void Solver::before_gravity_changes(const Model& model, Vec2 gravity) {
+  before_model_changes(model);
+  // A pile's load grows with its stiffness, so it takes a small rise in its stride.
+  if (length(gravity) > 2 * core_->state.progress.weight) core_->stiffen(length(gravity));
+}
+
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   if (!(until > time())) return;
   core_->report.wants_events = static_cast<bool>(sinks.events);
+  core_->report.wants_pairs = sinks.needs_pairs;
   core_->report.wants_paths = static_cast<bool>(sinks.paths);
   try {
     core_->run(model, until, sinks);
@@ -277,6 +344,8 @@ std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bou
   return near;
 }
 
+std::int64_t Solver::search_cost() const { return core_->in_slice ? 0 : std::ssize(core_->awake()); }
+std::span<const EventRecord> Solver::unreported() const { return core_->report.events; }
 double Solver::time() const { return core_->time; }
 const Tally& Solver::tally() const { return core_->books.tally; }
 const WallImpulses& Solver::wall_impulses() const { return core_->books.wall_impulses; }
@@ -312,6 +381,7 @@ Snapshot Solver::snapshot() const {
   std::ranges::sort(snapshot.contacts, {},
                     [](const KeyedContact& one) { return std::tuple(one.key.low, one.key.high, one.contact.part); });
   for (const auto& entry : state.sleepers.islands()) snapshot.islands.push_back(entry.second);
+  for (const auto& entry : state.steerings) snapshot.steerings.push_back(entry.second);
   return snapshot;
 }
 

@@ -49,8 +49,22 @@ struct Body {
   std::uint8_t inertia = 0;     ///< It has 2 to this power times its mass, while it is pinched.
   bool struck = false;          ///< Its velocity has been set from outside, which may be a hit on what it touches.
   bool arrived = false;         ///< It is new, so what it overlaps is what it lay on.
+  bool moved = false;           ///< It has been placed or resized, so its contacts keep only what still overlaps.
 
   [[nodiscard]] BodyState state() const { return {position, velocity, spin, id, species}; }
+};
+
+/// A bounded force that steers one body: see steering.cpp.
+struct Steering {
+  enum class Kind : std::uint8_t { motor, grab };
+
+  Party id = 0;
+  Kind kind = Kind::motor;
+  Vec2 goal;  ///< A motor's velocity, or the point of a grab.
+  double max_force = 0;
+  double weight = 0;   ///< The least Progress::weight at which contacts bear that force well.
+  double inertia = 0;  ///< That a motor's block had in the last slice, or 0.
+  Vec2 pressed;        ///< The axes on which that block could give way, if it then lay against something immovable.
 };
 
 /// A lasting contact between two slices.

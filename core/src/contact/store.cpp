@@ -110,7 +110,7 @@ void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
   body.inertia = histories_[place].inertia;
   // A slice that has only woken something has not yet taken up what was done to its bodies.
   body.struck = body.struck && now_ == 0;
-  body.arrived = false;
+  body.arrived = body.moved = false;
   if (histories_[place].hit_time >= 0) body.last_hit = context_->state.progress.clock.after(histories_[place].hit_time);
   const double rim_speed = now.spin * solver_bodies_[place].radius;
   const double speed_squared = dot(now.velocity, now.velocity) + rim_speed * rim_speed / 2;
@@ -207,6 +207,7 @@ void Slice::finish(Context& context, double time) {
   progress.most_energy = std::max(progress.most_energy, kinetic_energy);
   progress.slice_length = next_length();
   progress.weight = plan_.weight;
+  store_steering();
   report_wraps();
   book(model(), now_, progress.books);
   state.sleepers.book(model(), now_, progress.books);

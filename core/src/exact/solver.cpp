@@ -54,7 +54,8 @@ struct Solver::State {
   Future future;
   Steps steps;
   bool only_smooth_balls = false;
-  double window_length = 0;  ///< For the next try; 0 if unknown.
+  double window_length = 0;         ///< For the next try; 0 if unknown.
+  std::optional<double> all_began;  ///< A time at which every flight was begun anew.
   std::vector<FirstColour::Mark> marks;
   PerThread<Pass> passes;
 
@@ -261,6 +262,13 @@ void Solver::kick_balls(const Model& model, const std::function<Vec2(Party)>& ve
   });
 }
 
+BodyState Solver::replace(const Model& model, const BodyState& body) {
+  const BodyState before = this->body(model, body.id);
+  remove(model, {&body.id, 1});
+  add(model, {&body, 1});
+  return before;
+}
+
 void Solver::remove(const Model& model, std::span<const Party> ids) {
   state_->disturb(model);
   state_->tiling.remove(ids);
@@ -278,6 +286,18 @@ void Solver::before_model_changes(const Model& model) {
   state_->progress.model_is_new = true;
 }
 
+// A flight is a parabola from where it began, so each must begin again here.
+void Solver::before_gravity_changes(const Model& model, Vec2 /*gravity*/) {
+  before_model_changes(model);
+  const double now = time();
+  if (std::exchange(state_->all_began, now) == now) return;
+  state_->tiling.for_each_tile([&](Tile& tile) {
+    for (Flight& flight : tile.flights) {
+      flight = {model.position_at(flight, now), model.velocity_at(flight, now), now, flight.id, flight.species};
+    }
+  });
+}
+
 void Solver::prepare(const Model& model) {
   if (state_->future.is_kept()) return;
   const InStage stage(Stage::tiling);
@@ -293,6 +313,7 @@ void Solver::prepare(const Model& model) {
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   State& state = *state_;
   if (!(until > time())) return;
+  state.all_began.reset();
   if (state.bodies() == 0) {
     state.progress.time = until;
     return;
@@ -394,6 +415,7 @@ std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bou
   return near;
 }
 
+std::int64_t Solver::search_cost() const { return state_->bodies(); }
 double Solver::time() const { return state_->progress.time; }
 const Tally& Solver::tally() const { return state_->progress.tally; }
 const Statistics& Solver::statistics() const { return state_->progress.statistics; }

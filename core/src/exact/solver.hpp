@@ -29,14 +29,17 @@ class Solver final : public carom::Solver {
   [[nodiscard]] BodyState body(const Model& model, Party id) override;
   void set_velocity(const Model& model, Party id, Vec2 velocity) override;
   void kick_balls(const Model& model, const std::function<Vec2(Party)>& velocity_of, double work) override;
+  BodyState replace(const Model& model, const BodyState& body) override;
   void remove(const Model& model, std::span<const Party> ids) override;
   void renumber_species(const Model& model, std::span<const std::uint32_t> renumbered) override;
   void before_model_changes(const Model& model) override;
+  void before_gravity_changes(const Model& model, Vec2 gravity) override;
   void prepare(const Model& model) override;
   void advance_window(const Model& model, double until, const Sinks& sinks) override;
   void visit_bodies(const Model& model, const BodyVisitor& visit) const override;
   void write_positions(const Model& model, const IdSet& removed, std::span<Vec2> positions) const override;
   [[nodiscard]] std::vector<BodyState> bodies_near(const Model& model, const Bounds& bounds) const override;
+  [[nodiscard]] std::int64_t search_cost() const override;
   [[nodiscard]] double time() const override;
   [[nodiscard]] const Tally& tally() const override;
 

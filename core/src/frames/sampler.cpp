@@ -107,7 +107,8 @@ Sums add_up(const Frame& frame) {
 
 void Sampler::keep_setting_current(const Engine& engine) {
   const Fixtures& fixtures = engine.model().fixtures;
-  const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all())};
+  const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all()),
+                      engine.revision()};
   if (setting_ && census == census_) return;
   census_ = census;
   setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine), engine.has_turnover()});

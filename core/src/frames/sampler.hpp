@@ -5,7 +5,7 @@
 
 namespace carom::frames {
 
-/// Takes frames of one world. They share a setting until a body or a wall is added or removed.
+/// Takes frames of one world. They share a setting until a body or a wall is added, removed or changed.
 class Sampler {
  public:
   explicit Sampler(std::string title) : title_(std::move(title)) {}
@@ -15,7 +15,7 @@ class Sampler {
 
  private:
   /// Ids are never used again, so these counts change whenever the setting does.
-  using Census = std::array<std::int64_t, 4>;
+  using Census = std::array<std::int64_t, 5>;
 
   void keep_setting_current(const Engine& engine);
 

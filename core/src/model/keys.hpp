@@ -127,7 +127,8 @@ inline constexpr auto kKeys<Block> = with_body_keys<Block>(
     Key("position", &Block::position, rule::finite, Need::required),
     Key("size", &Block::size, rule::positive, Need::required),
     Key("hollow", &Block::hollow),
-    Key("axis", &Block::axis));
+    Key("axis", &Block::axis),
+    Key("max_force", &Block::max_force, rule::positive));
 
 template <>
 inline constexpr auto kKeys<Wall> = with_surface_keys<Wall>(

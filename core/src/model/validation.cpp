@@ -131,6 +131,7 @@ void validate(const Fill& fill) {
 
 void validate(const Block& block) {
   validate_keys(block);
+  if (block.max_force && block.mass != kInfinity) refuse("max_force", "is for a driven block: give it mass = inf");
   if (block.axis && (*block.axis == Axis::x ? block.velocity.y : block.velocity.x) != 0) {
     refuse("velocity", fmt::format("must lie along the block's axis, {}", word_of(*block.axis)));
   }

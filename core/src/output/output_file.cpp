@@ -51,13 +51,15 @@ void sync_file(const fs::path& path) {
   if (file && fsync(file.get()) != 0 && errno != EINVAL) fail_to_write(path);
 }
 
-OutputFile::OutputFile(const OutputTarget& target, std::string_view heading) : path_(target.path) {
-  open_stream(target.kept);
+OutputFile::OutputFile(const OutputTarget& target, std::string_view heading)
+    : path_(target.path), memory_(target.memory) {
+  if (memory_ == nullptr) open_stream(target.kept);
   if (target.kept == 0 && !heading.empty()) write(heading);
   flush();
 }
 
-OutputFile::OutputFile(fs::path path, Mode mode) : path_(std::move(path)) {
+OutputFile::OutputFile(const OutputTarget& target, Mode mode) : path_(target.path), memory_(target.memory) {
+  if (memory_ != nullptr) return;
   mode == Mode::whole&& is_own_file(path_) ? open_draft() : open_stream(0);
 }
 
@@ -94,14 +96,19 @@ void OutputFile::adopt(Descriptor descriptor) {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
+  if (memory_ != nullptr) {
+    *memory_ += bytes;
+  } else if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    fail_to_write(path_);
+  }
 }
 
 void OutputFile::flush() {
-  if (std::fflush(file_.get()) != 0) fail_to_write(path_);
+  if (memory_ == nullptr && std::fflush(file_.get()) != 0) fail_to_write(path_);
 }
 
 void OutputFile::close() {
+  if (memory_ != nullptr) return;
   flush();
   // Or else a loss of power could leave the new name on an empty file.
   if (!draft_.empty() && fsync(fileno(file_.get())) != 0 && errno != EINVAL) fail_to_write(path_);

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "output/descriptor.hpp"
@@ -24,9 +25,16 @@ void sync_file(const std::filesystem::path& path);
 /// A file to write, and how much of what it holds stays: in bytes, or frames for GSD. With none, it starts anew.
 struct OutputTarget {
   OutputTarget(std::filesystem::path file, std::uint64_t length = 0) : path(std::move(file)), kept(length) {}
+  /// Not a file, but the end of a string.
+  static OutputTarget in_memory(std::string& bytes) {
+    OutputTarget target(std::filesystem::path{});
+    target.memory = &bytes;
+    return target;
+  }
 
   std::filesystem::path path;
   std::uint64_t kept;
+  std::string* memory = nullptr;
 };
 
 class OutputFile {
@@ -36,7 +44,8 @@ class OutputFile {
     whole,   ///< Leaves any old file alone until close() has the whole of the new one on disk.
   };
 
-  OutputFile(std::filesystem::path path, Mode mode);
+  OutputFile(std::filesystem::path path, Mode mode) : OutputFile(OutputTarget(std::move(path)), mode) {}
+  OutputFile(const OutputTarget& target, Mode mode);
   /// A stream that goes on after what is kept, or else begins with `heading`.
   OutputFile(const OutputTarget& target, std::string_view heading);
   OutputFile(const OutputFile&) = delete;
@@ -60,6 +69,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path draft_;  ///< Where a whole file is written first. Empty otherwise.
   std::unique_ptr<std::FILE, Closer> file_;
+  std::string* memory_;
 };
 
 }  // namespace carom

@@ -100,6 +100,7 @@ Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
 
 void Engine::take_contact_solver() {
   if (solver_kind() == SolverKind::contact) return;
+  launch_arrivals();
   execute([&] { solver_.pointer = contact_solver_after(*solver_, settings(), model_); });
 }
 
@@ -126,8 +127,17 @@ void Engine::advance_window(double until, const Sinks& sinks) {
   while (next_action_time() <= time()) act();
   hand_over();
   const double start = time();
+  places_.clear();
+  Sinks all = sinks;
+  if (counts_laps_ && model_.box.is_periodic()) {
+    all.needs_pairs = sinks.events && sinks.needs_pairs;
+    all.events = [&](std::span<const EventRecord> events) {
+      laps_.record(events);
+      if (sinks.events) sinks.events(events);
+    };
+  }
   try {
-    advance_solver(std::min(until, next_action_time()), sinks);
+    advance_solver(std::min(until, next_action_time()), all);
     CAROM_ASSERT(time() <= std::max(until, start));
   } catch (const Halt& halt) {
     if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic) {
@@ -190,10 +200,10 @@ std::vector<BodyState> Engine::bodies_where(const std::function<bool(const BodyS
   return found;
 }
 
-std::vector<BodyState> Engine::launched_bodies_near(const Bounds& bounds) const {
-  std::vector<BodyState> found = solver_->bodies_near(model_, bounds);
-  for (BodyState& body : found) body = wrapped(model_, body);
-  return found;
+Laps Engine::laps() const {
+  Laps laps = laps_;
+  laps.record(solver_->unreported());
+  return laps;
 }
 
 std::string Engine::describe(Party party, Shape shape) const {

@@ -5,13 +5,20 @@
 
 #include "collision/solver.hpp"
 #include "exact/tuning.hpp"
+#include "model/place_grid.hpp"
 #include "parallel/arena.hpp"
 #include "world/bodies.hpp"
 #include "world/feed.hpp"
+#include "world/laps.hpp"
 
 namespace carom {
 
 class FillPlan;
+class Obstacles;
+
+namespace contact {
+class Solver;
+}
 
 namespace checkpoint {
 class WorldSections;
@@ -32,6 +39,8 @@ class Engine {
   // `slack` is an overlap to allow in any case, as a share of the smaller width.
   BodyRange add(std::span<const Ball> balls, Fit fit = Fit::touching, double slack = 0);
   BodyRange add(std::span<const Block> blocks, Fit fit = Fit::touching);
+  BodyRange add(std::span<const Ball> balls, OnOverlap overlap);
+  BodyRange add(std::span<const Block> blocks, OnOverlap overlap);
   BodyRange add(const Fill& fill);
   /// For fixtures, it returns the id of the first.
   FixtureId add(std::span<const Wall> walls, Rebuild rebuild = Rebuild::now);
@@ -55,6 +64,27 @@ class Engine {
   void remove(FixtureId id);
   void remove(SourceId id);
   void remove(SensorId id);
+  bool set_position(BodyId id, Vec2 position, OnOverlap overlap);
+  void set_radius(BodyId id, double radius);
+  void set_spin(BodyId id, double spin);
+  void set_mass(BodyId id, double mass);
+  void set_color(BodyId id, std::optional<Color> color);
+  void set_gravity(Vec2 gravity);
+  void grab(BodyId id, Vec2 point, double max_force);
+  void release(BodyId id);
+  /// Rises with each change to how the world looks, other than a body or a fixture that comes or goes.
+  [[nodiscard]] std::int64_t revision() const { return revision_; }
+
+  /// Makes searches read only what is near, up to the next window. That may take a pass over all bodies.
+  void expect_searches();
+  /// Gives the solver the bodies that wait in Bodies::arrivals, so that searches of it find them.
+  void launch_arrivals();
+
+  /// From now on, for unwrapped positions. It costs a little for each periodic crossing.
+  void count_laps() { counts_laps_ = true; }
+  [[nodiscard]] bool counts_laps() const { return counts_laps_; }
+  /// They go with the positions of visit_unwrapped_bodies().
+  [[nodiscard]] Laps laps() const;
 
   /// In rising order, the bodies that touch a region, which may be endless, or a periodic image of it.
   [[nodiscard]] std::vector<BodyId> bodies_in(Bounds region) const;
@@ -147,17 +177,25 @@ class Engine {
   };
 
   template <class Definition>
-  BodyRange add_bodies(std::span<const Definition> definitions, Fit fit, double slack = 0);
+  BodyRange add_bodies(std::span<const Definition> definitions, Fit fit, double slack = 0,
+                       OnOverlap overlap = OnOverlap::refuse);
   template <class Definition>
   FixtureId add_fixtures(std::span<const Definition> definitions, Rebuild rebuild);
   template <class MakeBody>
   void launch(std::int64_t count, const MakeBody& make_body);
   void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
-  void launch_arrivals();
+  /// Returns whether the newcomers overlapped anything. If so, they have been launched and room has been made.
+  bool push_in(std::span<const BodyState> newcomers, const Obstacles& obstacles);
+  void give_motors(std::span<const Block> blocks, BodyRange ids);
+  void replace(const BodyState& body);
+  void change_species(BodyState body, const Species& species);
   void drop_unused_species();
   void take_contact_solver();
   void book(std::vector<SensorEvent>& events, const Sinks& sinks);
   void advance_solver(double until, const Sinks& sinks);
+  /// Throws DefinitionError if the world may not use the contact solver.
+  void check_contact_solver_for(std::string_view key) const;
+  contact::Solver& contact_solver();
 
   Arena arena_;
   Model model_;
@@ -165,6 +203,10 @@ class Engine {
   Feed feed_;
   OwnSolver solver_;
   bool hand_over_due_ = true;  ///< Something has been added or changed since hand_over().
+  PlaceGrid places_;           ///< Of the launched bodies, from expect_searches() to the next window.
+  Laps laps_;
+  bool counts_laps_ = false;
+  std::int64_t revision_ = 0;
 };
 
 }  // namespace carom

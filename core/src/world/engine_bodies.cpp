@@ -5,6 +5,7 @@
 #include "model/validation.hpp"
 #include "parallel/loops.hpp"
 #include "world/obstacles.hpp"
+#include "world/room.hpp"
 #include "world/solver_choice.hpp"
 
 namespace carom {
@@ -38,6 +39,8 @@ Species species_for(const Block& block, const WorldSettings& world) {
 
 double spin_of(const Ball& ball) { return ball.spin; }
 double spin_of(const Block& /*block*/) { return 0; }
+bool has_motor(const Ball& /*ball*/) { return false; }
+bool has_motor(const Block& block) { return block.max_force.has_value(); }
 
 }  // namespace
 
@@ -50,24 +53,34 @@ void Engine::launch(std::int64_t count, const MakeBody& make_body) {
     bodies.resize(std::min(kBodiesAtOnce, count - done));
     for_each_in_runs(std::ssize(bodies), [&](std::int64_t index) { bodies[index] = make_body(done + index); });
     solver_->add(model_, bodies);
+    if (count >= kLargeFill) places_.clear();
+    if (places_.empty()) continue;
+    for (const BodyState& body : bodies) places_.insert(PlaceGrid::Entry::of(model_, body));
   }
 }
 
 template <class Definition>
-BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, double slack) {
+BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, double slack, OnOverlap overlap) {
   if (std::ssize(definitions) > kMaxBodies - bodies_.next_id) {
     throw DefinitionError("", fmt::format("a world has no more than {} ids for bodies", kMaxBodies));
   }
   const BodyRange ids{bodies_.next_id, static_cast<BodyId>(definitions.size())};
   if (ids.count == 0) return ids;
   rebuild_fixtures();
+  if (overlap == OnOverlap::push) launch_arrivals();
   const std::size_t species_before = model_.species.size();
+  const auto forget_species = [&] {
+    model_.species.resize(species_before);
+    bodies_.has_own_restitution.resize(species_before);
+  };
+  std::vector<Definition> fitting;
   try {
     std::vector<BodyState> bodies;
     bodies.reserve(definitions.size());
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
       validate_rolling(settings(), definition.rolling_friction);
+      if (has_motor(definition)) check_contact_solver_for("max_force");
       const Species species = species_for(definition, settings());
       const Vec2 position = model_.box.wrapped(definition.position);
       validate_scale(model_, species, position, "position");
@@ -79,20 +92,51 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
                         .species = bodies_.share_species(model_.species, species, definition.restitution.has_value())});
     });
     BodyTree newcomers(model_, bodies);
-    const bool pressed = fit == Fit::pressed && may_need_contact_solver(settings(), model_) &&
-                         Obstacles(*this, bounds, &newcomers, slack).first_clashing(bodies) < ids.count;
-    Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : slack).check(bodies);
-    if (pressed) take_contact_solver();
-    bodies_.arrivals.add(model_, std::move(newcomers));
+    if (overlap == OnOverlap::skip) {
+      for (const BodyId id : Obstacles(*this, bounds, &newcomers).those_that_fit(bodies)) {
+        fitting.push_back(definitions[id - ids.first]);
+      }
+    } else if (overlap == OnOverlap::push) {
+      const bool launched = push_in(bodies, Obstacles(*this, bounds, &newcomers));
+      if (!launched) bodies_.arrivals.add(model_, std::move(newcomers));
+    } else {
+      const bool pressed = fit == Fit::pressed && may_need_contact_solver(settings(), model_) &&
+                           Obstacles(*this, bounds, &newcomers, slack).first_clashing(bodies) < ids.count;
+      Obstacles(*this, bounds, &newcomers, pressed ? kMostContactOverlap : slack).check(bodies);
+      if (pressed) take_contact_solver();
+      bodies_.arrivals.add(model_, std::move(newcomers));
+    }
   } catch (...) {
-    model_.species.resize(species_before);
-    bodies_.has_own_restitution.resize(species_before);
+    forget_species();
     throw;
+  }
+  if (overlap == OnOverlap::skip) {
+    forget_species();
+    return add_bodies<Definition>(fitting, fit);
   }
   for (const Definition& definition : definitions)
     bodies_.enrol({bodies_.next_id++, 1}, {definition.name, definition.color});
   hand_over_due_ = true;
+  if constexpr (std::is_same_v<Definition, Block>) give_motors(definitions, ids);
   return ids;
+}
+
+bool Engine::push_in(std::span<const BodyState> newcomers, const Obstacles& obstacles) {
+  if (obstacles.first_clashing(newcomers) == std::ssize(newcomers)) return false;
+  const bool is_soft = solver_kind() == SolverKind::contact || is_bound_to_pile(settings(), model_);
+  const std::vector<BodyState> moved = make_room(*this, is_soft, newcomers);
+  if (is_soft) take_contact_solver();
+  launch(std::ssize(newcomers), [&](std::int64_t index) { return newcomers[index]; });
+  for (const BodyState& body : moved) replace(body);
+  return true;
+}
+
+BodyRange Engine::add(std::span<const Ball> balls, OnOverlap overlap) {
+  return execute([&] { return add_bodies(balls, Fit::touching, 0, overlap); });
+}
+
+BodyRange Engine::add(std::span<const Block> blocks, OnOverlap overlap) {
+  return execute([&] { return add_bodies(blocks, Fit::touching, 0, overlap); });
 }
 
 BodyRange Engine::add(std::span<const Ball> balls, Fit fit, double slack) {
@@ -167,6 +211,7 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
   // once.
   if (ids.count >= std::max(kLargeFill, body_count() / 4)) {
     bodies_.clear_sites = {};
+    if (solver_kind() == SolverKind::contact) launch_arrivals();
     launch(ids.count, make_ball);
   } else {
     std::vector<BodyState> balls(ids.count);
@@ -182,9 +227,20 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
 
 void Engine::launch_arrivals() {
   rebuild_fixtures();
+  const auto launch_all = [&](std::span<const BodyState> bodies) {
+    execute([&] { launch(std::ssize(bodies), [&](std::int64_t index) { return bodies[index]; }); });
+  };
+  // The contact solver's result depends on the order of its bodies, which must not depend on when they are looked at.
+  std::vector<BodyState> in_order;
   for (const BodyTree& tree : bodies_.arrivals.trees()) {
-    launch(std::ssize(tree.bodies()), [&](std::int64_t index) { return tree.bodies()[index]; });
+    if (solver_kind() == SolverKind::contact) {
+      in_order.insert(in_order.end(), tree.bodies().begin(), tree.bodies().end());
+    } else {
+      launch_all(tree.bodies());
+    }
   }
+  std::ranges::sort(in_order, {}, &BodyState::id);
+  if (!in_order.empty()) launch_all(in_order);
   bodies_.arrivals.clear();
   bodies_.clear_sites = {};
 }
@@ -192,7 +248,7 @@ void Engine::launch_arrivals() {
 void Engine::hand_over() {
   rebuild_fixtures();
   if (!hand_over_due_) return;
-  execute([&] { launch_arrivals(); });
+  launch_arrivals();
   if (solver_kind() == SolverKind::exact) model_.hands_over = is_bound_to_pile(settings(), model_);
   hand_over_due_ = false;
 }

@@ -1,6 +1,7 @@
 // Finding, changing and removing single bodies between two windows.
 #include <fmt/format.h>
 
+#include "contact/solver.hpp"
 #include "model/validation.hpp"
 #include "world/engine.hpp"
 
@@ -39,14 +40,19 @@ bool touches(const Model& model, const BodyState& body, const Bounds& region) {
 
 BodyState Engine::body(BodyId id) {
   bodies_.check_present(id);
-  if (!bodies_.arrivals.trees().empty()) execute([&] { launch_arrivals(); });
+  if (!bodies_.arrivals.trees().empty()) launch_arrivals();
   return wrapped(model_, solver_->body(model_, id));
 }
 
 void Engine::set_velocity(BodyId id, Vec2 velocity) {
   const BodyState now = body(id);
   validate_velocity(model_.species[now.species], velocity);
-  if (velocity == now.velocity) return;
+  // A block that has stalled is not at the velocity that it was given.
+  const bool has_motor = is_driven(model_.species[now.species]) && solver_kind() == SolverKind::contact &&
+                         contact_solver().steering_of(id) != nullptr;
+  if (velocity == now.velocity && !has_motor) return;
+  // The exact solver wraps the body without a word.
+  if (solver_kind() == SolverKind::exact) laps_.add(model_.box, id, solver_->body(model_, id).position - now.position);
   execute([&] { solver_->set_velocity(model_, id, velocity); });
 }
 
@@ -58,10 +64,11 @@ void Engine::remove(std::span<const BodyId> ids) {
   if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
     throw InputError(fmt::format("body {} is listed twice", *twice));
   }
-  execute([&] {
-    launch_arrivals();
-    solver_->remove(model_, sorted);
-  });
+  launch_arrivals();
+  if (!places_.empty()) {
+    for (const BodyId id : sorted) places_.erase(PlaceGrid::Entry::of(model_, solver_->body(model_, id)));
+  }
+  execute([&] { solver_->remove(model_, sorted); });
   bodies_.strike_off(sorted);
   drop_unused_species();
 }

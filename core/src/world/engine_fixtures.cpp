@@ -46,6 +46,7 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Rebuild 
   }
   check_clear_of_bodies(*this, trial);
 
+  if (solver_kind() == SolverKind::contact && !bodies_.arrivals.trees().empty()) launch_arrivals();
   execute([&] { solver_->before_model_changes(model_); });
   model_.fixtures.append(std::move(trial.fixtures));
   hand_over_due_ = true;
@@ -60,8 +61,10 @@ FixtureId Engine::add(std::span<const Ring> rings, Rebuild rebuild) { return add
 void Engine::remove(FixtureId id) {
   if (!model_.fixtures.contains(id))
     refuse_absent("fixture", static_cast<std::int32_t>(id), model_.fixtures.issued().ids);
+  launch_arrivals();
   execute([&] { solver_->before_model_changes(model_); });
   model_.fixtures.remove(id);
+  hand_over_due_ = true;
   rebuild_fixtures();
 }
 

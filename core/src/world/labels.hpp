@@ -21,6 +21,17 @@ class Labels {
     by_last_id_[bodies.first + bodies.count - 1] = {bodies.first, label};
   }
 
+  /// Gives one body a new label, and leaves the old one to any that shared it.
+  void change(BodyId id, const Label& label) {
+    if (const auto found = by_last_id_.lower_bound(id); found != by_last_id_.end() && found->second.first <= id) {
+      const auto [last, old] = *found;
+      by_last_id_.erase(found);
+      assign({old.first, id - old.first}, old.label);
+      assign({id + 1, last - id}, old.label);
+    }
+    assign({id, 1}, label);
+  }
+
   /// Frees the label of a removed body, unless others share it.
   void forget(BodyId id) {
     const auto found = by_last_id_.find(id);

@@ -31,7 +31,14 @@ Obstacles::Obstacles(const Engine& engine, const Bounds& bounds, const BodyTree*
   if (newcomers != nullptr) trees_.push_back(newcomers);
 }
 
-std::optional<Obstacles::Clash> Obstacles::clash(Placed body, BodyId id) const {
+std::optional<double> Obstacles::excess_depth(Placed body, const BodyState& other) const {
+  const double depth = overlap_depth(model_, body, placed(model_, other));
+  const double smaller = std::min(width_of(body.species), width_of(model_.species[other.species]));
+  const double allowed = touch_depth(absolute(body.position) + absolute(other.position), smaller);
+  return depth > allowed + slack_ * smaller ? std::optional(depth) : std::nullopt;
+}
+
+std::optional<Obstacles::Clash> Obstacles::clash(Placed body, BodyId id, BodyId except) const {
   const double width = width_of(body.species);
   const FixedOverlap fixed = deepest_fixed_overlap(model_, body);
   if (fixed.depth > touch_depth(body.position, width) + slack_ * width)
@@ -39,12 +46,8 @@ std::optional<Obstacles::Clash> Obstacles::clash(Placed body, BodyId id) const {
   std::optional<Clash> first;
   for (const BodyTree* tree : trees_) {
     tree->near(model_, bounds_of(body.species, body.position), [&](const BodyState& other) {
-      if (other.id >= (first ? first->party : id)) return;
-      const Species& species = model_.species[other.species];
-      const double depth = overlap_depth(model_, body, placed(model_, other));
-      const double smaller = std::min(width, width_of(species));
-      const double allowed = touch_depth(absolute(body.position) + absolute(other.position), smaller);
-      if (depth > allowed + slack_ * smaller) first = {other.id, species.shape, depth};
+      if (other.id >= (first ? first->party : id) || other.id == except) return;
+      if (const auto depth = excess_depth(body, other)) first = {other.id, model_.species[other.species].shape, *depth};
     });
   }
   return first;
@@ -68,6 +71,21 @@ std::int64_t Obstacles::first_clashing(std::span<const BodyState> bodies) const 
   return first_index_where(std::ssize(bodies), [&](std::int64_t at) {
     return clash(placed(model_, bodies[at]), bodies[at].id).has_value();
   });
+}
+
+std::vector<BodyId> Obstacles::those_that_fit(std::span<const BodyState> bodies) const {
+  std::vector<BodyId> ids;
+  PlaceGrid kept;
+  for (const BodyState& body : bodies) {
+    const auto is_in_the_way = [&](Party id) {
+      return excess_depth(placed(model_, body), bodies[id - bodies.front().id]).has_value();
+    };
+    if (std::ranges::any_of(kept.near(model_.box, bounds_of(model_, body)), is_in_the_way)) continue;
+    if (clash(placed(model_, body), bodies.front().id)) continue;
+    kept.insert(PlaceGrid::Entry::of(model_, body));
+    ids.push_back(body.id);
+  }
+  return ids;
 }
 
 void Obstacles::check(std::span<const BodyState> bodies) const {

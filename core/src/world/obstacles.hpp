@@ -21,16 +21,20 @@ class Obstacles {
   Obstacles(const Engine& engine, const Bounds& bounds, const BodyTree* newcomers = nullptr, double slack = 0);
 
   /// Fixed geometry, or else the body of least id below `id`, that overlaps `body` by more than a touch.
-  [[nodiscard]] std::optional<Clash> clash(Placed body, BodyId id = kMaxBodies) const;
+  [[nodiscard]] std::optional<Clash> clash(Placed body, BodyId id = kMaxBodies, BodyId except = kNobody) const;
   /// With all whose gap is under `margin`, in an order that the trees do not decide.
   [[nodiscard]] std::vector<Contact> contacts(Placed body, double margin) const;
   /// Throws DefinitionError if any of `bodies`, which are the newcomers in order of id, clashes.
   void check(std::span<const BodyState> bodies) const;
   /// The index of the one that check() would throw for, or else their count.
   [[nodiscard]] std::int64_t first_clashing(std::span<const BodyState> bodies) const;
+  /// The ids of the newcomers that clash with nothing but newcomers that are left out.
+  [[nodiscard]] std::vector<BodyId> those_that_fit(std::span<const BodyState> bodies) const;
+  [[nodiscard]] std::string word(const BodyState& body, const Clash& clash) const;
 
  private:
-  [[nodiscard]] std::string word(const BodyState& body, const Clash& clash) const;
+  /// By how much two bodies overlap, if that is more than is allowed.
+  [[nodiscard]] std::optional<double> excess_depth(Placed body, const BodyState& other) const;
 
   const Engine& engine_;
   const Model& model_;

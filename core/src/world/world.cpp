@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "fill/fill.hpp"
 #include "model/validation.hpp"
+#include "world/cast.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {
@@ -10,9 +12,23 @@ namespace {
 
 /// Keeps the views valid if the change fails.
 template <class Definition>
-BodyRange add_bodies(WorldState& state, const Definition& definition) {
-  const BodyRange ids = state.engine.add(definition);
-  state.views = {};
+BodyRange add_bodies(WorldState& state, std::span<const Definition> definitions, OnOverlap overlap) {
+  state.engine.expect_searches();
+  const BodyRange ids = state.edit().add(definitions, overlap);
+  if (ids.count > 0) state.views = {};
+  return ids;
+}
+
+std::optional<BodyId> first_of(BodyRange ids) { return ids.count > 0 ? std::optional(ids.first) : std::nullopt; }
+
+/// May fail after it has placed some.
+std::vector<BodyRange> add_fills(Engine& engine, std::span<const Fill> fills) {
+  std::vector<BodyRange> ids;
+  for (const Fill& fill : fills) ids.push_back(engine.reserve_ids(fill));
+  for (std::size_t first = 0, count = 0; first < fills.size(); first += count) {
+    count = fills_placed_together(engine.model(), fills.subspan(first));
+    engine.add(fills.subspan(first, count), {&ids[first], count});
+  }
   return ids;
 }
 
@@ -38,41 +54,75 @@ const Engine& Engine::of(const World& world) {
   return engine;
 }
 
-World::World(const WorldSettings& settings) : state_(std::make_unique<WorldState>(WorldState{Engine(settings)})) {}
+World::World(const WorldSettings& settings) : state_(std::make_unique<WorldState>(WorldState{Engine(settings)})) {
+  state_->engine.count_laps();
+}
 World::World(const World& other)
     : state_(std::make_unique<WorldState>(WorldState{.engine = other.state_->engine,
                                                      .records = other.state_->records,
                                                      .collisions = other.state_->collisions,
-                                                     .sensor_events = other.state_->sensor_events})) {}
+                                                     .sensor_events = other.state_->sensor_events,
+                                                     .has_removed = true,
+                                                     .provenance = other.state_->provenance})) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(const World& other) { return *this = World(other); }
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-BodyId World::add(const Ball& ball) { return add_bodies(*state_, std::span(&ball, 1)).first; }
-BodyRange World::add(std::span<const Ball> balls) { return add_bodies(*state_, balls); }
-BodyId World::add(const Block& block) { return add_bodies(*state_, std::span(&block, 1)).first; }
-BodyRange World::add(const Fill& fill) { return add_bodies(*state_, fill); }
-FixtureId World::add(const Wall& wall) { return state_->engine.add({&wall, 1}, Engine::Rebuild::when_needed); }
-FixtureId World::add(const Peg& peg) { return state_->engine.add({&peg, 1}, Engine::Rebuild::when_needed); }
-FixtureId World::add(const Ring& ring) { return state_->engine.add({&ring, 1}, Engine::Rebuild::when_needed); }
-SourceId World::add(const Source& source) { return state_->engine.add({&source, 1}); }
-SensorId World::add(const Sensor& sensor) { return state_->engine.add({&sensor, 1}); }
-void World::set_thermostat(const std::optional<Thermostat>& thermostat) { state_->engine.set_thermostat(thermostat); }
+BodyId World::add(const Ball& ball) { return add(std::span(&ball, 1), OnOverlap::refuse).first; }
+BodyRange World::add(std::span<const Ball> balls) { return add(balls, OnOverlap::refuse); }
+BodyId World::add(const Block& block) { return add_bodies<Block>(*state_, {&block, 1}, OnOverlap::refuse).first; }
+std::optional<BodyId> World::add(const Ball& ball, OnOverlap overlap) {
+  return first_of(add(std::span(&ball, 1), overlap));
+}
+BodyRange World::add(std::span<const Ball> balls, OnOverlap overlap) { return add_bodies(*state_, balls, overlap); }
+
+std::optional<BodyId> World::add(const Block& block, OnOverlap overlap) {
+  return first_of(add_bodies<Block>(*state_, {&block, 1}, overlap));
+}
+
+BodyRange World::add(const Fill& fill) {
+  const BodyRange ids = state_->edit().add(fill);
+  state_->views = {};
+  return ids;
+}
+
+std::vector<BodyRange> World::add(std::span<const Fill> fills) {
+  Engine trial = state_->edit();
+  std::vector<BodyRange> ids = add_fills(trial, fills);
+  std::destroy_at(&state_->engine);
+  std::construct_at(&state_->engine, std::move(trial));
+  state_->views = {};
+  return ids;
+}
+
+FixtureId World::add(const Wall& wall) { return state_->edit().add({&wall, 1}, Engine::Rebuild::when_needed); }
+FixtureId World::add(const Peg& peg) { return state_->edit().add({&peg, 1}, Engine::Rebuild::when_needed); }
+FixtureId World::add(const Ring& ring) { return state_->edit().add({&ring, 1}, Engine::Rebuild::when_needed); }
+SourceId World::add(const Source& source) { return state_->edit().add({&source, 1}); }
+SensorId World::add(const Sensor& sensor) { return state_->edit().add({&sensor, 1}); }
+void World::set_thermostat(const std::optional<Thermostat>& thermostat) { state_->edit().set_thermostat(thermostat); }
 
 void World::remove(BodyId id) { remove(std::span<const BodyId>(&id, 1)); }
-void World::remove(FixtureId id) { state_->engine.remove(id); }
-void World::remove(SourceId id) { state_->engine.remove(id); }
-void World::remove(SensorId id) { state_->engine.remove(id); }
+
+void World::remove(FixtureId id) {
+  state_->edit().remove(id);
+  state_->has_removed = true;
+}
+
+void World::remove(SourceId id) { state_->edit().remove(id); }
+void World::remove(SensorId id) { state_->edit().remove(id); }
 
 void World::remove(std::span<const BodyId> ids) {
-  state_->engine.remove(ids);
+  state_->edit().remove(ids);
+  state_->has_removed = true;
   state_->views = {};
 }
 
 void World::set_velocity(BodyId id, Vec2 velocity) {
-  state_->engine.set_velocity(id, velocity);
-  if (!state_->views.velocities.empty()) state_->views.velocities[state_->engine.bodies().row_of(id)] = velocity;
+  state_->edit().set_velocity(id, velocity);
+  if (state_->views.velocities.empty()) return;
+  state_->views.velocities[state_->engine.bodies().row_of(id)] = state_->engine.body(id).velocity;
 }
 
 void World::set_velocities(std::span<const Vec2> velocities) {
@@ -94,6 +144,33 @@ void World::apply_impulse(BodyId id, Vec2 impulse) {
   set_velocity(id, now.velocity + scaled(impulse, species.mobility) / species.mass);
 }
 
+bool World::set_position(BodyId id, Vec2 position, OnOverlap overlap) {
+  const bool is_there = state_->edit().set_position(id, position, overlap);
+  state_->views.positions.clear();
+  return is_there;
+}
+
+void World::set_radius(BodyId id, double radius) {
+  state_->edit().set_radius(id, radius);
+  state_->views.positions.clear();
+  state_->views.radii.clear();
+}
+
+void World::set_spin(BodyId id, double spin) {
+  state_->edit().set_spin(id, spin);
+  state_->views.spins.clear();
+}
+
+void World::set_mass(BodyId id, double mass) {
+  state_->edit().set_mass(id, mass);
+  state_->views.masses.clear();
+}
+
+void World::set_color(BodyId id, std::optional<Color> color) { state_->edit().set_color(id, color); }
+void World::set_gravity(Vec2 gravity) { state_->edit().set_gravity(gravity); }
+void World::grab(BodyId id, Vec2 point, double max_force) { state_->edit().grab(id, point, max_force); }
+void World::release(BodyId id) { state_->edit().release(id); }
+
 void World::advance(double duration) {
   validate_time("duration", duration, 0);
   advance_to(time() + duration);
@@ -101,6 +178,7 @@ void World::advance(double duration) {
 
 void World::advance_to(double time) { state_->advance_to(time); }
 
+const WorldSettings& World::settings() const { return state_->engine.settings(); }
 double World::time() const { return state_->engine.time(); }
 std::int64_t World::body_count() const { return state_->engine.body_count(); }
 bool World::contains(BodyId id) const { return state_->engine.bodies().contains(id); }
@@ -126,10 +204,20 @@ std::vector<BodyId> World::bodies_in(const Region& region) const {
   throw InputError("region must give its lower left corner and then its upper right one");
 }
 
+std::optional<CastHit> World::cast(Vec2 origin, Vec2 direction, double radius, double max_distance) const {
+  return carom::cast(state_->engine, origin, direction, radius, max_distance);
+}
+
 void World::record_collisions(bool on) { state_->records = on; }
 
 std::span<const Collision> World::collisions() const {
   if (!state_->records) throw InputError("collisions are not recorded: call record_collisions() before advancing");
+  if (std::exchange(state_->has_removed, false)) {
+    std::erase_if(state_->collisions, [this](const Collision& hit) {
+      return !contains(hit.a) || (hit.b && !contains(*hit.b)) ||
+             (hit.fixture && !state_->engine.model().fixtures.contains(*hit.fixture));
+    });
+  }
   return state_->collisions;
 }
 
@@ -146,6 +234,20 @@ std::span<const Vec2> World::positions() const {
   if (!positions.empty()) return positions;
   positions.resize(body_count());
   state_->engine.write_positions(positions);
+  return positions;
+}
+
+std::vector<Vec2> World::unwrapped_positions() const {
+  const Engine& engine = state_->engine;
+  const Laps laps = engine.laps();
+  std::vector<Vec2> positions(body_count());
+  engine.visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      const auto [across, up] = laps.of(body.id);
+      positions[engine.bodies().row_of(body.id)] =
+          body.position + scaled({static_cast<double>(across), static_cast<double>(up)}, engine.model().box.period());
+    }
+  });
   return positions;
 }
 

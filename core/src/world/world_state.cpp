@@ -65,6 +65,7 @@ void WorldState::advance_to(double until, std::vector<Observer*> observers) {
   collisions.clear();
   sensor_events.clear();
   if (engine.has_turnover()) views = {};
+  has_removed = true;
   views.positions.clear();
   views.velocities.clear();
   views.spins.clear();

@@ -1,0 +1,41 @@
+// How often each body has gone round a periodic box.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "collision/record.hpp"
+
+namespace carom {
+
+struct Laps {
+  /// The periods to add to a body's position on each axis.
+  using Count = std::array<std::int64_t, 2>;
+
+  [[nodiscard]] Count of(BodyId id) const { return id < std::ssize(by_id) ? by_id[id] : Count{}; }
+
+  void record(std::span<const EventRecord> events) {
+    for (const EventRecord& event : events) {
+      if (event.kind != EventKind::crossing) continue;
+      const BoxSide side = BoxSide::of(event.after[0].partner);
+      add(event.after[0].id, side.axis(), side.is_low() ? -1 : 1);
+    }
+  }
+
+  /// Counts the whole periods that come nearest to `way`.
+  void add(const Box& box, BodyId id, Vec2 way) {
+    for (int axis = 0; axis < 2; ++axis) {
+      if (box.periodic[axis]) add(id, axis, std::llround(along(way, axis) / along(box.period(), axis)));
+    }
+  }
+
+  void add(BodyId id, int axis, std::int64_t laps) {
+    if (laps == 0) return;
+    if (id >= std::ssize(by_id)) by_id.resize(id + std::size_t{1});
+    by_id[id][axis] += laps;
+  }
+
+  std::vector<Count> by_id;  ///< Those past the end have made none.
+};
+
+}  // namespace carom
