@@ -12,6 +12,9 @@ file(GLOB_RECURSE outer_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURC
 set(engine_sources ${outer_sources})
 list(FILTER engine_sources INCLUDE REGEX "^src/(${engine_pattern})/")
 list(REMOVE_ITEM outer_sources ${engine_sources})
+if(CAROM_VIZ)
+  list(REMOVE_ITEM outer_sources src/library/without_viz.cpp)
+endif()
 carom_embed_examples(${CMAKE_CURRENT_BINARY_DIR}/generated/examples.inc)
 
 function(carom_add_library target arch)

@@ -3,6 +3,9 @@ if(NOT PNG_FOUND)
   message(FATAL_ERROR "Carom needs libpng, or -DCAROM_VIZ=OFF. On Debian or Ubuntu: sudo apt-get install libpng-dev")
 endif()
 
+carom_find(TBB libtbb-dev)
+carom_find(fmt libfmt-dev)
+
 file(GLOB viewer_files CONFIGURE_DEPENDS viewer/*)
 add_custom_command(
   OUTPUT viewer_markup.cpp
@@ -10,8 +13,29 @@ add_custom_command(
   DEPENDS embed_page.cmake ${viewer_files}
   VERBATIM)
 
+find_file(CAROM_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
+if(NOT CAROM_FONT)
+  message(FATAL_ERROR "Carom needs DejaVuSans.ttf, or -DCAROM_VIZ=OFF. On Debian or Ubuntu: sudo apt-get install fonts-dejavu-core")
+endif()
+file(CONFIGURE OUTPUT font/font.cpp @ONLY CONTENT [[
+asm(".pushsection .rodata; .globl carom_font; .hidden carom_font; carom_font: .incbin \"@CAROM_FONT@\"; .popsection");
+]])
+
+# Pages and films are part of the library, for its Recorder. Only pictures need libpng.
 file(GLOB viz_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(carom_viz STATIC ${viz_sources} viewer_markup.cpp)
+list(FILTER viz_sources EXCLUDE REGEX "/png.cpp$")
+add_library(carom_viz_objects OBJECT ${viz_sources} viewer_markup.cpp ${CMAKE_CURRENT_BINARY_DIR}/font/font.cpp)
+carom_compile_options(carom_viz_objects)
+set_target_properties(carom_viz_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(carom_viz_objects PRIVATE src ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/core/src)
+target_link_libraries(carom_viz_objects PRIVATE TBB::tbb fmt::fmt)
+carom_use_header(carom_viz_objects stb/stb_truetype.h libstb-dev)
+list(TRANSFORM CAROM_LEVELS PREPEND carom_ OUTPUT_VARIABLE level_libraries)
+foreach(library IN ITEMS carom ${level_libraries})
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:carom_viz_objects>)
+endforeach()
+
+add_library(carom_viz STATIC src/png.cpp)
 carom_compile_options(carom_viz)
 target_include_directories(carom_viz PUBLIC src)
 target_link_libraries(carom_viz PUBLIC carom_internal PRIVATE PNG::PNG)

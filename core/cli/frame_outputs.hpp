@@ -1,18 +1,16 @@
-// --frames: which writer a file's name asks for.
+// --frames: checking and opening its files.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "frames/writers.hpp"
 #include "measure/run_state.hpp"
 #include "output/output_file.hpp"
 #include "world/run.hpp"
 
 namespace carom::cli {
-
-/// In lower case, with its dot.
-std::string extension_of(const std::string& path);
 
 /// Throws InputError for a format that is unknown, or that this build lacks.
 void check_frame_format(const std::string& path);

@@ -4,16 +4,13 @@
 #include "frame_outputs.hpp"
 #include "model/limits.hpp"
 #include "model/validation.hpp"
+#include "output/table_defaults.hpp"
 #include "session.hpp"
 
 namespace carom::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::int64_t kMaxSamplesPerDecade = 10'000;
-constexpr std::int64_t kMaxBins = 1'000'000;
-constexpr std::int64_t kMaxCells = 1'000'000;
 
 std::vector<std::string> output_paths(const RunOptions& options) {
   std::vector<std::string> paths = options.frames;

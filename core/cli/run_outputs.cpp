@@ -3,19 +3,13 @@
 #include "frames/sampler.hpp"
 #include "measure/structure.hpp"
 #include "output/measure_tables.hpp"
+#include "output/table_defaults.hpp"
 #include "output/tables.hpp"
 #include "session.hpp"
 #include "viz_commands.hpp"
 
 namespace carom::cli {
 namespace {
-
-constexpr double kDefaultSamples = 200;
-constexpr double kDefaultDecades = 1e4;  ///< The run over the time of its first logarithmic sample.
-constexpr double kMaxSamples = 1e9;
-constexpr std::int64_t kDefaultBins = 200;
-constexpr double kDefaultRangeInRadii = 10;
-constexpr double kDefaultCells = 20;
 
 /// Makes every decision, and so every refusal, before any file is touched.
 class OutputPlan {
@@ -28,7 +22,7 @@ class OutputPlan {
         until_(until) {
     if (options.has_samples()) settle_samples();
     if (!options.frames.empty()) settle_frames();
-    if (options.rdf) distances_ = histogram_for("--rdf", state_.distances, distance_range());
+    if (options.rdf) distances_ = histogram_for("--rdf", state_.distances, rdf_range());
     if (options.speeds) speeds_ = histogram_for("--speeds", state_.speeds, state_.speeds ? state_.speeds->range : 0);
     if (options.fields) fields_ = field_sums();
     for (const GrowingFile& file : growing_files(options)) targets_.emplace(file.path, carry_on(file, state_.files));
@@ -65,41 +59,25 @@ class OutputPlan {
   }
 
  private:
-  void check_count(std::string_view option, double interval) const {
-    if (until_ <= interval * kMaxSamples) return;
-    throw InputError(
-        fmt::format("{} {} would take more than the limit of {:g} samples", option, interval, kMaxSamples));
-  }
-
   void settle_samples() {
     if (options_.samples_per_decade) state_.samples_per_decade = static_cast<int>(*options_.samples_per_decade);
     const bool even = state_.samples_per_decade == 0;
     if (options_.sample_every) state_.sample_interval = options_.sample_every;
     if (state_.sample_interval.value_or(0) == 0) {
-      state_.sample_interval = until_ / (even ? kDefaultSamples : kDefaultDecades);
+      state_.sample_interval = default_sample_interval(until_, state_.samples_per_decade);
     }
-    if (even) check_count("--sample-every", *state_.sample_interval);
+    if (even) check_sample_count("--sample-every", *state_.sample_interval, until_);
   }
 
   void settle_frames() {
     if (options_.frame_every) state_.frame_interval = options_.frame_every;
     if (state_.frame_interval.value_or(0) == 0) state_.frame_interval = frames::default_frame_interval(engine_, until_);
-    check_count("--frame-every", *state_.frame_interval);
+    check_sample_count("--frame-every", *state_.frame_interval, until_);
   }
 
-  [[nodiscard]] double distance_range() const {
-    if (!engine_.model().box.size)
-      throw InputError("--rdf needs a box: open space has no mean density to compare with");
-    const BallScales balls = ball_scales(engine_);
-    const double longest = longest_distance(engine_);
-    if ((balls.count < 2 && engine_.feed().sources.empty()) || longest <= 0)
-      throw InputError("--rdf needs at least two balls, with room to move");
-    if (options_.rdf_range > longest) {
-      throw InputError(fmt::format("--rdf-range {} is past the limit of {}, which is half the way across this box",
-                                   *options_.rdf_range, longest));
-    }
-    return options_.rdf_range.value_or(state_.distances ? state_.distances->range
-                                                        : std::min(longest, kDefaultRangeInRadii * balls.mean_radius));
+  [[nodiscard]] double rdf_range() const {
+    const double range = distance_range(engine_, options_.rdf_range, "--");
+    return state_.distances && !options_.rdf_range ? state_.distances->range : range;
   }
 
   [[nodiscard]] Histogram histogram_for(std::string_view option, const std::optional<Histogram>& earlier,
@@ -116,13 +94,8 @@ class OutputPlan {
   }
 
   [[nodiscard]] FieldSums field_sums() const {
-    const std::optional<Vec2>& size = engine_.model().box.size;
-    if (!size) throw InputError("--fields needs a box to lay its grid over: give the world a size");
     const std::optional<FieldSums>& earlier = state_.fields;
-    const auto cells_along = [&](double side) {
-      return std::max(static_cast<std::int32_t>(std::lround(kDefaultCells * side / std::max(size->x, size->y))), 1);
-    };
-    const std::array usual = earlier ? earlier->grid : std::array{cells_along(size->x), cells_along(size->y)};
+    const std::array usual = earlier ? earlier->grid : default_grid(engine_, "--");
     const std::array grid = options_.grid ? parse_grid(*options_.grid) : usual;
     if (!earlier || earlier->samples == 0) return blank_fields(grid);
     if (grid == earlier->grid) return *earlier;

@@ -30,9 +30,12 @@ Action declare_render(Command& command) {
   command.option({"--size", "W[xH]", "In pixels. Default: 1000 on the longer side"}, options->size);
   command.option({"--region", "X0,Y0,X1,Y1", "The part of the scene to show. Default: all"}, options->region);
   command.option({"--color", "BY", "own, speed or size. Default: own if there are colours, kinds or few bodies"},
-                 options->color);
-  command.option({"--theme", "NAME", "dark or light. Default: dark"}, options->theme);
-  command.flag("--arrows", "Draw velocities", options->arrows);
+                 options->style.color);
+  command.option({"--theme", "NAME", "dark or light. Default: dark"}, options->style.theme);
+  command.flag("--arrows", "Draw velocities", options->style.arrows);
+  command.flag("--names", "Write the names of bodies on them, or in a key if many share one", options->style.names);
+  command.flag("--scale", "Draw a bar of a round length", options->style.scale);
+  command.flag("--clock", "Write the simulated time", options->style.clock);
   command.group("Pictures");
   command.option({"--frame", "N", "From 0, or from the end if negative. Default: -1, the last"}, options->frame,
                  -kMostFrames, kMostFrames);
@@ -41,7 +44,9 @@ Action declare_render(Command& command) {
   command.option({"--from", "T", "The time to start at"}, options->from);
   command.option({"--to", "T", "The time to end at"}, options->to);
   command.option({"--every", "N", "Take every Nth frame"}, options->every, 1, kMostFrames);
-  command.option({"--fps", "RATE", "Frames a second. Default: 50 for MP4, 25 for GIF"}, options->fps);
+  command.option({"--fps", "RATE", "Frames a second. Default: 50 for MP4, 25 for GIF"}, options->style.fps);
+  command.option({"--speed", "RATIO", "Simulated time for each second of film. Default: show every frame once"},
+                 options->style.speed);
   command.footer(
       "Examples:\n"
       "  carom render run.gsd -o start.png --frame 0 --arrows --theme light\n"

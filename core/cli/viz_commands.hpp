@@ -3,6 +3,8 @@
 
 #include <memory>
 
+#include <carom/recorder.hpp>
+
 #include "command.hpp"
 #include "world/run.hpp"
 
@@ -27,12 +29,9 @@ struct RenderOptions {
   std::optional<double> from;
   std::optional<double> to;
   std::optional<std::int64_t> every;
-  std::optional<double> fps;
   std::optional<std::string> size;
   std::optional<std::string> region;
-  std::optional<std::string> color;
-  std::optional<std::string> theme;
-  bool arrows = false;
+  FilmStyle style;  ///< Without what those two spell.
 };
 
 // Defined in viz/cli, or else in without_viz.cpp.

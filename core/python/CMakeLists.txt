@@ -9,7 +9,7 @@ if(NOT nanobind_FOUND)
 endif()
 carom_find(tomlplusplus libtomlplusplus-dev)
 
-nanobind_add_module(carom_python NB_SUPPRESS_WARNINGS convert.cpp interpreter.cpp module.cpp)
+nanobind_add_module(carom_python NB_SUPPRESS_WARNINGS convert.cpp interpreter.cpp module.cpp outputs.cpp)
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF COMPILE_WARNING_AS_ERROR OFF)
 carom_compile_options(carom_python)
 target_compile_definitions(carom_python PRIVATE CAROM_VERSION="${PROJECT_VERSION}")

@@ -7,6 +7,7 @@
 #include "convert.hpp"
 #include "frames/sampler.hpp"
 #include "model/validation.hpp"
+#include "outputs.hpp"
 #include "page_recorder.hpp"
 #include "shared_world.hpp"
 
@@ -131,15 +132,32 @@ nb::tuple body(SharedWorld& self, BodyId id) {
                         info.name, info.color);
 }
 
-/// Eleven numbers for each, in the order of Collision's fields.
+/// Adds a row's a, b, fixture, side, point and normal.
+void add_parties(std::vector<double>& numbers, const auto& row) {
+  const auto number = [](const auto& id) { return id ? static_cast<double>(static_cast<int>(*id)) : -1.0; };
+  numbers.insert(numbers.end(), {static_cast<double>(row.a), number(row.b), number(row.fixture), number(row.side),
+                                 row.point.x, row.point.y, row.normal.x, row.normal.y});
+}
+
+/// Eleven numbers for each: those, the impulse and the time.
 nb::object collisions(SharedWorld& self) {
   return array_of<double>(self.use([](World& world) {
-    const auto number = [](const auto& id) { return id ? static_cast<double>(static_cast<int>(*id)) : -1.0; };
     std::vector<double> numbers;
     for (const Collision& hit : world.collisions()) {
-      numbers.insert(numbers.end(),
-                     {hit.time, static_cast<double>(hit.a), number(hit.b), number(hit.fixture), number(hit.side),
-                      hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.impulse.x, hit.impulse.y});
+      add_parties(numbers, hit);
+      numbers.insert(numbers.end(), {hit.impulse.x, hit.impulse.y, hit.time});
+    }
+    return numbers;
+  }));
+}
+
+/// Ten for each, with the force.
+nb::object contacts(SharedWorld& self) {
+  return array_of<double>(self.use([](World& world) {
+    std::vector<double> numbers;
+    for (const ContactInfo& contact : world.contacts()) {
+      add_parties(numbers, contact);
+      numbers.insert(numbers.end(), {contact.force.x, contact.force.y});
     }
     return numbers;
   }));
@@ -199,7 +217,7 @@ std::pair<std::string, std::string> page_of(World world, double duration, std::o
   const double interval = frame_every ? *frame_every : frames::default_frame_interval(engine, duration);
   const SampleClock clock({.interval = interval, .origin = start}, start, start + duration);
   viz::PageRecorder recorder("Carom", engine, clock, {megabytes});
-  WorldState::of(world).advance_to(start + duration, &recorder);
+  WorldState::of(world).advance_to(start + duration, {&recorder});
   return {recorder.page().text(), recorder.page().thinning_notice()};
 }
 
@@ -264,6 +282,7 @@ void bind_looks(nb::class_<SharedWorld>& type) {
       .def("cast", cast)
       .def("settings", settings)
       .def("collisions", collisions)
+      .def("contacts", contacts)
       .def("sensor_events", sensor_events)
       .def("records_collisions",
            [](SharedWorld& self) { return self.use([](World& world) { return WorldState::of(world).records; }); })
@@ -310,6 +329,7 @@ void bind(nb::module_& module) {
   nb::class_<SharedWorld> type(module, "World");
   bind_changes(type);
   bind_looks(type);
+  bind_outputs(module);
   module.def("create", [](const nb::dict& world, const nb::dict& run, int threads) {
     auto settings = definition_from<WorldSettings>(world);
     read_dict(run, [&](TableReader& table) { table.read_keys(settings, Home::run); });

@@ -46,6 +46,7 @@ TEST(Motor, IsNotWorkedThroughAWallByAnyJiggling) {
     world.set_velocity(paddle, {speeds[dice.below(4)], 0});
     world.advance(1.0 / 60);
     ASSERT_LT(world.body(paddle).position.x, 13.05) << frame;
+    ASSERT_GT(world.body(paddle).position.x, 9.5) << frame;
     ASSERT_LT(world.body(1).position.x, 14.55) << frame;
   }
   EXPECT_GT(world.body(paddle).position.x, 12.9);
@@ -69,6 +70,7 @@ TEST(Motor, SpeedsUpAHeavyLoadByItsForceAndReturnsALightBallAsAWallWould) {
   heavy.add(Fill{.count = 1000, .region = {{{-100, 10}, {0, 100}}}});
   heavy.advance(10);
   EXPECT_NEAR(heavy.body(1).velocity.x, 1, 0.02);
+  EXPECT_NEAR(summarize(heavy).work, summarize(heavy).kinetic_energy, 100 * 0.15);
 
   World light;
   light.add(Block{.velocity = {5, 0}, .size = {1, 1}, .mass = kInfinity, .max_force = 1e6});
@@ -93,6 +95,7 @@ TEST(Grab, BringsABallToItsPointWithNoMoreThanItsForceInAnyUnits) {
         ASSERT_LT(world.body(0).position.y, point.y + 0.1 * unit);
       }
       EXPECT_LT(length(world.body(0).position - point), 1e-6 * unit);
+      EXPECT_NEAR(summarize(world).work, summarize(world).potential_energy, 1e-6 * unit * unit);
       world.advance(1000);
       world.release(0);
       world.advance(1);

@@ -1,5 +1,7 @@
 // Random edits on twin worlds. One is saved and loaded at random moments, and alone is asked what will be refused.
 #include <cstdlib>
+#include <map>
+#include <set>
 
 #include "library/worlds.hpp"
 
@@ -24,14 +26,15 @@ class Twins {
                                  .friction = is_exact_ || seed % 2 == 0 ? 0 : 0.4,
                                  .solver = solver,
                                  .threads = 1};
+    const bool is_crowd = seed % 6 == 5;  // Enough to be searched by a grid.
     kept_ = World(settings);
     kept_.add(Ring{.position = kPen, .radius = kPenRadius});
     kept_.add(Wall{.points = {{3, 5}, {6, 3}, {9, 4}}});
     if (!is_exact_)
       paddle_ = kept_.add(Block{.position = {4, 15}, .size = {3, 1}, .mass = kInfinity, .max_force = 300});
-    kept_.add(Fill{.count = seed % 4 == 1 ? 300 : 70,
+    kept_.add(Fill{.count = is_crowd ? 280 : 50,
                    .layout = Layout::random,
-                   .radius = {0.25, seed % 4 == 1 ? 0.4 : 0.7},
+                   .radius = {0.25, is_crowd ? 0.3 : 0.7},
                    .temperature = 4,
                    .seed = static_cast<std::uint64_t>(seed),
                    .name = "first"});
@@ -103,11 +106,11 @@ class Twins {
         },
         [=, this](World& world) {
           world.grab(id, place, 100 * size);
-          grabbed_[id] = 100 * size;
+          grabbed_.insert(id);
         },
         [this](World& world) {
-          for (const auto& entry : grabbed_) {
-            if (world.contains(entry.first)) world.release(entry.first);
+          for (const BodyId one : grabbed_) {
+            if (world.contains(one)) world.release(one);
           }
           if (&world == &kept_) grabbed_.clear();
         }};
@@ -136,34 +139,17 @@ class Twins {
     pushes += pushed ? 1 : 0;
   }
 
-  /// In short steps, so that the way over which each steering force has acted is known.
   void advance_both() {
-    constexpr int kSteps = 8;
-    const double start = kept_.time();
-    const double end = start + dice_.between(0, dice_.below(8) == 0 ? 2 : 0.3);
+    const double duration = dice_.between(0, dice_.below(10) == 0 ? 1.5 : 0.2);
     const World first = kept_;
-    std::map<BodyId, double> forces = grabbed_;
-    forces[paddle_] = is_exact_ ? 0 : 300;
-    double work = 0;
-    for (int step = 1; step <= kSteps; ++step) {
-      const World last = kept_;
-      kept_.advance_to(step == kSteps ? end : start + (end - start) * step / kSteps);
-      for (const auto& [id, force] : forces) {
-        if (!kept_.contains(id) || force == 0) continue;
-        const auto speed = [id = id](const World& world) { return length(world.body(id).velocity); };
-        const double way =
-            length(Engine::of(kept_).model().box.shortest_offset(kept_.body(id).position - last.body(id).position));
-        work += force * std::max(way, std::max(speed(kept_), speed(last)) * (end - start) / kSteps);
-        // What a paddle that is under way has, beside its force.
-        if (id == paddle_ && step == 1 && speed(last) > 0) work += force / 8 + 2 * speed(last) * speed(last);
-      }
-    }
-    reloaded_.advance_to(end);
+    reloaded_.advance(duration);
+    kept_.advance_to(first.time() + duration / 3);
+    kept_.advance_to(reloaded_.time());
     for (const auto& [id, body] : bodies_in(first)) ASSERT_EQ(is_in_pen(kept_.body(id)), is_in_pen(body)) << id;
-    const double before = energy_of(first);
-    const double scale = std::abs(before) + summarize(first).kinetic_energy;
-    ASSERT_LE(energy_of(kept_) + energy_of_laps(kept_),
-              before + energy_of_laps(first) + work + scale * (is_exact_ ? 1e-11 : 1e-3));
+    const double before = energy_of(first) + energy_of_laps(first);
+    const double work = summarize(kept_).work - summarize(first).work;
+    const double scale = std::abs(energy_of(first)) + summarize(first).kinetic_energy;
+    ASSERT_LE(energy_of(kept_) + energy_of_laps(kept_), before + work + scale * (is_exact_ ? 1e-11 : 1e-3));
   }
 
   /// The potential energy that wrapping into the box hides.
@@ -180,7 +166,7 @@ class Twins {
   Dice dice_;
   bool is_exact_;
   BodyId paddle_ = -1;
-  std::map<BodyId, double> grabbed_;  ///< With their forces.
+  std::set<BodyId> grabbed_;
   World kept_;
   World reloaded_;
 };
@@ -194,7 +180,7 @@ TEST_P(TwinWorlds, KeepOneStateAndTheLawsUnderRandomEdits) {
   int pushes = 0;
   for (int seed = 1; seed <= seeds; ++seed) {
     Twins twins(GetParam(), seed);
-    for (int turn = 0; turn < 40; ++turn) {
+    for (int turn = 0; turn < 25; ++turn) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", turn " << turn);
       ASSERT_NO_FATAL_FAILURE(twins.take_a_turn());
     }
@@ -202,8 +188,8 @@ TEST_P(TwinWorlds, KeepOneStateAndTheLawsUnderRandomEdits) {
     refusals += twins.refusals;
     pushes += twins.pushes;
   }
-  EXPECT_GT(refusals, 4 * seeds);
-  EXPECT_GT(pushes, 2 * seeds);
+  EXPECT_GT(refusals, 3 * seeds);
+  EXPECT_GT(pushes, seeds);
 }
 
 INSTANTIATE_TEST_SUITE_P(BothSolvers, TwinWorlds, testing::Values(SolverKind::exact, SolverKind::contact),

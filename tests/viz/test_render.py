@@ -159,3 +159,39 @@ def test_refusals(carom: Carom, command: str, message: str) -> None:
     (carom.folder / "short.gsd").write_bytes(carom.frames(FURNISHED, "run.gsd", 0.5).read_bytes()[:2000])
     assert message in carom(*command.split(), status=2).stderr
     assert sorted(path.name for path in carom.folder.iterdir()) == ["run.gsd", "scene.toml", "short.gsd"]
+
+
+LONE_BALL = """
+[world]
+size = [100, 50]
+[run]
+until = 4
+[[ball]]
+position = [30, 25]
+velocity = [10, 0]
+radius = 3
+name = "Größe"
+"""
+
+
+def changed_box(carom: Carom, option: str) -> tuple[int, ...]:
+    """The left, top, right and bottom of what an option adds to a picture that has ten pixels to a unit."""
+    plain, captioned = (np.array(render(carom, LONE_BALL, "--region", "0,0,100,50", *more)) for more in ([], [option]))
+    rows, columns = np.nonzero(abs(captioned.astype(int) - plain).max(axis=2) > 80)
+    return columns.min(), rows.min(), columns.max(), rows.max()
+
+
+def test_names_a_scale_and_a_clock_are_drawn_where_they_belong(carom: Carom) -> None:
+    left, top, right, bottom = changed_box(carom, "--names")
+    assert (left + right) / 2 == approx(700, abs=3) and 30 < right - left < 60 and top < 250 and bottom < 265
+    left, top, right, bottom = changed_box(carom, "--scale")
+    assert 200 + 25 < right - left < 200 + 45 and top > 450  # A bar of 20 units, and its number.
+    left, top, right, bottom = changed_box(carom, "--clock")
+    assert 40 < right < 100 and bottom < 50
+
+
+@pytest.mark.parametrize(("speed", "frames"), [(8, 6), (0.5, 81)])
+def test_a_film_runs_at_the_chosen_speed(carom: Carom, speed: float, frames: int) -> None:
+    carom("render", carom.frames(LONE_BALL, "run.gsd", 0.5), "-o", "a.mp4", "--size", 64, "--fps", 10, "--speed", speed)
+    probe = ["ffprobe", "-v", "error", "-show_entries", "stream=nb_frames", "-of", "csv=p=0", carom.folder / "a.mp4"]
+    assert int(subprocess.check_output(probe)) == frames

@@ -37,6 +37,8 @@ void Canvas::clip(const Bounds& window) {
       {std::min(std::round(window.high.x), window_.high.x), std::min(std::round(window.high.y), window_.high.y)}};
 }
 
+void Canvas::unclip() { window_ = {{0, 0}, {static_cast<double>(width_), static_cast<double>(height_)}}; }
+
 template <class Visit>
 void Canvas::for_each_pixel(const Bounds& bounds, const Visit& visit) {
   if (window_.empty() || !window_.overlaps(bounds)) return;
@@ -96,6 +98,13 @@ void Canvas::box(const Bounds& bounds, Color color, double opacity) {
     const double across = std::min(pixel.x + 0.5, bounds.high.x) - std::max(pixel.x - 0.5, bounds.low.x);
     const double down = std::min(pixel.y + 0.5, bounds.high.y) - std::max(pixel.y - 0.5, bounds.low.y);
     return opacity * across * down;
+  });
+}
+
+void Canvas::stencil(const Bounds& bounds, std::span<const std::uint8_t> cover, Color color) {
+  paint(bounds, color, [&](Vec2 pixel) {
+    const Vec2 place = pixel - bounds.low;
+    return cover[static_cast<std::size_t>(std::floor(place.y) * bounds.size().x + std::floor(place.x))] / 255.0;
   });
 }
 

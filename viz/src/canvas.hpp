@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <carom/definitions.hpp>
@@ -22,6 +23,8 @@ class Canvas {
   /// Later shapes show only inside this.
   void clip(const Bounds& window);
 
+  void unclip();
+
   void disk(Vec2 centre, double radius, Color color);
   /// A disk of a few pixels or less, on ground of the colour `floor`. Specks that share a pixel add up, as balls do not
   /// overlap, so a crowd of any size has its true brightness.
@@ -30,6 +33,8 @@ class Canvas {
   /// With round ends.
   void line(Vec2 from, Vec2 to, double line_width, Color color);
   void box(const Bounds& bounds, Color color, double opacity = 1);
+  /// `cover` has a byte for each pixel of `bounds`, which are whole, row by row.
+  void stencil(const Bounds& bounds, std::span<const std::uint8_t> cover, Color color);
 
   /// Red, green and blue for each pixel, row by row.
   [[nodiscard]] std::vector<std::uint8_t> rgb() const;

@@ -20,22 +20,34 @@ PageRecorder::PageRecorder(std::string title, const Engine& engine, SampleClock 
 }
 
 void PageRecorder::sample(const Engine& engine) {
-  if (page_.wants_next()) {
-    sampler_.sample(engine, frame_);
-    frame_.number = clock_.count();
-    page_.add(frame_);
-  } else {
-    page_.skip();
-  }
+  if (page_.wants_next()) return add(engine);
+  page_.skip();
+  clock_.tick();
+  note_hits(engine);
+}
+
+void PageRecorder::add(const Engine& engine) {
+  sampler_.sample(engine, frame_);
+  frame_.number = clock_.count();
+  page_.add(frame_);
   clock_.tick();
   note_hits(engine);
 }
 
 void PageRecorder::finish(const Engine& engine) {
   sampler_.sample(engine, frame_);
-  page_.insert(frame_);
   note_hits(engine);
+  finish_at_last_frame();
+}
+
+void PageRecorder::finish_at_last_frame() {
+  page_.insert(frame_);
   if (hits_ > 0 && hits_ <= kMostHits && page_.has_room_for(hits_, frame_)) add_hits();
+}
+
+void PageRecorder::note_edit(const std::optional<std::string>& title) {
+  start_.reset();
+  if (title) sampler_ = frames::Sampler(*title);
 }
 
 void PageRecorder::note_hits(const Engine& engine) {

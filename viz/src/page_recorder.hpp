@@ -17,6 +17,12 @@ class PageRecorder : public Observer {
   void sample(const Engine& engine) override;
   void finish(const Engine& engine) override;
 
+  /// For a caller that chooses the times itself, in place of sample() and finish().
+  void add(const Engine& engine);
+  void finish_at_last_frame();
+  /// The run cannot be repeated to find its hits. With a title, the next frame is of another world.
+  void note_edit(const std::optional<std::string>& title);
+
   [[nodiscard]] const Page& page() const { return page_; }
 
  private:

@@ -170,6 +170,10 @@ Canvas Painter::paint(const frames::Frame& frame) {
     });
   }
   if (style_.arrows) paint_arrows(canvas, frame);
+  canvas.unclip();
+  if (style_.names) paint_names(canvas, frame, colors);
+  if (style_.scale) paint_scale(canvas);
+  if (style_.clock) paint_clock(canvas, frame.time);
   return canvas;
 }
 

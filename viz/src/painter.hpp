@@ -15,6 +15,10 @@ struct Style {
   Palette palette = kDarkPalette;
   std::optional<Coloring> coloring;  ///< By default it follows from the scene.
   bool arrows = false;
+  bool names = false;
+  bool scale = false;
+  bool clock = false;
+  double time_step = 0;  ///< Between the frames of a film, for the clock's digits.
 };
 
 class Painter {
@@ -32,6 +36,14 @@ class Painter {
   void paint_block(Canvas& canvas, const Bounds& bounds, bool hollow, Color color) const;
   void paint_ball(Canvas& canvas, Vec2 centre, double radius, Color color) const;
   void paint_arrows(Canvas& canvas, const frames::Frame& frame) const;
+
+  // captions.cpp
+  [[nodiscard]] double text_height() const;
+  void paint_plate(Canvas& canvas, const Bounds& text) const;
+  void paint_clock(Canvas& canvas, double time) const;
+  void paint_scale(Canvas& canvas) const;
+  void paint_names(Canvas& canvas, const frames::Frame& frame, std::span<const Color> colors) const;
+  void paint_key_line(Canvas& canvas, std::string_view name, Color color, std::size_t line) const;
 
   Style style_;
   double scale_;      ///< Pixels per unit of length.

@@ -68,6 +68,17 @@ struct SensorEvent {
   Vec2 velocity;
 };
 
+/// Two parties that lie against each other. Just one of `b`, `fixture` and `side` is set.
+struct ContactInfo {
+  BodyId a = 0;
+  std::optional<BodyId> b;  ///< Greater than `a`.
+  std::optional<FixtureId> fixture;
+  std::optional<Side> side;
+  Vec2 point;
+  Vec2 normal;  ///< Unit, from `a` towards the other party.
+  Vec2 force;   ///< On `a`. In the exact solver, where only hits pass on momentum, it is zero.
+};
+
 /// What a cast meets first. Just one of `body`, `fixture` and `side` is set.
 struct CastHit {
   std::optional<BodyId> body;
@@ -165,6 +176,9 @@ class World {
   /// What a ray, or a disk with a radius, meets first on a straight line. It passes out of what covers `origin`.
   [[nodiscard]] std::optional<CastHit> cast(Vec2 origin, Vec2 direction, double radius = 0,
                                             double max_distance = std::numeric_limits<double>::infinity()) const;
+
+  /// As they are now, in order of their parties.
+  [[nodiscard]] std::vector<ContactInfo> contacts() const;
 
   /// Whether advancing keeps a list of its collisions, which costs time and memory. At first it does not.
   void record_collisions(bool on = true);

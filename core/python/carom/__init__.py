@@ -2,6 +2,7 @@
 
 from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import Error, InputError, MotionError, OutputError, __version__
+from ._outputs import Measurements, Recorder, Table, measure
 from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, SensorId, SourceId, Summary
 from ._world import LoadedScene, World, load, measure_pressure, summarize, view
 
@@ -16,22 +17,26 @@ __all__ = [
     "FixtureId",
     "InputError",
     "LoadedScene",
+    "Measurements",
     "MotionError",
     "OutputError",
     "Page",
     "Peg",
     "Pressure",
+    "Recorder",
     "Ring",
     "Sensor",
     "SensorId",
     "Source",
     "SourceId",
     "Summary",
+    "Table",
     "Thermostat",
     "Wall",
     "World",
     "__version__",
     "load",
+    "measure",
     "measure_pressure",
     "summarize",
     "view",

@@ -19,19 +19,26 @@ class SensorId(int):
     """The id of a sensor."""
 
 
-class FixtureIds(np.ndarray[Any, np.dtype[np.int32]]):
-    """The column "fixture" of a table. Its elements come out as FixtureId, and so cannot be taken for bodies."""
+_ID_FIELDS: dict[str, type[int]] = {"fixture": FixtureId, "sensor": SensorId}
+
+
+class Ids(np.ndarray[Any, np.dtype[np.int32]]):
+    """A column of the ids of fixtures or of sensors. They come out as such, and so cannot be taken for bodies."""
+
+    kind: type[int] = int
+
+    def __array_finalize__(self, source: object) -> None:
+        self.kind = getattr(source, "kind", int)
 
     def __getitem__(self, key: Any) -> Any:
         value = super().__getitem__(key)
-        return FixtureId(value) if isinstance(value, np.int32) else value
+        return self.kind(value) if isinstance(value, np.int32) else value
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         """What is worked out from the ids is plain numbers."""
         if "out" in keywords:
             keywords["out"] = tuple(map(np.asarray, keywords["out"]))
-        plain = (np.asarray(one) if isinstance(one, FixtureIds) else one for one in inputs)
-        return getattr(ufunc, method)(*plain, **keywords)
+        return getattr(ufunc, method)(*(np.asarray(one) if isinstance(one, Ids) else one for one in inputs), **keywords)
 
 
 class Row(np.void):  # type: ignore[misc]
@@ -39,7 +46,7 @@ class Row(np.void):  # type: ignore[misc]
 
     def __getitem__(self, key: Any) -> Any:
         value = super().__getitem__(key)
-        return FixtureId(value) if isinstance(key, str) and key == "fixture" else value
+        return _ID_FIELDS[key](value) if isinstance(key, str) and key in _ID_FIELDS else value
 
 
 class Rows(np.ndarray[Any, np.dtype[np.void]]):
@@ -49,7 +56,11 @@ class Rows(np.ndarray[Any, np.dtype[np.void]]):
         value = super().__getitem__(key)
         if not isinstance(key, str):
             return value
-        return value.view(FixtureIds if key == "fixture" else np.ndarray)
+        if key not in _ID_FIELDS:
+            return np.asarray(value)
+        column = value.view(Ids)
+        column.kind = _ID_FIELDS[key]
+        return column
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,9 @@ from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, Row, Rows, S
 _OnOverlap: TypeAlias = Literal["refuse", "push", "skip"]
 _ID_LIMIT = 2**31
 _SIDES = np.array(["left", "right", "bottom", "top", ""])
-_COLLISION = np.dtype(
-    [("time", "f8"), ("a", "i4"), ("b", "i4"), ("fixture", "i4"), ("side", _SIDES.dtype)]
-    + [(name, "f8", 2) for name in ("point", "normal", "impulse")]
+_PARTIES = [("a", "i4"), ("b", "i4"), ("fixture", "i4"), ("side", _SIDES.dtype), ("point", "f8", 2), ("normal", "f8", 2)]
+_COLLISION = np.dtype((Row, [("time", "f8"), *_PARTIES, ("impulse", "f8", 2)]))
+_CONTACT = np.dtype((Row, [*_PARTIES, ("force", "f8", 2)])
 )
 _SENSOR_EVENT = np.dtype(
     [("time", "f8"), ("sensor", "i4"), ("body", "i4"), ("entered", "?"), ("removed", "?")]
@@ -49,6 +49,15 @@ def _pair(name: str, value: ArrayLike) -> list[float]:
     if type(value) is tuple and len(value) == 2 and type(value[0]) in (float, int) and type(value[1]) in (float, int):
         return list(value)  # NumPy would take longer than most calls do.
     return list(_numbers(name, value, (2,)))
+
+
+def _table_of(numbers: NDArray[np.float64], row: np.dtype[np.void]) -> NDArray[np.void]:
+    """With the fields of _PARTIES filled in from the first eight columns."""
+    table = np.empty(len(numbers), row)
+    table["a"], table["b"], table["fixture"] = numbers[:, :3].T
+    table["side"] = _SIDES[numbers[:, 3].astype(int)]
+    table["point"], table["normal"] = numbers[:, 4:6], numbers[:, 6:8]
+    return table
 
 
 def _on_overlap(word: str) -> _engine.OnOverlap:
@@ -327,10 +336,15 @@ class World:
         Of b, fixture and side, the two that are not the other party are -1 or "". What has been removed is left out.
         """
         numbers = self._core.collisions().reshape(-1, 11)
-        table = np.empty(len(numbers), (Row, _COLLISION))
-        table["time"], table["a"], table["b"], table["fixture"] = numbers[:, :4].T
-        table["side"] = _SIDES[numbers[:, 4].astype(int)]
-        table["point"], table["normal"], table["impulse"] = np.hsplit(numbers[:, 5:], 3)
+        table = _table_of(numbers, _COLLISION)
+        table["impulse"], table["time"] = numbers[:, 8:10], numbers[:, 10]
+        return table.view(Rows)
+
+    def contacts(self) -> NDArray[np.void]:
+        """What lies against what now, with the fields a, b, fixture, side, point, normal and force, which is on a."""
+        numbers = self._core.contacts().reshape(-1, 10)
+        table = _table_of(numbers, _CONTACT)
+        table["force"] = numbers[:, 8:]
         return table.view(Rows)
 
     def sensor_events(self) -> NDArray[np.void]:
@@ -339,10 +353,10 @@ class World:
         Of a ball that is gone, only its removal by a sensor is listed.
         """
         numbers = self._core.sensor_events().reshape(-1, 9)
-        table = np.empty(len(numbers), _SENSOR_EVENT)
+        table = np.empty(len(numbers), (Row, _SENSOR_EVENT))
         table["time"], table["sensor"], table["body"], table["entered"], table["removed"] = numbers[:, :5].T
         table["position"], table["velocity"] = np.hsplit(numbers[:, 5:], 2)
-        return table
+        return table.view(Rows)
 
     def ids(self) -> NDArray[np.int32]:
         """In rising order. The other arrays are copies too, with a row for each of these."""

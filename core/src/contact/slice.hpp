@@ -188,6 +188,9 @@ class Slice {
     std::uint32_t place = 0;
     Species species;  ///< With the inertia and the mobility that a motor's block is given.
     double due = kInfinity;
+    Vec2 force;         ///< Of the steering,
+    Vec2 displacement;  ///< since the body was here.
+    double work = 0;    ///< Up to then.
   };
 
   // slice.cpp: the course of a slice.
@@ -315,6 +318,7 @@ class Slice {
   void take_up_steering();
   [[nodiscard]] const Steered* steered_at(std::uint32_t place) const;
   void steer(std::uint32_t place);
+  [[nodiscard]] double steering_work(double time) const;
   void store_steering();
 
   // rest.cpp: falling asleep.

@@ -110,7 +110,8 @@ void Slice::steer(std::uint32_t place) {
   const bool is_motor = steering.kind == Steering::Kind::motor;
 
   // The inertia is no mass for drag to act on.
-  for (int part = 0; part < 2 && is_motor && has_drag_; ++part) body.force[part] -= std::exchange(drags_[place][part], 0);
+  for (int part = 0; part < 2 && is_motor && has_drag_; ++part)
+    body.force[part] -= std::exchange(drags_[place][part], 0);
 
   Vec2 wanted = steering.goal;
   double step = left;
@@ -134,9 +135,24 @@ void Slice::steer(std::uint32_t place) {
   const Vec2 load = Vec2{body.force[0], body.force[1]} + (is_motor ? Vec2{} : weight);
   Vec2 force = scaled((wanted - body.velocity) * (mass / (is_motor ? std::min(step, left) : step)) - load, mobility);
   if (const double size = length(force); size > steering.max_force) force = force * (steering.max_force / size);
+  steered.work += dot(std::exchange(steered.force, force), body.displacement - steered.displacement);
+  steered.displacement = body.displacement;
   if (is_motor) force -= scaled(weight, mobility);
   body.force[0] += force.x;
   body.force[1] += force.y;
+}
+
+// A driven block's own energy is not counted as the world's, so what a motor has put into that is no work.
+double Slice::steering_work(double time) const {
+  double work = 0;
+  for (const Steered& steered : steered_) {
+    const Motion now = motion_at(solver_bodies_[steered.place], time);
+    work += steered.work + dot(steered.force, now.displacement - steered.displacement);
+    if (steered.steering.kind != Steering::Kind::motor) continue;
+    const Vec2 first = bodies_[steered.place].velocity;
+    work -= steered.species.mass * dot(now.velocity - first, now.velocity + first) / 2;
+  }
+  return work;
 }
 
 void Slice::store_steering() {

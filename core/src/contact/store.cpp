@@ -56,6 +56,7 @@ void Slice::book(const Model& model, double time, Books& books) const {
   books.tally.pair_collisions += pair_meetings_;
   books.tally.wall_collisions += wall_meetings_;
   books.tally.guarded_collisions += guarded_hits_;
+  if (!steered_.empty()) books.tally.work.add(steering_work(time));
   books.tally.add(virial_ + virial_rate_ * (time - virial_time_));
   for (const ScalarContact& contact : contacts_) {
     const Vec2 impulse = contact.impulse_until(time);

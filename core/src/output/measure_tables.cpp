@@ -41,7 +41,7 @@ void HistogramWriter::finish(const Engine& engine) {
     add_bin_rows(csv, histogram_,
                  of_distances ? radial_distribution(engine, histogram_) : probability_densities(histogram_));
   }
-  OutputFile file(path_, OutputFile::Mode::whole);
+  OutputFile file(target_, OutputFile::Mode::whole);
   file.write(of_distances ? "r,g,count,r_low,r_high\n" : "speed,density,count,speed_low,speed_high\n");
   file.write(csv.text());
   file.close();
@@ -53,7 +53,7 @@ void FieldWriter::sample(const Engine& engine) {
 }
 
 void FieldWriter::finish(const Engine& engine) {
-  OutputFile file(path_, OutputFile::Mode::whole);
+  OutputFile file(target_, OutputFile::Mode::whole);
   file.write("x,y,density,mass_density,area_fraction,vx,vy,temperature,stress_xx,stress_xy,stress_yy\n");
   CsvText csv;
   for (std::size_t cell = 0; cell < sums_.cells.size() && sums_.samples > 0; ++cell) {

@@ -13,15 +13,15 @@ class HistogramWriter : public Observer {
  public:
   enum class Of : std::uint8_t { distances, speeds };
 
-  HistogramWriter(std::filesystem::path path, Of subject, SampleClock clock, Histogram histogram)
-      : path_(std::move(path)), subject_(subject), clock_(clock), histogram_(std::move(histogram)) {}
+  HistogramWriter(OutputTarget target, Of subject, SampleClock clock, Histogram histogram)
+      : target_(std::move(target)), subject_(subject), clock_(clock), histogram_(std::move(histogram)) {}
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
   void save(RunState& state) override { (subject_ == Of::distances ? state.distances : state.speeds) = histogram_; }
   void finish(const Engine& engine) override;
 
  private:
-  std::filesystem::path path_;
+  OutputTarget target_;
   Of subject_;
   SampleClock clock_;
   Histogram histogram_;
@@ -30,8 +30,8 @@ class HistogramWriter : public Observer {
 /// Likewise for the fields.
 class FieldWriter : public Observer {
  public:
-  FieldWriter(std::filesystem::path path, SampleClock clock, FieldSums sums)
-      : path_(std::move(path)), clock_(clock), sums_(std::move(sums)) {}
+  FieldWriter(OutputTarget target, SampleClock clock, FieldSums sums)
+      : target_(std::move(target)), clock_(clock), sums_(std::move(sums)) {}
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;
   [[nodiscard]] bool wants_events(const Engine& /*engine*/) const override { return sums_.samples > 0; }
@@ -42,7 +42,7 @@ class FieldWriter : public Observer {
   void finish(const Engine& engine) override;
 
  private:
-  std::filesystem::path path_;
+  OutputTarget target_;
   SampleClock clock_;
   FieldSums sums_;
 };

@@ -1,6 +1,7 @@
 // Files that a run writes. Every failure is an OutputError that names the file and the cause.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -24,7 +25,8 @@ void sync_file(const std::filesystem::path& path);
 
 /// A file to write, and how much of what it holds stays: in bytes, or frames for GSD. With none, it starts anew.
 struct OutputTarget {
-  OutputTarget(std::filesystem::path file, std::uint64_t length = 0) : path(std::move(file)), kept(length) {}
+  template <std::convertible_to<std::filesystem::path> Path>
+  OutputTarget(Path file, std::uint64_t length = 0) : path(std::move(file)), kept(length) {}
   /// Not a file, but the end of a string.
   static OutputTarget in_memory(std::string& bytes) {
     OutputTarget target(std::filesystem::path{});
@@ -44,7 +46,6 @@ class OutputFile {
     whole,   ///< Leaves any old file alone until close() has the whole of the new one on disk.
   };
 
-  OutputFile(std::filesystem::path path, Mode mode) : OutputFile(OutputTarget(std::move(path)), mode) {}
   OutputFile(const OutputTarget& target, Mode mode);
   /// A stream that goes on after what is kept, or else begins with `heading`.
   OutputFile(const OutputTarget& target, std::string_view heading);

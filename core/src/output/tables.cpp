@@ -65,7 +65,7 @@ std::string series_heading(const Engine& engine, const RateMeter& rates) {
 }  // namespace
 
 void FinalWriter::finish(const Engine& engine) {
-  OutputFile file(path_, OutputFile::Mode::whole);
+  OutputFile file(target_, OutputFile::Mode::whole);
   file.write(fmt::format("{}\n", kBodyColumns));
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     write_rows(engine, file, bodies, [&](CsvText& csv, const BodyState& body) {
@@ -78,7 +78,7 @@ void FinalWriter::finish(const Engine& engine) {
 
 void ContactWriter::finish(const Engine& engine) {
   const std::vector<ContactForce> contacts = engine.contacts();
-  OutputFile file(path_, OutputFile::Mode::whole);
+  OutputFile file(target_, OutputFile::Mode::whole);
   file.write("a,b,x,y,normal_x,normal_y,force_x,force_y,normal_force,tangent_force,overlap,a_name,b_name\n");
   write_rows(engine, file, std::span(contacts), [&](CsvText& csv, const ContactForce& contact) {
     csv << contact.a;

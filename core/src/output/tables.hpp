@@ -11,21 +11,21 @@ namespace carom {
 
 class FinalWriter : public Observer {
  public:
-  explicit FinalWriter(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit FinalWriter(OutputTarget target) : target_(std::move(target)) {}
   void finish(const Engine& engine) override;
 
  private:
-  std::filesystem::path path_;
+  OutputTarget target_;
 };
 
 /// The contacts of the last state.
 class ContactWriter : public Observer {
  public:
-  explicit ContactWriter(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit ContactWriter(OutputTarget target) : target_(std::move(target)) {}
   void finish(const Engine& engine) override;
 
  private:
-  std::filesystem::path path_;
+  OutputTarget target_;
 };
 
 class SeriesWriter : public Observer {

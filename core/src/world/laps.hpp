@@ -22,11 +22,15 @@ struct Laps {
     }
   }
 
-  /// Counts the whole periods that come nearest to `way`.
+  /// The whole periods that come nearest to a way.
+  static Count nearest(const Box& box, Vec2 way) {
+    const auto on = [&](int axis) { return box.periodic[axis] ? along(way, axis) / along(box.period(), axis) : 0; };
+    return {std::llround(on(0)), std::llround(on(1))};
+  }
+
   void add(const Box& box, BodyId id, Vec2 way) {
-    for (int axis = 0; axis < 2; ++axis) {
-      if (box.periodic[axis]) add(id, axis, std::llround(along(way, axis) / along(box.period(), axis)));
-    }
+    const Count laps = nearest(box, way);
+    for (int axis = 0; axis < 2; ++axis) add(id, axis, laps[axis]);
   }
 
   void add(BodyId id, int axis, std::int64_t laps) {

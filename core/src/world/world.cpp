@@ -208,6 +208,24 @@ std::optional<CastHit> World::cast(Vec2 origin, Vec2 direction, double radius, d
   return carom::cast(state_->engine, origin, direction, radius, max_distance);
 }
 
+std::vector<ContactInfo> World::contacts() const {
+  Engine& engine = state_->engine;
+  engine.launch_arrivals();
+  std::vector<ContactInfo> all;
+  for (const ContactForce& contact : engine.contacts()) {
+    ContactInfo& info = all.emplace_back(
+        ContactInfo{.a = contact.a, .point = contact.point, .normal = contact.normal, .force = contact.force});
+    if (is_body(contact.other)) {
+      info.b = contact.other;
+    } else if (is_side(contact.other)) {
+      info.side = static_cast<Side>(side_of(contact.other));
+    } else {
+      info.fixture = engine.model().fixtures.feature_of(contact.other).fixture;
+    }
+  }
+  return all;
+}
+
 void World::record_collisions(bool on) { state_->records = on; }
 
 std::span<const Collision> World::collisions() const {
