@@ -41,7 +41,7 @@ class Ids(np.ndarray[Any, np.dtype[np.int32]]):
         return getattr(ufunc, method)(*(np.asarray(one) if isinstance(one, Ids) else one for one in inputs), **keywords)
 
 
-class Row(np.void):  # type: ignore[misc]
+class Row(np.void):
     """A row of Rows."""
 
     def __getitem__(self, key: Any) -> Any:

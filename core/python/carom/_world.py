@@ -20,10 +20,16 @@ from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, Row, Rows, S
 _OnOverlap: TypeAlias = Literal["refuse", "push", "skip"]
 _ID_LIMIT = 2**31
 _SIDES = np.array(["left", "right", "bottom", "top", ""])
-_PARTIES = [("a", "i4"), ("b", "i4"), ("fixture", "i4"), ("side", _SIDES.dtype), ("point", "f8", 2), ("normal", "f8", 2)]
+_PARTIES = [
+    ("a", "i4"),
+    ("b", "i4"),
+    ("fixture", "i4"),
+    ("side", _SIDES.dtype),
+    ("point", "f8", 2),
+    ("normal", "f8", 2),
+]
 _COLLISION = np.dtype((Row, [("time", "f8"), *_PARTIES, ("impulse", "f8", 2)]))
-_CONTACT = np.dtype((Row, [*_PARTIES, ("force", "f8", 2)])
-)
+_CONTACT = np.dtype((Row, [*_PARTIES, ("force", "f8", 2)]))
 _SENSOR_EVENT = np.dtype(
     [("time", "f8"), ("sensor", "i4"), ("body", "i4"), ("entered", "?"), ("removed", "?")]
     + [(name, "f8", 2) for name in ("position", "velocity")]
@@ -45,8 +51,13 @@ def _numbers(name: str, value: ArrayLike, *shapes: tuple[int, ...]) -> NDArray[n
     return np.ascontiguousarray(np.broadcast_to(array, shapes[0]))
 
 
-def _pair(name: str, value: ArrayLike) -> list[float]:
-    if type(value) is tuple and len(value) == 2 and type(value[0]) in (float, int) and type(value[1]) in (float, int):
+def _pair(name: str, value: Any) -> list[float]:
+    if (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and type(value[0]) in (float, int)
+        and type(value[1]) in (float, int)
+    ):
         return list(value)  # NumPy would take longer than most calls do.
     return list(_numbers(name, value, (2,)))
 
@@ -397,7 +408,9 @@ def _as_toml(value: ArrayLike) -> str:
     )
 
 
-def load(scene: str | os.PathLike[str] | bytes, *, set: Mapping[str, ArrayLike] | None = None, threads: int = 0) -> LoadedScene:
+def load(
+    scene: str | os.PathLike[str] | bytes, *, set: Mapping[str, ArrayLike] | None = None, threads: int = 0
+) -> LoadedScene:
     """Reads a .toml file, a built-in example, a checkpoint or the bytes of one.
 
     set overrides values as --set does: {"fill.0.count": 1e4}.
