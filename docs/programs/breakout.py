@@ -14,7 +14,7 @@ for x in range(2, 38, 4):
 world.record_collisions()
 
 lost, stalled = 0, 0
-with carom.Recorder("breakout.gif", width=400, names=True, scale=True, clock=True, speed=3, fps=10) as recorder:
+with carom.Recorder("breakout.gif", width=400, names=True, clock=True, speed=3, fps=10) as recorder:
     while bricks and world.time() < 90:
         now = world.body(ball)
         mouse = now.position[0] if now.position[1] < 16 else math.copysign(1000, now.velocity[0])

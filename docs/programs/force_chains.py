@@ -29,7 +29,7 @@ def draw(axes: plt.Axes, world: carom.World) -> None:
     forces = np.hypot(*pairs["force"].T)
     axes.add_collection(balls)
     axes.add_collection(LineCollection(lines, linewidths=0.9 * forces / forces.mean(), colors="#b5172f"))
-    axes.set(xlim=(0, WIDTH), ylim=(0, 18), aspect=1, xticks=[], yticks=[])
+    axes.set(xlim=(0, WIDTH), ylim=(0, 16), aspect=1, xticks=[], yticks=[])
 
 
 if __name__ == "__main__":
@@ -40,10 +40,10 @@ if __name__ == "__main__":
 
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(press, LOADS))
-    figure, panels = plt.subplots(1, len(LOADS), figsize=(12, 4), layout="constrained")
+    figure, panels = plt.subplots(1, len(LOADS), figsize=(12, 3.5), layout="constrained")
     for axes, load, (world, forces) in zip(panels, LOADS, results, strict=True):
         draw(axes, world)
         floor, all_sides = -forces["bottom"][1], -sum(y for _, y in forces.values())
-        axes.set_title(f"lid {load}, weight {10 * COUNT}: the floor bears {floor:.0f}")
+        axes.set_title(f"lid {load}, floor {floor:.0f}")
         print(f"{load} {floor:.0f} {all_sides:.0f}")
     figure.savefig("force_chains.png")

@@ -5,7 +5,7 @@ import numpy as np
 
 COLORS = ["#d7263d", "#f25c54", "#9b5de5", "#f7b32b", "#f4845f", "#c1121f"]
 COLORS += ["#e9d985", "#ffb3c6", "#f9dc5c", "#a7c957", "#55a630", "#1b7f3b"]
-WIDTH, HEIGHT = 64, 110
+WIDTH, HEIGHT = 72, 110
 
 rng = np.random.default_rng(1)
 world = carom.World(size=(WIDTH, HEIGHT), gravity=(0, -150), restitution=0.15, friction=0.3)
@@ -18,7 +18,7 @@ def add_fruit(position: np.ndarray, radius: int, velocity: np.ndarray) -> None:
 
 
 def merge_a_pair() -> bool:
-    for hit in world.collisions():  # Those of fruit that has been merged are no longer listed.
+    for hit in [*world.collisions(), *world.contacts()]:  # Those of fruit that has been merged are no longer listed.
         if hit["b"] < 0:
             continue
         a, b = world.body(hit["a"]), world.body(hit["b"])
@@ -43,7 +43,7 @@ def aim(radius: int) -> float:
 merges, top_speed = 0, 0.0
 with carom.Recorder("fruit.html") as recorder:
     while world.radii().max(initial=0) < 12 and world.time() < 1000:
-        radius = rng.integers(1, 7)
+        radius = rng.integers(1, 9)
         add_fruit(np.array([aim(radius), HEIGHT - 6]), radius, np.zeros(2))
         for _ in range(20):
             world.advance(0.05)

@@ -48,6 +48,7 @@ TEST(Motor, IsNotWorkedThroughAWallByAnyJiggling) {
     ASSERT_LT(world.body(paddle).position.x, 13.05) << frame;
     ASSERT_GT(world.body(paddle).position.x, 9.5) << frame;
     ASSERT_LT(world.body(1).position.x, 14.55) << frame;
+    ASSERT_LT(summarize(world).kinetic_energy, summarize(world).work + 200) << frame;  // A tenth of force times width.
   }
   EXPECT_GT(world.body(paddle).position.x, 12.9);
 }

@@ -79,7 +79,7 @@ class Twins {
     const Ball ball{.position = place, .velocity = vector, .radius = size, .mass = size, .name = "later"};
     const std::vector balls{ball, {.position = place + vector / 8}, {.position = place}};
     const std::vector<Fill> fills{{.count = 3, .layout = Layout::random, .radius = 0.2, .temperature = 1},
-                                  {.count = dice_.below(2) == 0 ? 2 : 900, .radius = 0.3}};
+                                  {.count = dice_.below(2) == 0 ? 2 : 900, .radius = 0.3, .temperature = 1}};
     const std::vector<Edit> edits{
         [=](World& world) { world.add(ball, overlap); },
         [=](World& world) { world.add(ball, OnOverlap::push); },

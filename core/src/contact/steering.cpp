@@ -16,6 +16,8 @@ constexpr double kBrakingDistance = 1.0 / 8;
 /// In masses of the mean body. A block this heavy already hits as an immovable one does, to a tenth of a per cent.
 /// Nor is it lighter by more than this, which would only cost steps.
 constexpr double kMostInertia = 1024;
+/// A block that outweighs a body by this may become heavier still, and their contact will hardly stiffen.
+constexpr double kFarHeavier = 256;
 /// A motor's force is renewed at most this often in a sub-step, hits aside.
 constexpr double kMostMotorSteps = 16;
 /// The load that steering should come to, in weights. It is well below the knee.
@@ -55,7 +57,11 @@ Steering begin_steering(const Model& model, Steering steering, const Steering* o
   body.struck = true;
   if (old == nullptr) return steering;
   steering.pressed = old->pressed;
-  steering.inertia = is_held_back || old->pressed != Vec2{} ? old->inertia : 0;
+  if (is_held_back || old->pressed != Vec2{}) {
+    steering.inertia = old->inertia;
+    // Each time that the law were softened and stiffened again, the block would sink in further.
+    steering.weight = std::max(steering.weight, old->weight);
+  }
   return steering;
 }
 
@@ -107,6 +113,7 @@ void Slice::steer(std::uint32_t place) {
   const double mass = 1 / std::max(body.inverse_mass.x, body.inverse_mass.y);
   const double acceleration = steering.max_force / mass;
   const double left = substep_end_ - now_;
+  if (left == 0) return;  // The next sub-step begins at once.
   const bool is_motor = steering.kind == Steering::Kind::motor;
 
   // The inertia is no mass for drag to act on.
@@ -161,7 +168,8 @@ void Slice::store_steering() {
     if (is_drained(steered.place)) context_->state.steerings.erase(steered.steering.id);
     if (steered.steering.kind != Steering::Kind::motor) continue;
     const bool is_pressed = std::ranges::any_of(edges_.of(steered.place), [&](Edge edge) {
-      return is_lasting(edge.link) && (edge.other == kNoPlace || is_driven(given_species(edge.other)));
+      return is_lasting(edge.link) &&
+             (edge.other == kNoPlace || given_species(edge.other).mass * kFarHeavier > steered.species.mass);
     });
     steering.inertia = steered.species.mass;
     steering.pressed = is_pressed ? steered.species.mobility : Vec2{};
