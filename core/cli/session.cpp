@@ -21,6 +21,7 @@ namespace carom::cli {
 namespace {
 
 double end_time(const RunOptions& options, const Scene& scene, const std::string& input) {
+  if (scene.engine.is_at_until_pressure()) return scene.engine.time();
   if (options.until) validate_time("--until", *options.until, scene.engine.time());
   if (options.until) return *options.until;
   if (scene.run.until) return *scene.run.until;

@@ -6,18 +6,34 @@
 namespace carom::python {
 namespace {
 
+toml::table table_of(const nb::dict& keys, int depth);
+
 void append(toml::array& array, const std::string& key, nb::handle value, int depth) {
   if (nb::isinstance<nb::bool_>(value)) return array.push_back(nb::cast<bool>(value));
   if (nb::isinstance<nb::str>(value)) return array.push_back(nb::cast<std::string>(value));
   if (nb::hasattr(value, "tolist") && depth < kMaxNesting) return append(array, key, value.attr("tolist")(), depth + 1);
   if (std::int64_t whole = 0; nb::try_cast(value, whole, false)) return array.push_back(whole);
   if (double real = 0; nb::try_cast(value, real)) return array.push_back(real);
+  if (nb::isinstance<nb::dict>(value) && depth < kMaxNesting)
+    return array.push_back(table_of(nb::cast<nb::dict>(value), depth + 1));
   if (!nb::isinstance<nb::sequence>(value) || depth >= kMaxNesting) {
     throw InputError(fmt::format("{} cannot be or hold a {}", key, nb::inst_name(value).c_str()));
   }
   toml::array parts;
   for (const nb::handle part : value) append(parts, key, part, depth + 1);
   array.push_back(std::move(parts));
+}
+
+toml::table table_of(const nb::dict& keys, int depth) {
+  toml::table table;
+  for (const auto [name, value] : keys) {
+    if (value.is_none()) continue;
+    const auto key = nb::cast<std::string>(nb::str(name));
+    toml::array holder;
+    append(holder, key, value, depth);
+    table.insert(key, std::move(holder[0]));
+  }
+  return table;
 }
 
 template <class Field>
@@ -30,14 +46,7 @@ void set_column(std::vector<Ball>& balls, const nb::dict& columns, const char* k
 }  // namespace
 
 void read_dict(const nb::dict& keys, const std::function<void(TableReader&)>& read) {
-  toml::table table;
-  for (const auto [name, value] : keys) {
-    if (value.is_none()) continue;
-    const auto key = nb::cast<std::string>(name);
-    toml::array holder;
-    append(holder, key, value, 0);
-    table.insert(key, std::move(holder[0]));
-  }
+  const toml::table table = table_of(keys, 0);
   try {
     TableReader reader(table, "");
     read(reader);

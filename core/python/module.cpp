@@ -236,6 +236,11 @@ void bind_changes(nb::class_<SharedWorld>& type) {
       .def("set_thermostat", set_thermostat, nb::arg("keys").none())
       .def("remove", [](SharedWorld& self,
                         const std::vector<BodyId>& ids) { self.use([&](World& world) { world.remove(ids); }); })
+      .def("set_motion",
+           [](SharedWorld& self, int id, const nb::dict& keys) {
+             const auto motion = definition_from<FixtureMotion>(keys);
+             self.use([&](World& world) { world.set_motion(FixtureId{id}, motion); });
+           })
       .def("remove_fixture",
            [](SharedWorld& self, int id) { self.use([&](World& world) { world.remove(FixtureId{id}); }); })
       .def("remove_source",
@@ -332,7 +337,10 @@ void bind(nb::module_& module) {
   bind_outputs(module);
   module.def("create", [](const nb::dict& world, const nb::dict& run, int threads) {
     auto settings = definition_from<WorldSettings>(world);
-    read_dict(run, [&](TableReader& table) { table.read_keys(settings, Home::run); });
+    read_dict(run, [&](TableReader& table) {
+      table.read_keys(settings, Home::run);
+      table.read_keys(settings, Home::top);
+    });
     settings.threads = threads;
     return new SharedWorld(World(settings));
   });

@@ -92,6 +92,7 @@ void expect_same_tally(const Model& model, const Tally& got, const AllPairs& ref
   EXPECT_EQ(got.virial.value(), wanted.virial.value());
   EXPECT_EQ(got.whole_virial().deviator, wanted.whole_virial().deviator);
   EXPECT_EQ(got.side_impulse.value(), wanted.side_impulse.value());
+  EXPECT_EQ(got.work.value(), wanted.work.value());
 }
 
 void expect_agreement(const RandomScene& scene, const Result& result, const AllPairs& reference) {
@@ -127,8 +128,9 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
     if (seed % 3 == 2) add_drift(scene, seed % 2 == 0 ? 4 : 40);
     // A first run finds how far the scene goes in a fair number of events, and without a fault.
     const std::size_t most_events = collapsing ? 20'000 : 2000;
-    const double until = AllPairs(scene.model, scene.flights, scene.spins).advance_to(scene.until, most_events);
-    AllPairs reference(scene.model, scene.flights, scene.spins);
+    const double until =
+        AllPairs(scene.model, scene.flights, scene.spins, scene.until).advance_to(scene.until, most_events);
+    AllPairs reference(scene.model, scene.flights, scene.spins, until);
     reference.advance_to(until, most_events);
     for (const Schedule& schedule : kSchedules) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", schedule " << &schedule - kSchedules.data());
@@ -144,7 +146,7 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   EXPECT_GT(statistics.abandoned_windows, 0);
   EXPECT_GT(statistics.strict_windows, 0);
   EXPECT_GT(statistics.windows_ahead, 0);
-  EXPECT_GT(statistics.kept_sorts, 0);
+  EXPECT_EQ(statistics.kept_sorts > 0, GetParam() != Family::sheared);
   if (GetParam() == Family::gas) {
     EXPECT_GT(statistics.restored_tiles, 0);
   }
@@ -156,8 +158,8 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
 
 INSTANTIATE_TEST_SUITE_P(Families, Agreement,
                          testing::Values(Family::gas, Family::lattice, Family::rows, Family::collapsing, Family::uneven,
-                                         Family::narrow, Family::falling, Family::furnished, Family::rough,
-                                         Family::few),
+                                         Family::narrow, Family::falling, Family::furnished, Family::rough, Family::few,
+                                         Family::driven, Family::sheared, Family::growing),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 }  // namespace

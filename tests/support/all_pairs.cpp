@@ -2,8 +2,9 @@
 
 namespace carom::test {
 
-AllPairs::AllPairs(const Model& model, std::vector<Flight> first_flights, std::vector<double> first_spins)
-    : flights(std::move(first_flights)), spins(std::move(first_spins)), model_(model) {
+AllPairs::AllPairs(const Model& model, std::vector<Flight> first_flights, std::vector<double> first_spins,
+                   double horizon)
+    : flights(std::move(first_flights)), spins(std::move(first_spins)), model_(model), horizon_(horizon) {
   for (std::size_t body = 0; body < flights.size(); ++body) table_.emplace_back(body + 1);
   for (std::size_t body = 0; body < flights.size(); ++body) predict(body);
 }
@@ -17,10 +18,16 @@ void AllPairs::predict(std::size_t body) {
   }
   FixedImpact first;
   for (int side = 0; side < kSideCount; ++side) {
-    first = std::min(first, fixed_impact(model_, flights[body], side_party(side)));
+    first = std::min(first, fixed_impact(model_, flights[body], side_party(side), horizon_));
   }
   for (int feature = 0; feature < model_.fixtures.feature_count(); ++feature) {
     first = std::min(first, fixed_impact(model_, flights[body], model_.fixtures.feature(feature).party));
+  }
+  const double until = std::min(horizon_, first.time);
+  for (const Carrier& carrier : model_.fixtures.carriers()) {
+    for (const Feature& feature : carrier.features()) {
+      first = std::min(first, fixed_impact(model_, flights[body], feature.party, until));
+    }
   }
   first = std::min(first, fixed_impact(model_, flights[body], kDrain));
   table_[body][body] = {fixed_key(flights[body], first.party, first.time), first.touch};

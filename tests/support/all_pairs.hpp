@@ -11,8 +11,9 @@ namespace carom::test {
 
 class AllPairs {
  public:
-  /// `flights` are in id order, from 0. `spins` is empty, or has one for each.
-  AllPairs(const Model& model, std::vector<Flight> flights, std::vector<double> spins = {});
+  /// `flights` are in id order, from 0. `spins` is empty, or has one for each. Where a surface moves, it can go no
+  /// further than a `horizon`.
+  AllPairs(const Model& model, std::vector<Flight> flights, std::vector<double> spins = {}, double horizon = kInfinity);
 
   /// Takes the events before `until`. Stops short at an event with a fault, or after `most_events` in all. Returns
   /// the time reached: every event before it is done.
@@ -34,6 +35,7 @@ class AllPairs {
   Outcome take(const Next& next);
 
   const Model& model_;
+  double horizon_;
   /// Row i holds body i's next hit on each body of lower id, and then on anything fixed.
   std::vector<std::vector<Next>> table_;
 };

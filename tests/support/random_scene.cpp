@@ -16,11 +16,13 @@ class SceneMaker {
 
   RandomScene make(Family family) {
     using Recipe = void (SceneMaker::*)();
-    constexpr std::array<Recipe, 10> kRecipes{
+    constexpr std::array<Recipe, 13> kRecipes{
         &SceneMaker::gas,    &SceneMaker::lattice, &SceneMaker::rows,      &SceneMaker::collapsing, &SceneMaker::uneven,
-        &SceneMaker::narrow, &SceneMaker::falling, &SceneMaker::furnished, &SceneMaker::rough,      &SceneMaker::few};
+        &SceneMaker::narrow, &SceneMaker::falling, &SceneMaker::furnished, &SceneMaker::rough,      &SceneMaker::few,
+        &SceneMaker::driven, &SceneMaker::sheared, &SceneMaker::growing};
     scene_.until = 6;
     (this->*kRecipes.at(static_cast<std::size_t>(family)))();
+    scene_.model.move_to(0);
     return std::move(scene_);
   }
 
@@ -215,6 +217,111 @@ class SceneMaker {
     scene_.until = 40;
   }
 
+  Oscillation oscillation() { return {velocity(chance(0.5) ? 1 : 0.1), between(0.1, 2), between(0, 6)}; }
+
+  template <class Fixture>
+  Fixture moving(Fixture fixture, Vec2 size) {
+    if (chance(0.3)) fixture.velocity = velocity(0.7);
+    if (chance(0.5)) fixture.spin = between(-0.6, 0.6);
+    if (chance(0.2)) fixture.pivot = within(size);
+    if (chance(0.3)) fixture.oscillation = oscillation();
+    if (chance(0.15)) fixture.temperature = between(0.1, 3);
+    return fixture;
+  }
+
+  void add_movers(Vec2 size, bool with_arcs) {
+    std::vector<FixtureShape> shapes;
+    for (int count = whole(0, 2); count > 0; --count) {
+      Wall wall{.points = {within(size)},
+                .thickness = chance(0.5) ? 0 : between(0, 1),
+                .belt_speed = chance(0.3) ? between(-2, 2) : 0};
+      for (int point = whole(1, 3); point > 0; --point) wall.points.push_back(wall.points.back() + velocity(5));
+      shapes.emplace_back(moving(wall, size));
+    }
+    for (int count = chance(0.2) ? 14 : whole(0, 3); count > 0; --count) {
+      shapes.emplace_back(moving(Peg{within(size), between(0.05, 1)}, size));
+    }
+    for (int count = whole(0, 2); count > 0; --count) {
+      Ring ring{within(size), between(1.5, 6)};
+      if (const double first = between(-6, 6); with_arcs) ring.arc = {first, first + between(0.2, 6.2)};
+      shapes.emplace_back(moving(ring, size));
+    }
+    scene_.model.fixtures = Fixtures(std::move(shapes), scene_.model.box.period(), 0, scene_.model.grows());
+  }
+
+  void drive_sides() {
+    Model& model = scene_.model;
+    for (const BoxSide side : kBoxSides) {
+      if (!model.box.is_walled(side)) continue;
+      if (chance(0.4)) model.side_motions[side.index].oscillation = oscillation();
+      if (chance(0.2)) model.side_surfaces[side.index].temperature = between(0.1, 3);
+      if (chance(0.2)) model.side_surfaces[side.index].belt_speed = between(-2, 2);
+    }
+  }
+
+  void maybe_roughen() {
+    if (chance(0.7)) return;
+    for (Species& species : scene_.model.species) species.friction = between(0, 1);
+    scene_.spins.resize(scene_.flights.size());
+  }
+
+  void driven() {
+    const Vec2 size{between(20, 30), between(20, 30)};
+    if (chance(0.85)) box(size, 0.4);
+    if (chance(0.4)) scene_.model.gravity = {0, -between(0.1, 2)};
+    const bool with_blocks = chance(0.4);
+    drive_sides();
+    add_movers(size, !with_blocks);
+    for (int block = with_blocks ? whole(1, 6) : 0; block > 0; --block) {
+      const Vec2 half{between(0.2, 1), between(0.2, 1)};
+      scatter({.radius = length(half), .mass = between(0.5, 5), .shape = Shape::block, .half_size = half},
+              {{0, 0}, size}, 1);
+    }
+    scatter_balls(chance(0.15) ? whole(3, 10) : whole(40, 120), {{0, 0}, size}, chance(0.7) ? 1 : between(0.8, 1),
+                  chance(0.5));
+    maybe_roughen();
+    scene_.until = 12;
+  }
+
+  void shear(Vec2 size) {
+    box(size, 1);
+    scene_.model.box.shear_rate = std::exp(between(-5, 1)) * (chance(0.5) ? 1 : -1);
+  }
+
+  void start_with_the_flow() {
+    for (Flight& flight : scene_.flights) flight.velocity += scene_.model.box.flow_at(flight.position);
+  }
+
+  void sheared() {
+    const Vec2 size{between(3, 30), between(3, 30)};
+    shear(size);
+    scatter_balls(std::min(static_cast<int>(between(0.1, 0.7) * size.x * size.y) + 2, 150), {{0, 0}, size},
+                  chance(0.5) ? 1 : between(0.6, 1), chance(0.5));
+    if (chance(0.7)) start_with_the_flow();
+    maybe_roughen();
+    scene_.until = 12;
+  }
+
+  void growing() {
+    const Vec2 size{between(12, 20), between(12, 20)};
+    scene_.model.growth_rate = std::exp(between(-4, 0));
+    if (chance(0.25)) {
+      shear(size);
+    } else {
+      if (chance(0.9)) box(size);
+      if (chance(0.3)) scene_.model.gravity = {0, -between(0.1, 2)};
+      if (chance(0.3)) drive_sides();
+      if (chance(0.4)) add_movers(size, true);
+    }
+    scatter_balls(chance(0.15) ? whole(3, 14) : whole(40, 120), {{0, 0}, size}, chance(0.6) ? 1 : between(0.7, 1),
+                  chance(0.5));
+    const double calm = chance(0.2) ? 0 : 1;
+    for (Flight& flight : scene_.flights) flight.velocity = flight.velocity * calm;
+    start_with_the_flow();
+    maybe_roughen();
+    scene_.until = std::min(12.0, 1 / scene_.model.growth_rate);
+  }
+
   std::mt19937_64 random_;
   RandomScene scene_;
 };
@@ -222,8 +329,8 @@ class SceneMaker {
 }  // namespace
 
 std::string_view name_of(Family family) {
-  constexpr std::array kNames{"gas",    "lattice", "rows",      "collapsing", "uneven",
-                              "narrow", "falling", "furnished", "rough",      "few"};
+  constexpr std::array kNames{"gas",       "lattice", "rows", "collapsing", "uneven",  "narrow", "falling",
+                              "furnished", "rough",   "few",  "driven",     "sheared", "growing"};
   return kNames.at(static_cast<std::size_t>(family));
 }
 

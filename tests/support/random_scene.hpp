@@ -26,6 +26,9 @@ enum class Family : std::uint8_t {
   furnished,   ///< Walls, pegs, rings, blocks, frames and pistons, with or without gravity.
   rough,       ///< Friction and spin, or the per-axis law.
   few,         ///< The first few bodies of a scene of another family, for longer.
+  driven,      ///< Fixtures that slide, turn and oscillate, arcs, belts, shaken sides and warm walls.
+  sheared,     ///< Lees-Edwards sides, from a slow flow to one far faster than the balls.
+  growing,     ///< Growing balls, in any box, among fixtures or under shear.
 };
 
 std::string_view name_of(Family family);

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import drives
 from plots import Axis, Plot, sheet
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -62,9 +63,12 @@ class Validation:
         command = [str(self.program), "run", example, "--json", *overrides, *options]
         return json.loads(subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.PIPE).stdout)
 
-    def table(self, name: str) -> list[dict[str, float]]:
+    def rows_of(self, name: str) -> list[dict[str, str]]:
         with (self.folder / name).open(newline="") as file:
-            return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(file)]
+            return list(csv.DictReader(file))
+
+    def table(self, name: str) -> list[dict[str, float]]:
+        return [{key: float(cell) for key, cell in row.items()} for row in self.rows_of(name)]
 
     def fluid(self, state: State, count: int, collisions: float, *options: str, seed: int = 1) -> Any:
         rate = state.collision_rate(state.pressure)
@@ -201,6 +205,9 @@ def main() -> int:
         validation.rayleigh()
         validation.haff()
         validation.floor()
+        drives.warm_walls(validation)
+        drives.viscosity(validation)
+        drives.jamming(validation)
     if arguments.update_docs:
         update_docs(validation)
     return 0 if validation.passed else 1

@@ -50,6 +50,34 @@ struct RadiusRange {
   double largest;
 };
 
+/// A shift by amplitude x sin(2 pi frequency t + phase).
+struct Oscillation {
+  Vec2 amplitude;
+  double frequency = 0;
+  double phase = 0;
+
+  friend constexpr bool operator==(const Oscillation&, const Oscillation&) = default;
+};
+
+/// A walled side of the box, as a surface of its own.
+struct SideSettings {
+  std::optional<double> restitution;  ///< Without it, `wall_restitution`.
+  std::optional<double> friction;
+  std::optional<double> rolling_friction;
+  std::optional<double> temperature;  ///< A ball leaves with a velocity drawn as from a gas this warm.
+  Oscillation oscillation;
+  double belt_speed = 0;  ///< Towards +x or +y.
+
+  friend bool operator==(const SideSettings&, const SideSettings&) = default;
+};
+
+struct Sides {
+  SideSettings left;
+  SideSettings right;
+  SideSettings bottom;
+  SideSettings top;
+};
+
 struct WorldSettings {
   std::optional<Vec2> size;        ///< A box from (0, 0). Without it, open space.
   std::array<bool, 2> periodic{};  ///< Per axis. The other sides of the box are walls.
@@ -70,6 +98,12 @@ struct WorldSettings {
   /// A lasting contact resists rolling with a torque of up to this times the smaller radius times its normal force.
   double rolling_friction = 0;
   double drag = 0;  ///< Velocity and spin decay at this rate. Like rolling friction, it needs the contact solver.
+  Sides side;       ///< In a scene, these are the tables [side.left] and so on.
+  /// Lees-Edwards, in a fully periodic box: the image above moves along +x at this times the height.
+  double shear_rate = 0;
+  double growth_rate = 0;  ///< Every ball's radius is its first times (1 + growth_rate t).
+  /// A key of [run]: an advance ends early where the pressure first reaches this.
+  std::optional<double> until_pressure;
 };
 
 struct Ball {
@@ -124,7 +158,16 @@ struct Block {
   std::optional<double> max_force;  ///< A driven block pushes no harder than this, and stalls instead.
 };
 
-/// A fixed polyline, solid from both sides.
+/// The keys by which a wall, a peg or a ring moves, whatever it meets. Its time counts from when it is given them.
+struct FixtureMotion {
+  Vec2 velocity;
+  double spin = 0;            ///< Counter-clockwise about the pivot, which moves along with the fixture.
+  std::optional<Vec2> pivot;  ///< By default a wall's first point, or the centre.
+  Oscillation oscillation;
+  double belt_speed = 0;  ///< Of a wall only: its surface runs from the first point towards the last.
+};
+
+/// A polyline, solid from both sides.
 struct Wall {
   std::vector<Vec2> points;
   double thickness = 0;
@@ -133,9 +176,15 @@ struct Wall {
   std::optional<double> friction;
   std::string name;
   std::optional<double> rolling_friction;
+  Vec2 velocity;  ///< This and the next three are as in FixtureMotion.
+  double spin = 0;
+  std::optional<Vec2> pivot;
+  Oscillation oscillation;
+  std::optional<double> temperature;  ///< A ball leaves with a velocity drawn as from a gas this warm.
+  double belt_speed = 0;
 };
 
-/// A fixed disk.
+/// A disk that nothing pushes aside.
 struct Peg {
   Vec2 position;
   double radius = 0.5;
@@ -143,9 +192,14 @@ struct Peg {
   std::optional<double> friction;
   std::string name;
   std::optional<double> rolling_friction;
+  Vec2 velocity;
+  double spin = 0;
+  std::optional<Vec2> pivot;
+  Oscillation oscillation;
+  std::optional<double> temperature;
 };
 
-/// A fixed hollow circle, solid from both sides.
+/// A hollow circle, solid from both sides.
 struct Ring {
   Vec2 position;
   double radius = 0;
@@ -153,6 +207,13 @@ struct Ring {
   std::optional<double> friction;
   std::string name;
   std::optional<double> rolling_friction;
+  Vec2 velocity;
+  double spin = 0;
+  std::optional<Vec2> pivot;
+  Oscillation oscillation;
+  std::optional<double> temperature;
+  /// Only the part from the first angle counter-clockwise to the second, with round tips.
+  std::optional<std::array<double, 2>> arc;
 };
 
 /// Adds balls as time goes by, each at a random place that is clear.

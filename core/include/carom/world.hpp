@@ -130,6 +130,8 @@ class World {
   void remove(BodyId id);
   void remove(std::span<const BodyId> ids);
   void remove(FixtureId id);
+  /// From now on, and from where it now stands, a fixture moves so. A pivot that is not given stays where it was.
+  void set_motion(FixtureId id, const FixtureMotion& motion);
   void remove(SourceId id);
   void remove(SensorId id);
 

@@ -1,6 +1,6 @@
 """Carom: very many colliding balls in the plane."""
 
-from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
+from ._definitions import Ball, Balls, Block, Fill, Oscillation, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import Error, InputError, MotionError, OutputError, __version__
 from ._outputs import Measurements, Recorder, Table, measure
 from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, SensorId, SourceId, Summary
@@ -19,6 +19,7 @@ __all__ = [
     "LoadedScene",
     "Measurements",
     "MotionError",
+    "Oscillation",
     "OutputError",
     "Page",
     "Peg",

@@ -1,7 +1,8 @@
 """What a world is made from. Each field is the key of the same name in a scene file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -77,28 +78,48 @@ class Block(_Body):
 
 
 @dataclass(kw_only=True, slots=True)
-class Wall(_Thing):
-    """A fixed polyline, solid from both sides."""
+class Oscillation:
+    """A shift by amplitude x sin(2 pi frequency t + phase). A dict with these keys will do as well."""
+
+    amplitude: ArrayLike
+    frequency: float
+    phase: float = 0
+
+
+@dataclass(kw_only=True, slots=True)
+class _Fixture(_Thing):
+    velocity: ArrayLike = (0, 0)
+    spin: float = 0
+    pivot: ArrayLike | None = None
+    oscillation: Oscillation | Mapping[str, Any] | None = None
+    temperature: float | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Wall(_Fixture):
+    """A polyline, solid from both sides."""
 
     points: ArrayLike
     thickness: float = 0
     closed: bool = False
+    belt_speed: float = 0
 
 
 @dataclass(kw_only=True, slots=True)
-class Peg(_Thing):
-    """A fixed disk."""
+class Peg(_Fixture):
+    """A disk that nothing pushes aside."""
 
     position: ArrayLike
     radius: float = 0.5
 
 
 @dataclass(kw_only=True, slots=True)
-class Ring(_Thing):
-    """A fixed hollow circle, solid from both sides."""
+class Ring(_Fixture):
+    """A hollow circle, or an arc of one, solid from both sides."""
 
     position: ArrayLike
     radius: float
+    arc: ArrayLike | None = None
 
 
 @dataclass(kw_only=True, slots=True)

@@ -6,14 +6,14 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
-from ._definitions import Ball, Balls, Block, Fill, Peg, Ring, Sensor, Source, Thermostat, Wall
+from ._definitions import Ball, Balls, Block, Fill, Oscillation, Peg, Ring, Sensor, Source, Thermostat, Wall
 from ._engine import InputError
 from ._results import BodyInfo, CastHit, FixtureId, Page, Pressure, Row, Rows, SensorId, SourceId, Summary
 
@@ -37,7 +37,14 @@ _SENSOR_EVENT = np.dtype(
 
 
 def _keys(definition: Any) -> dict[str, Any]:
-    return {field.name: getattr(definition, field.name) for field in fields(definition)}
+    return {field.name: _plain(getattr(definition, field.name)) for field in fields(definition)}
+
+
+def _plain(value: Any) -> Any:
+    """With a dict for each table in it."""
+    if isinstance(value, Mapping):
+        return {key: _plain(part) for key, part in value.items()}
+    return _keys(value) if is_dataclass(value) else value
 
 
 def _numbers(name: str, value: ArrayLike, *shapes: tuple[int, ...]) -> NDArray[np.float64]:
@@ -88,7 +95,7 @@ def _body_id(value: SupportsIndex) -> int:
 
 
 class World:
-    """Bodies, fixed geometry and a clock. The keywords are the keys of a scene's [world] and [run].
+    """Bodies, fixed geometry and a clock. The keywords are the keys of a scene's [world] and [run], and its [side].
 
     A call that raises InputError changes nothing. Calls release the GIL, and threads that share a world take turns.
     """
@@ -111,6 +118,10 @@ class World:
         time_step: float | None = None,
         threads: int = 0,
         overlap: float | None = None,
+        side: Mapping[str, Mapping[str, Any]] | None = None,
+        shear_rate: float = 0,
+        growth_rate: float = 0,
+        until_pressure: float | None = None,
         rolling_friction: float = 0,
         drag: float = 0,
         thermostat: Thermostat | None = None,
@@ -125,10 +136,13 @@ class World:
             "tangential_restitution": tangential_restitution,
             "contact_duration": contact_duration,
             "law": law,
+            "shear_rate": shear_rate,
+            "growth_rate": growth_rate,
             "rolling_friction": rolling_friction,
             "drag": drag,
         }
-        self._core = _engine.create(world, {"solver": solver, "time_step": time_step, "overlap": overlap}, threads)
+        run = {"solver": solver, "time_step": time_step, "overlap": overlap, "until_pressure": until_pressure}
+        self._core = _engine.create(world, {**run, "side": _plain(side)}, threads)
         self.set_thermostat(thermostat)
 
     @staticmethod
@@ -252,6 +266,22 @@ class World:
         if not 0 <= operator.index(id) < _ID_LIMIT:
             raise InputError(f"fixture {id} has never been added")
         self._core.remove_fixture(operator.index(id))
+
+    def set_motion(
+        self,
+        fixture: FixtureId,
+        *,
+        velocity: ArrayLike = (0, 0),
+        spin: float = 0,
+        pivot: ArrayLike | None = None,
+        oscillation: Oscillation | Mapping[str, Any] | None = None,
+        belt_speed: float = 0,
+    ) -> None:
+        """From now on, and from where it now stands, a fixture moves so. A pivot that is not given stays."""
+        if not isinstance(fixture, FixtureId):
+            raise InputError(f"a fixture's id is needed here, not a {type(fixture).__name__}")
+        keys = {"velocity": velocity, "spin": spin, "pivot": pivot, "belt_speed": belt_speed}
+        self._core.set_motion(fixture, {**keys, "oscillation": _plain(oscillation)})
 
     def set_velocity(self, id: SupportsIndex, velocity: ArrayLike) -> None:
         """Also steers a driven block."""

@@ -19,6 +19,9 @@ inline double taxicab_length(Vec2 a) { return std::abs(a.x) + std::abs(a.y); }
 inline Vec2 absolute(Vec2 a) { return {std::abs(a.x), std::abs(a.y)}; }
 /// A quarter turn counter-clockwise.
 constexpr Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
+/// By the angle whose cosine and sine are `turn`.
+constexpr Vec2 turned(Vec2 a, Vec2 turn) { return a * turn.x + perpendicular(a) * turn.y; }
+constexpr Vec2 turned_back(Vec2 a, Vec2 turn) { return turned(a, {turn.x, -turn.y}); }
 /// The product on each axis.
 constexpr Vec2 scaled(Vec2 a, Vec2 b) { return {a.x * b.x, a.y * b.y}; }
 constexpr Vec2 on_axis(int axis, double value) { return axis == 0 ? Vec2{value, 0} : Vec2{0, value}; }

@@ -21,7 +21,16 @@ namespace carom {
 /// The draws for one purpose and one item, such as the velocity of one ball.
 class Draws {
  public:
-  enum class Purpose : std::uint8_t { radius, shift, velocity, place, thermostat, source_place, source_ball };
+  enum class Purpose : std::uint8_t {
+    radius,
+    shift,
+    velocity,
+    place,
+    thermostat,
+    source_place,
+    source_ball,
+    warm_wall = 64
+  };
 
   Draws(std::uint64_t seed, Purpose purpose, std::int64_t item)
       : key_{{seed, static_cast<std::uint64_t>(purpose)}}, counter_{{static_cast<std::uint64_t>(item), 0}} {}

@@ -4,7 +4,7 @@
 
 namespace carom {
 
-template <class Motion>
+template <bool kGrows, class Motion>
 [[gnu::flatten]] void BallBatch::gather(const Model& model, const Motion& motion, Tally& tally) {
   int guarded = 0;
   for (int index = 0, size = size_; index < size; ++index) {
@@ -12,7 +12,7 @@ template <class Motion>
     Flight* const high = hits_[index].high;
     low_mass_[index] = model.species_of(*low).mass;
     high_mass_[index] = model.species_of(*high).mass;
-    const BallMeeting meeting = meet(model, motion, *low, *high, {hits_[index].time, hits_[index].touch});
+    const BallMeeting meeting = meet<kGrows>(model, motion, *low, *high, {hits_[index].time, hits_[index].touch});
     guarded += static_cast<int>(meeting.guarded);
     if (Contribution* contribution = hits_[index].contribution) *contribution = {.guarded = meeting.guarded};
     apart_x_[index] = meeting.apart.x;
@@ -24,8 +24,19 @@ template <class Motion>
   tally.guarded_collisions += guarded;
 }
 
+void BallBatch::book_growth(const Model& model, Tally& tally) const {
+  Column work;
+  for (int index = 0; index < size_; ++index) {
+    work[index] = virial_[index] * model.expansion_at(hits_[index].time);
+    if (Contribution* contribution = hits_[index].contribution) contribution->work = work[index];
+  }
+  tally.work.add(std::span(work).first(size_));
+}
+
 void BallBatch::flush(const Model& model, Tally& tally) {
-  with_motion(model, [&](const auto& motion) { gather(model, motion, tally); });
+  with_motion(model, [&](const auto& motion) {
+    model.grows() ? gather<true>(model, motion, tally) : gather<false>(model, motion, tally);
+  });
   // Whole arrays of a fixed size stay in registers. The lanes past the end hold old hits, and are not used.
   constexpr int kLanes = 8;
   using Lanes = Eigen::Array<double, kLanes, 1>;
@@ -63,6 +74,7 @@ void BallBatch::flush(const Model& model, Tally& tally) {
       }
     }
   }
+  if (model.grows()) book_growth(model, tally);
   tally.pair_collisions += size_;
   size_ = 0;
 }

@@ -38,8 +38,9 @@ class BallBatch {
     Touch touch;
   };
 
-  template <class Motion>
+  template <bool kGrows, class Motion>
   void gather(const Model& model, const Motion& motion, Tally& tally);
+  void book_growth(const Model& model, Tally& tally) const;
 
   alignas(64) Column apart_x_{}, apart_y_{}, closing_x_{}, closing_y_{}, restitution_{}, low_mass_{},
       high_mass_{}, virial_{}, deviator_x_{}, deviator_y_{};

@@ -9,6 +9,7 @@
 #include "model/keys.hpp"
 #include "world/feed.hpp"
 #include "world/labels.hpp"
+#include "world/pressure_stop.hpp"
 
 namespace carom::checkpoint {
 
@@ -70,7 +71,8 @@ void fields(auto& io, Is<Species> auto& v) {
   io(v.radius, v.mass, v.restitution, v.friction, v.shape, v.half_size, v.mobility);
 }
 void fields(auto& io, Is<LabelRecord> auto& v) { io(v.bodies.first, v.bodies.count, v.label.name, v.label.color); }
-void fields(auto& io, Is<Fixture> auto& v) { io(v.id, v.number, v.first_piece, v.shape); }
+void fields(auto& io, Is<Fixture> auto& v) { io(v.id, v.number, v.first_piece, v.shape, v.since); }
+void fields(auto& io, Is<PressureStop> auto& v) { io(v.due, v.reached, v.interval, v.from, v.collisional, v.hits); }
 inline void fields(Encoder& io, const Fixtures::Issued& v) {
   io(v.ids, v.serials, std::vector(v.numbers.begin(), v.numbers.end()));
 }

@@ -34,6 +34,7 @@ Fixtures read_fixtures(const SectionReader& file, const Box& box) {
     require(follows && fixture.id < FixtureId{issued.ids} && fixture.first_piece < issued.serials,
             "its fixtures are out of order");
     std::visit([](const auto& shape) { validate(shape); }, fixture.shape);
+    require(fixture.since ? *fixture.since >= 0 : !needs_carrier(fixture.shape), "a fixture's motion has no beginning");
     last = &fixture;
   }
   return {std::move(list), issued, box.period()};
@@ -104,6 +105,12 @@ void WorldSections::write(SectionWriter& file, const Engine& engine) {
     std::ranges::transform(model.species, rolling.begin(), &Species::rolling_friction);
     file.section("rolling", rolling);
   }
+  if (model.grows()) {
+    std::vector<double> first_radii(model.species.size());
+    std::ranges::transform(model.species, first_radii.begin(), &Species::first_radius);
+    file.section("growth", first_radii, model.presses_on);
+  }
+  if (engine.settings().until_pressure) file.section("until_pressure", engine.pressure_stop_);
   file.section("fixtures", model.fixtures.issued(), model.fixtures.all());
   std::vector<LabelRecord> labels;
   engine.labels().for_each([&](BodyRange bodies, const Label& label) { labels.push_back({bodies, label}); });
@@ -137,6 +144,14 @@ void WorldSections::read_setting(const SectionReader& file, Engine& engine) {
   if (file.has("rolling")) file.section("rolling", rolling);
   require(rolling.empty() || rolling.size() == model.species.size(), "the lengths of its lists disagree");
   for (std::size_t index = 0; index < rolling.size(); ++index) model.species[index].rolling_friction = rolling[index];
+  if (model.grows()) {
+    std::vector<double> first_radii;
+    file.section("growth", first_radii, model.presses_on);
+    require(first_radii.size() == model.species.size(), "the lengths of its lists disagree");
+    for (std::size_t index = 0; index < first_radii.size(); ++index)
+      model.species[index].first_radius = first_radii[index];
+  }
+  if (engine.settings().until_pressure) file.section("until_pressure", engine.pressure_stop_);
   model.fixtures = read_fixtures(file, model.box);
   std::vector<LabelRecord> labels;
   file.section("labels", labels);
@@ -251,6 +266,7 @@ Engine WorldSections::read(const SectionReader& file, const WorldSettings& setti
     file.has("contact") ? read_contact(file, engine) : read_exact(file, engine);
     if (engine.model_.has_drains) strike_off_drained(engine);
   });
+  engine.model_.now = engine.time();
   const bool changed = settings.restitution != saved.restitution || settings.wall_restitution != saved.wall_restitution;
   if (changed) engine.execute([&] { engine.solver_->before_model_changes(engine.model_); });
   engine.model_.side_restitution = settings.wall_restitution;

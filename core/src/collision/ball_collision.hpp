@@ -11,7 +11,7 @@ namespace carom {
 /// Two balls at the moment that they touch.
 struct BallMeeting {
   Vec2 apart;
-  Vec2 closing;
+  Vec2 closing;  ///< Of their surfaces.
   double restitution;
   bool guarded;
 };
@@ -38,7 +38,7 @@ void begin_flight(const Motion& motion, Flight& flight, const EventKey& key, Tou
 }
 
 /// Begins the next flights of two balls, all but for the impulse.
-template <class Motion>
+template <bool kGrows, class Motion>
 BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& high, Impact impact) {
   const EventKey key = pair_key(low, high, impact.time);
   const double age = impact.time - std::max(low.time, high.time);
@@ -47,20 +47,28 @@ BallMeeting meet(const Model& model, const Motion& motion, Flight& low, Flight& 
   const Species& a = model.species_of(low);
   const Species& b = model.species_of(high);
   const Vec2 apart = model.box.separation(low.position, high.position, Image::of(impact.touch));
-  const Vec2 closing = low.velocity - high.velocity;
+  Vec2 closing = low.velocity - high.velocity;
+  double reach = a.radius + b.radius;
+  double width = 2 * std::min(a.radius, b.radius);
+  if constexpr (kGrows) {
+    closing -= apart * model.expansion_at(impact.time);
+    reach = (a.first_radius + b.first_radius) * model.swell_at(impact.time);
+    width = 2 * std::min(a.first_radius, b.first_radius) * model.swell_at(impact.time);
+  }
   // Speed and diameter both times the distance between the centres, which saves a division.
-  const bool tight = is_tight(-dot(apart, closing), age, 2 * std::min(a.radius, b.radius) * (a.radius + b.radius));
+  const bool tight = is_tight(-dot(apart, closing), age, width * reach);
   if (tight) [[unlikely]]
-    undo_rounded_overlap(low, high, apart, a.radius + b.radius, 2 * std::min(a.radius, b.radius));
+    undo_rounded_overlap(low, high, apart, reach, width);
   const GuardVerdict guard = guard_collapse(std::max(low.tight_hits, high.tight_hits), tight);
   low.tight_hits = high.tight_hits = guard.tight_hits;
   const double restitution = std::min(a.restitution, b.restitution);
   return {apart, closing, guard.elastic ? 1.0 : restitution, guard.elastic && restitution < 1};
 }
 
-/// A hit between two smooth balls under the normal law.
+/// A hit between two smooth balls under the normal law, unless Model::slides_by().
 inline Outcome collide_smooth_balls(const Model& model, Flight& low, Flight& high, Impact impact) {
-  const BallMeeting meeting = meet(model, model, low, high, impact);
+  const BallMeeting meeting =
+      model.grows() ? meet<true>(model, model, low, high, impact) : meet<false>(model, model, low, high, impact);
   const double low_inverse_mass = 1 / model.species_of(low).mass;
   const double high_inverse_mass = 1 / model.species_of(high).mass;
   const double distance_squared = dot(meeting.apart, meeting.apart);
@@ -69,11 +77,12 @@ inline Outcome collide_smooth_balls(const Model& model, Flight& low, Flight& hig
   low.velocity += meeting.apart * (strength * low_inverse_mass);
   high.velocity -= meeting.apart * (strength * high_inverse_mass);
   const Vec2 normal = -meeting.apart / std::sqrt(distance_squared);
-  return {.point = low.position + normal * model.species_of(low).radius,
+  return {.point = low.position + normal * model.species_at(low, impact.time).radius,
           .normal = normal,
           .impulse = meeting.apart * strength,
           .virial = strength * distance_squared,
           .guarded = meeting.guarded,
+          .work = strength * distance_squared * model.expansion_at(impact.time),
           .apart = meeting.apart};
 }
 

@@ -1,7 +1,9 @@
 #include "collision/ball_collision.hpp"
 #include "collision/events.hpp"
 #include "collision/impulse.hpp"
-#include "collision/outline_impact.hpp"
+#include "collision/moving_impact.hpp"
+#include "collision/pursuit.hpp"
+#include "collision/warm_wall.hpp"
 
 namespace carom {
 namespace {
@@ -32,6 +34,7 @@ struct Hit {
   Vec2 velocity;  ///< Relative to the second party, like the next two.
   Vec2 acceleration;
   double rim_speed = 0;
+  double turning = 0;  ///< See SurfaceMotion.
   InverseMass inverse_mass;
   HitLaw law;
   History history;
@@ -51,10 +54,10 @@ struct Response {
 };
 
 /// Whether the parties, leaving at `rebound` with `sliding` along the surface, are drawn together again before they
-/// have parted. Gravity draws them, and so does the bend of a ring.
+/// have parted. Gravity draws them, and so do the bend of a ring and Coriolis's force on a wall that turns.
 bool stays_in_contact(const Hit& hit, double rebound, double sliding, bool collapsed) {
-  const double pull =
-      acceleration_along(hit.acceleration, hit.touching.normal) - hit.touching.curvature * sliding * sliding;
+  const double pull = acceleration_along(hit.acceleration, hit.touching.normal) -
+                      hit.touching.curvature * sliding * sliding + 2 * hit.turning * sliding;
   if (pull <= 0) return false;
   const double lowest = kLowestBounce * hit.width + hit.slack;
   return collapsed || rebound * rebound <= 2 * pull * lowest || rebound <= 4 * pull * kRounding * std::abs(hit.time);
@@ -79,7 +82,7 @@ Response respond(const Model& model, const Hit& hit) {
         impulse_of_hit(hit.inverse_mass, normal, approach, dot(hit.velocity, tangent) + hit.rim_speed, law);
   }
   if (model.hands_over && guard.elastic) response.fault = Fault::lasting_contact;
-  if (hit.acceleration != Vec2{} || hit.touching.curvature < 0) {
+  if (hit.acceleration != Vec2{} || hit.touching.curvature < 0 || hit.turning != 0) {
     const double sliding =
         dot(hit.velocity, tangent) + hit.inverse_mass.between(response.impulse.vector(normal), tangent);
     const bool slides = std::abs(sliding) > kRoundingApproach * taxicab_length(hit.velocity);
@@ -100,11 +103,11 @@ double rim_speed_of(const Species& species, double spin) {
   return species.shape == Shape::ball ? spin * species.radius : 0;
 }
 
-Touching touching_fixed(const Model& model, const Flight& flight, FixedImpact impact) {
-  const Outline body = Outline::of(model.species_of(flight));
+Touching touching_fixed(const Model& model, const Flight& flight, const Species& species, FixedImpact impact) {
+  const Outline body = Outline::of(species);
   if (is_side(impact.party)) {
     const Vec2 normal = BoxSide::of(impact.party).outward_normal();
-    return {normal, scaled(normal, half_extent(model.species_of(flight))), 0};
+    return {normal, scaled(normal, half_extent(species)), 0};
   }
   const Feature& feature = model.fixtures.feature_of(impact.party);
   const Vec2 offset = feature.centre - flight.position;
@@ -114,8 +117,24 @@ Touching touching_fixed(const Model& model, const Flight& flight, FixedImpact im
   return {normal, lever_towards(body, normal, offset, feature.half_extent()), 0};
 }
 
-HitLaw law_against(const Model& model, const Species& species, Party fixed, bool rough) {
-  const Surface surface = model.surface_of(fixed);
+/// A ball that grows is met as if by a surface that came towards it.
+std::pair<Touching, SurfaceMotion> meeting_with(const Model& model, const Flight& flight, const Species& species,
+                                                const Surface& surface, FixedImpact impact) {
+  const auto at_rest = [&] {
+    const Touching touching = touching_fixed(model, flight, species, impact);
+    if (surface.belt_speed == 0 && surface.spin == 0) return std::pair{touching, SurfaceMotion{}};
+    const Feature piece = is_side(impact.party) ? Feature{.direction = belt_direction(BoxSide::of(impact.party))}
+                                                : model.fixtures.feature_of(impact.party);
+    return std::pair{touching, surface_motion({.pivot = piece.centre, .spin = surface.spin}, piece.centre, false,
+                                              flight.position + touching.lever, touching.normal,
+                                              piece.direction * surface.belt_speed)};
+  };
+  auto meeting = is_pursued(model, impact.party) ? Pursuit::meeting(model, flight, impact) : at_rest();
+  if (model.grows()) meeting.second.velocity -= meeting.first.normal * (species.first_radius * model.growth_rate);
+  return meeting;
+}
+
+HitLaw law_against(const Model& model, const Species& species, const Surface& surface, bool rough) {
   return {surface.restitution.value_or(species.restitution), rough ? surface.friction.value_or(species.friction) : 0,
           model.tangential_restitution};
 }
@@ -133,23 +152,60 @@ Vec2 velocity_after_bounce(const Hit& hit, const Response& response, const Speci
   return perpendicular(normal) * sliding - normal * (response.restitution * dot(hit.velocity, normal)) + Vec2{};
 }
 
+/// Sets the velocity of a ball that has hit a warm surface.
+Outcome leave_warm(const Model& model, Flight& flight, const Hit& hit, const SurfaceMotion& surface,
+                   double temperature) {
+  const double mass = model.species_of(flight).mass;
+  const Vec2 normal = hit.touching.normal;
+  const Vec2 rebound = warm_rebound(temperature, mass, normal, flight.id, flight.time, flight.depth);
+  const Vec2 before = std::exchange(flight.velocity, surface.skin_velocity(normal) + rebound);
+  const GuardVerdict guard =
+      guard_collapse(hit.history.tight_hits, is_tight(dot(hit.velocity, normal), hit.history.age, hit.width));
+  flight.tight_hits = guard.tight_hits;
+  // One slow draw is no lasting contact, so it is the typical speed that decides.
+  const bool lasting = (model.hands_over && guard.elastic) ||
+                       stays_in_contact(hit, std::sqrt(temperature / mass), surface.skin_speed, false);
+  const Vec2 impulse = (flight.velocity - before) * mass;
+  return {.point = flight.position + hit.touching.lever,
+          .normal = normal,
+          .impulse = impulse,
+          .fault = lasting ? Fault::lasting_contact : Fault::none,
+          .work = dot(impulse, flight.velocity + before) / 2,
+          .apart = -hit.touching.lever};
+}
+
+/// Takes a ball that has crossed the top or the bottom into the row of images beyond. Returns the work that is done.
+double change_row(const Model& model, Flight& flight, BoxSide side) {
+  const Box& box = model.box;
+  const double row = side.is_low() ? -1 : 1;
+  const double place = flight.position.x - row * box.skew_at(flight.time);
+  flight.position.x = place < 0 ? place + box.size->x : place > box.size->x ? place - box.size->x : place;
+  const double before = flight.velocity.x;
+  flight.velocity.x -= row * box.shear_speed();
+  return model.species_of(flight).mass * (flight.velocity.x - before) * (flight.velocity.x + before) / 2;
+}
+
 Outcome cross_side(const Model& model, Flight& flight, BoxSide side) {
   const int axis = side.axis();
   along(flight.position, axis) = side.is_low() ? along(*model.box.size, axis) : 0;
   // At the top of an arc the time may round to when the body moves the other way. It would cross back and forth.
   double& speed = along(flight.velocity, axis);
   if (side.is_low() ? speed > 0 : speed < 0) speed = 0;
-  return {.point = flight.position};
+  const double work = axis == 1 && model.box.shears() ? change_row(model, flight, side) : 0;
+  return {.point = flight.position, .work = work};
 }
 
 }  // namespace
 
 Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, std::array<double, 2>* spins) {
-  const Species& a = model.species_of(low);
-  const Species& b = model.species_of(high);
   CAROM_ASSERT(low.id < high.id && impact.time >= std::max(low.time, high.time));
-  if (model.are_smooth_balls(a, b)) return collide_smooth_balls(model, low, high, impact);
+  const bool slides_by = model.slides_by(impact.touch);
+  if (model.are_smooth_balls(model.species_of(low), model.species_of(high)) && !slides_by) {
+    return collide_smooth_balls(model, low, high, impact);
+  }
 
+  const Species a = model.species_at(low, impact.time);
+  const Species b = model.species_at(high, impact.time);
   const bool balls = a.shape == Shape::ball && b.shape == Shape::ball;
   const bool per_axis = balls && model.per_axis_law;
   const bool rough = spins != nullptr && !per_axis;
@@ -163,9 +219,16 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
   begin_flight(model, low, key, impact.touch);
   begin_flight(model, high, key, impact.touch);
 
-  const Vec2 apart = model.box.separation(low.position, high.position, Image::of(impact.touch));
+  const Image image = Image::of(impact.touch);
+  Vec2 apart = model.box.separation(low.position, high.position, image);
+  Vec2 drive;  // What shear and growth take from the velocity at which the surfaces part.
+  if (slides_by) {
+    apart.x = std::remainder(apart.x + image.y * model.box.skew_at(impact.time), model.box.size->x);
+    drive.x = -image.y * model.box.shear_speed();
+  }
+  if (model.grows()) drive += apart * model.expansion_at(impact.time);
   const Hit hit{.touching = touching_at(Outline::of(a), Outline::of(b), -apart, Part::of(impact.touch)),
-                .velocity = low.velocity - high.velocity,
+                .velocity = low.velocity - high.velocity - drive,
                 .acceleration = model.acceleration_of(low) - model.acceleration_of(high),
                 .rim_speed = rough ? rim_speed_of(a, (*spins)[0]) + rim_speed_of(b, (*spins)[1]) : 0,
                 .inverse_mass = low_inverse_mass + high_inverse_mass,
@@ -187,12 +250,15 @@ Outcome collide(const Model& model, Flight& low, Flight& high, Impact impact, st
     add_spin((*spins)[0], a, low_inverse_mass, response.impulse.tangent);
     add_spin((*spins)[1], b, high_inverse_mass, response.impulse.tangent);
   }
+  if (a.mass == kInfinity) drive -= low.velocity;
+  if (b.mass == kInfinity) drive += high.velocity;
   return {.point = low.position + hit.touching.lever,
           .normal = hit.touching.normal,
           .impulse = impulse,
           .virial = dot(impulse, apart),
           .guarded = response.guarded,
           .fault = response.fault,
+          .work = dot(impulse, drive),
           .apart = apart};
 }
 
@@ -205,28 +271,41 @@ Outcome collide(const Model& model, Flight& flight, FixedImpact impact, double* 
   if (impact.party == kDrain) return {.point = flight.position};
   if (model.is_crossing(impact.party)) return cross_side(model, flight, BoxSide::of(impact.party));
 
-  const Species& species = model.species_of(flight);
-  const Hit hit{.touching = touching_fixed(model, flight, impact),
-                .velocity = flight.velocity,
-                .acceleration = model.acceleration_of(flight),
-                .rim_speed = spin != nullptr ? rim_speed_of(species, *spin) : 0,
+  const Species species = model.species_at(flight, impact.time);
+  const Surface surface = model.surface_of(impact.party);
+  const auto [touching, moving] = meeting_with(model, flight, species, surface, impact);
+  const Hit hit{.touching = touching,
+                .velocity = flight.velocity - moving.velocity,
+                .acceleration = model.acceleration_of(flight) - moving.acceleration,
+                .rim_speed = (spin != nullptr ? rim_speed_of(species, *spin) : 0) - moving.skin_speed,
+                .turning = moving.turning,
                 .inverse_mass = InverseMass::of(species),
-                .law = law_against(model, species, impact.party, spin != nullptr),
+                .law = law_against(model, species, surface, spin != nullptr),
                 .history = history,
                 .width = width_of(species),
                 .slack = rounding_at(flight.position, species.radius),
                 .time = impact.time,
                 .lossy_body = species.restitution < 1,
                 .repeated = repeated};
+  if (surface.temperature && species.shape == Shape::ball)
+    return leave_warm(model, flight, hit, moving, *surface.temperature);
   const Response response = respond(model, hit);
-  flight.velocity = velocity_after_bounce(hit, response, species);
+  const Vec2 impulse = response.impulse.vector(touching.normal);
+  if (moving.velocity == Vec2{}) {
+    flight.velocity = velocity_after_bounce(hit, response, species);
+  } else if (species.mobility == Vec2{1, 1}) {
+    flight.velocity = velocity_after_bounce(hit, response, species) + moving.velocity;
+  } else {
+    flight.velocity += scaled(hit.inverse_mass.per_axis, impulse);
+  }
   flight.tight_hits = response.tight_hits;
   if (spin != nullptr) add_spin(*spin, species, hit.inverse_mass, response.impulse.tangent);
   return {.point = flight.position + hit.touching.lever,
           .normal = hit.touching.normal,
-          .impulse = response.impulse.vector(hit.touching.normal),
+          .impulse = impulse,
           .guarded = response.guarded,
           .fault = response.fault,
+          .work = dot(impulse, moving.skin_velocity(touching.normal)),
           .apart = -hit.touching.lever};
 }
 

@@ -29,8 +29,9 @@ struct Outcome {
 /// The first impact of two flights, over the periodic images -1, 0 and 1 of each axis. Not before either began.
 Impact pair_impact(const Model& model, const Flight& low, const Flight& high);
 
-/// The first impact of a flight on one side of the box or one feature.
-FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed);
+/// The first impact of a flight on one side of the box or one feature. One that moves is followed only to `until`,
+/// which must then be finite.
+FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed, double until = kInfinity);
 
 /// The least fixed_impact() of all sides and features if that is before `until`, else never. The caller knows that
 /// there is none before `from`.

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "collision/events.hpp"
+#include "collision/moving_impact.hpp"
 #include "collision/outline_impact.hpp"
 #include "collision/sensing.hpp"
 
@@ -10,13 +11,20 @@ namespace {
 double side_time(const Model& model, const Flight& flight, BoxSide side) {
   const int axis = side.axis();
   const double inward = side.is_low() ? 1 : -1;
-  const double rate = inward * along(flight.velocity, axis);
+  double rate = inward * along(flight.velocity, axis);
+  double extent = along(half_extent(model.species_of(flight)), axis);
+  double speeds = taxicab_length(flight.velocity);
+  if (model.grows() && !model.box.periodic[axis]) {
+    const double first_radius = model.species_of(flight).first_radius;
+    extent = first_radius * model.swell_at(flight.time);
+    rate -= first_radius * model.growth_rate;
+    speeds += first_radius * model.growth_rate;
+  }
   const double acceleration = inward * along(model.acceleration_of(flight), axis);
   if (rate >= 0 && acceleration >= 0) return kInfinity;
   const double distance = model.box.distance_to(side, flight.position);
   if (model.box.periodic[axis]) return flight.time + closing_delay({distance, rate, acceleration}, 0);
-  const double gap = distance - along(half_extent(model.species_of(flight)), axis);
-  return flight.time + closing_delay({gap, rate, acceleration}, least_approach(taxicab_length(flight.velocity)));
+  return flight.time + closing_delay({distance - extent, rate, acceleration}, least_approach(speeds));
 }
 
 double skin_of_frame(const Path& path, const Species& frame, double time) {
@@ -167,9 +175,10 @@ class FeatureSearch {
 
 }  // namespace
 
-FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed) {
+FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed, double until) {
   if (is_drained(flight)) return {};
   if (fixed == kDrain) return drain_impact(model, flight);
+  if (is_pursued(model, fixed)) return moving_impact(model, flight, fixed, until);
   if (!is_side(fixed)) return feature_impact(model, flight, model.fixtures.feature_of(fixed));
   const double time = model.box.size ? side_time(model, flight, BoxSide::of(fixed)) : kInfinity;
   return time < kInfinity ? FixedImpact{time, fixed} : FixedImpact{};
@@ -177,15 +186,20 @@ FixedImpact fixed_impact(const Model& model, const Flight& flight, Party fixed) 
 
 FixedImpact first_fixed_impact(const Model& model, const Flight& flight, double from, double until) {
   FixedImpact first;
+  bool is_shaken = false;
   if (model.box.size) {
     // A later side has the lower party, so it wins a tie.
     for (int side = kSideCount - 1; side >= 0; --side) {
-      const double time = side_time(model, flight, {side});
+      const double time = model.side_motions[side].oscillates() ? kInfinity : side_time(model, flight, {side});
+      is_shaken = is_shaken || model.side_motions[side].oscillates();
       if (time < first.time) first = {time, side_party(side)};
     }
   }
   if (!model.fixtures.empty()) {
     first = FeatureSearch(model, flight, first).first_impact(std::max(from, flight.time), until);
+  }
+  if (is_shaken || !model.fixtures.carriers().empty()) {
+    first = first_moving_impact(model, flight, std::max(from, flight.time), until, first);
   }
   if (model.has_drains) first = is_drained(flight) ? FixedImpact{} : std::min(first, drain_impact(model, flight));
   return first.time < until ? first : FixedImpact{};

@@ -82,10 +82,11 @@ void visit_pair(const Model& model, Placed body, Placed other, double margin, co
 }
 
 template <class Visit>
-void visit_sides(const Model& model, Placed body, const Visit& visit) {
+void visit_sides(const Model& model, Placed body, double time, const Visit& visit) {
   for (const BoxSide side : kBoxSides) {
     if (!model.box.is_walled(side)) continue;
-    const double gap = model.box.distance_to(side, body.position) - along(half_extent(body.species), side.axis());
+    const double gap = model.box.distance_to(side, body.position) - along(half_extent(body.species), side.axis()) -
+                       model.inset_of(side, time);
     visit(side.party(), Contact{gap, side.outward_normal()});
   }
 }
@@ -102,8 +103,14 @@ bool pierces_frame(Vec2 tip, std::span<const Vec2> shoulders, Placed body) {
 }
 
 template <class Visit>
-void visit_feature(const Fixtures& fixtures, int index, Placed body, const Visit& visit) {
-  const Feature& feature = fixtures.feature(index);
+void visit_feature(const Fixtures& fixtures, const Feature& feature, Placed body, const Visit& visit) {
+  if (feature.is_arc()) {
+    const Vec2 offset = body.position - feature.centre;
+    const double beyond = length(offset) - feature.radius;
+    if (!fixtures.arc_of(feature).contains(offset)) return;
+    visit(feature.party, Contact{std::abs(beyond) - body.species.radius, direction_of(beyond < 0 ? offset : -offset)});
+    return;
+  }
   if (feature.kind == Feature::Kind::face) {
     if (const auto contact = face_contact(feature, body)) visit(feature.party, *contact);
     return;
@@ -156,17 +163,39 @@ void visit_contacts(const Model& model, Placed body, Placed other, double margin
   visit_pair(model, body, other, margin, visit);
 }
 
-void visit_fixed_contacts(const Model& model, Placed body, double margin,
+void visit_fixed_contacts(const Model& model, Placed body, double margin, double time,
                           const std::function<void(Party, const Contact&)>& visit) {
   const auto visit_near = [&](Party party, const Contact& contact) {
     if (contact.gap < margin) visit(party, contact);
   };
-  visit_sides(model, body, visit_near);
+  visit_sides(model, body, time, visit_near);
   std::vector<int> near;
   model.fixtures.grid().visit(surroundings(body, margin), [&](int index) { near.push_back(index); });
   std::ranges::sort(near);
   near.erase(std::unique(near.begin(), near.end()), near.end());
-  for (const int index : near) visit_feature(model.fixtures, index, body, visit_near);
+  for (const int index : near) visit_feature(model.fixtures, model.fixtures.feature(index), body, visit_near);
+  std::vector<Feature> carried;
+  model.fixtures.visit_carried(surroundings(body, margin), time, [&](const Feature& feature) {
+    const auto is_same = [&](const Feature& other) {
+      return other.party == feature.party && other.centre == feature.centre;
+    };
+    if (std::ranges::none_of(carried, is_same)) carried.push_back(feature);
+  });
+  for (const Feature& feature : carried) visit_feature(model.fixtures, feature, body, visit_near);
+}
+
+Vec2 shape_velocity(const Model& model, Party fixed, Vec2 place, double time) {
+  if (is_side(fixed)) return model.side_motions[side_of(fixed)].at(time).velocity;
+  const Feature& feature = model.fixtures.feature_of(fixed);
+  if (!feature.carried) return {};
+  const Pose pose = model.fixtures.carrier_of(feature).motion().at(time);
+  const Vec2 centre = pose.place_of(feature.centre);
+  Vec2 offset = place - centre;
+  for (int axis = 0; axis < 2; ++axis) {
+    if (model.box.periodic[axis])
+      along(offset, axis) = std::remainder(along(offset, axis), along(*model.box.size, axis));
+  }
+  return pose.velocity_at(centre + offset);
 }
 
 double overlap_depth(const Model& model, Placed body, Placed other) {
@@ -180,9 +209,10 @@ FixedOverlap deepest_fixed_overlap(const Model& model, Placed body) {
   const auto keep_deepest = [&](Party party, const Contact& contact) {
     if (-contact.gap > deepest.depth) deepest = {-contact.gap, party};
   };
-  visit_sides(model, body, keep_deepest);
-  model.fixtures.grid().visit(surroundings(body, 0),
-                              [&](int index) { visit_feature(model.fixtures, index, body, keep_deepest); });
+  visit_sides(model, body, model.now, keep_deepest);
+  model.fixtures.visit_present(surroundings(body, 0), model.now, [&](const Feature& feature) {
+    visit_feature(model.fixtures, feature, body, keep_deepest);
+  });
   return deepest;
 }
 

@@ -30,9 +30,17 @@ OutlineContacts outline_contacts(Placed body, const Outline& other, Vec2 offset,
 void visit_contacts(const Model& model, Placed body, Placed other, double margin,
                     const std::function<void(const Contact&)>& visit);
 
-/// The same for a body against the walled sides of the box and all features, each contact once.
-void visit_fixed_contacts(const Model& model, Placed body, double margin,
+/// The same for a body against the walled sides of the box and all features, each contact once, as they stand at a
+/// time.
+void visit_fixed_contacts(const Model& model, Placed body, double margin, double time,
                           const std::function<void(Party, const Contact&)>& visit);
+inline void visit_fixed_contacts(const Model& model, Placed body, double margin,
+                                 const std::function<void(Party, const Contact&)>& visit) {
+  visit_fixed_contacts(model, body, margin, model.now, visit);
+}
+
+/// The velocity of a side or a feature at a place near it, belts and spinning on the spot aside.
+Vec2 shape_velocity(const Model& model, Party fixed, Vec2 place, double time);
 
 /// How deeply two bodies overlap, or 0. Compare it with touch_depth().
 double overlap_depth(const Model& model, Placed body, Placed other);
@@ -42,7 +50,8 @@ struct FixedOverlap {
   Party party = kNobody;
 };
 
-/// A body's deepest overlap with a walled side or a feature, if any. Beyond a side, the depth keeps growing.
+/// A body's deepest overlap with a walled side or a feature at Model::now, if any. Beyond a side, the depth keeps
+/// growing.
 FixedOverlap deepest_fixed_overlap(const Model& model, Placed body);
 
 }  // namespace carom

@@ -12,6 +12,30 @@ Impact first_of_images(const Model& model, const ImpactIn& impact_in) {
   return first;
 }
 
+/// Of two balls under shear, with `low` in the row of images above (1) or below (-1). That row slides by for ever, but
+/// once the two are within reach of each other in y, they meet as they next pass, or never.
+Impact sliding_impact(const Model& model, const Flight& low, const Flight& high, int row) {
+  const Box& box = model.box;
+  const double start = std::max(low.time, high.time);
+  const Vec2 apart =
+      model.position_at(low, start) - model.position_at(high, start) + Vec2{box.skew_at(start), box.size->y} * row;
+  Approach approach = Approach::of(start, apart, low.velocity + Vec2{row * box.shear_speed(), 0}, high.velocity,
+                                   first_reach(model, low, high));
+  const double rate = std::copysign(1.0, apart.y) * approach.closing.y - approach.reach * model.growth_rate;
+  const double gap = std::abs(apart.y) - approach.reach * model.swell_at(start);
+  const double within_reach = gap > 0 ? closing_delay({gap, rate, 0}, 0) : 0;
+  if (within_reach == kInfinity) return {};
+  const Touch touch = Image{0, row}.touch();
+  const double nearest = std::rint((apart.x + approach.closing.x * within_reach) / box.size->x);
+  double time = kInfinity;
+  for (const double column : {nearest - 1, nearest, nearest + 1}) {
+    approach.apart.x = apart.x - column * box.size->x;
+    if (just_collided(low, high, touch) && 2 * std::abs(approach.apart.x) < box.size->x) continue;
+    time = std::min(time, touch_time_in(model, approach));
+  }
+  return {time, touch};
+}
+
 Impact shapes_impact(const Model& model, const Flight& low, const Flight& high) {
   const Species& a = model.species_of(low);
   const Species& b = model.species_of(high);
@@ -48,7 +72,10 @@ Impact pair_impact(const Model& model, const Flight& low, const Flight& high) {
   if (model.species_of(low).shape != Shape::ball || model.species_of(high).shape != Shape::ball) {
     return shapes_impact(model, low, high);
   }
-  return first_of_images(model, [&](Image image) { return ball_impact(model, low, high, image); });
+  return first_of_images(model, [&](Image image) {
+    if (!model.slides_by(image.touch())) return ball_impact(model, low, high, image);
+    return image.x == 0 ? sliding_impact(model, low, high, image.y) : Impact{};
+  });
 }
 
 }  // namespace carom

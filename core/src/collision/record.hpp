@@ -106,6 +106,18 @@ struct ContactForce {
   double overlap = 0;
 };
 
+/// The periods by which a crossing has moved its body back, on each axis. Under shear, the image that it goes on in is
+/// also ahead by its row times Box::shear_speed() times the time.
+inline std::array<std::int64_t, 2> laps_in(const Model& model, const EventRecord& crossing) {
+  const Flight& after = crossing.after[0];
+  const BoxSide side = BoxSide::of(after.partner);
+  const int step = side.is_low() ? -1 : 1;
+  if (side.axis() == 0) return {step, 0};
+  if (!model.box.shears()) return {0, step};
+  const double jump = model.position_at(crossing.before[0], after.time).x - after.position.x;
+  return {std::llround((jump - step * model.box.shear_speed() * after.time) / model.box.size->x), step};
+}
+
 /// Receives committed events in order, a batch at a time, on the thread that advances the solver.
 using EventSink = std::function<void(std::span<const EventRecord>)>;
 

@@ -52,6 +52,11 @@ struct Barriers {
   /// Against a frame, nothing is thinner than this share of its width, or an overlap would put it on the other side.
   static constexpr double kFrameSkin = 0x1p-9;
 
+  /// The signs of the corner of a block that has the barrier of this number within a ring.
+  static constexpr Vec2 corner_of(std::uint16_t number) {
+    return {number % 2 == 0 ? -1.0 : 1.0, number % 4 < 2 ? -1.0 : 1.0};
+  }
+
   std::array<Barrier, 4> parts;
   int count = 0;
   std::uint16_t first_number = 0;

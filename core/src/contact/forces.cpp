@@ -121,8 +121,7 @@ void Slice::begin_substep() {
 
   for (ScalarContact& contact : contacts_) {
     if (contact.round == round_) continue;
-    contact.impulse = contact.impulse_until(now_);
-    contact.impulse_time = now_;
+    contact.book_until(now_);
     contact.force = {};
     contact.rolling_force = 0;
   }
@@ -160,7 +159,7 @@ void Slice::begin_substep() {
   Patch& patch = patches_[tile];
   for (LinkId index = patch.contacts.begin; index < patch.contacts.end; ++index) {
     ScalarContact& contact = contacts_[index];
-    if (!contact.lasting || is_body(contact.other)) continue;
+    if (!contact.lasting || is_body(contact.other) || contact.other_moves || contact.other_is_posed) continue;
     const Motion motion = relative_motion(contact.first, kNoPlace);
     const Midpoint middle = choose_step(contact, motion);
     if (middle.step != substep_end_ - now_ || successor_of(kScalar + index, middle.step / 2)) continue;
@@ -176,13 +175,17 @@ Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& m
   const double longest = contact.longest_step;
   const double bend = std::max(contact.barrier.bend(), 0.0);
   const double turning = bend * std::abs(cross(contact.normal, motion.velocity));
+  // A surface may accelerate into a body far harder than the weight that the law is scaled by.
+  const Vec2 thrust =
+      contact.other_is_posed ? motion.acceleration - acceleration_of(solver_bodies_[contact.first]) : Vec2{};
   for (double step = std::min({longest, 2 * contact.step, kMostTurn / turning});;) {
     // Two even steps are better than a full one and a sliver.
     step = step >= left ? left : std::min(step, left / 2);
     const auto [gap, normal] = contact.barrier.at(motion.displacement + motion.velocity * (step / 2));
     const Midpoint middle{step, normal, -gap - contact.dent, dot(motion.velocity, normal)};
     const double sliding = cross(normal, motion.velocity) * step;
-    const double deepest = middle.compression + std::abs(middle.approach) * step / 2 + bend * sliding * sliding / 8;
+    const double deepest = middle.compression + std::abs(middle.approach) * step / 2 + bend * sliding * sliding / 8 +
+                           std::max(dot(thrust, normal), 0.0) * step * step / 2;
     const double stiffening = contact_law::stiffening(contact.spring, deepest);
     if (stiffening * step * step <= longest * longest || !(now_ + step > now_)) return middle;
     step = std::clamp(0.9 * longest / std::sqrt(stiffening), step / 8, 0.9 * step);
@@ -190,8 +193,7 @@ Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& m
 }
 
 void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpoint& middle, bool is_new) {
-  contact.impulse = contact.impulse_until(now_);
-  contact.impulse_time = now_;
+  contact.book_until(now_);
   contact.round = round_;
   contact.step = contact.due = kInfinity;
   if (!is_new && middle.compression < middle.approach * middle.step / 2) {
@@ -231,7 +233,7 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
   ScalarContact& contact = is_lane(link) ? from_lane.emplace(read_lane(link)) : contact_of(link);
   if (is_new && is_lane(link)) contact.memory_time = now_;
   const std::array<double, 4> old = contact.force;
-  const Motion motion = relative_motion(contact.first, contact.second);
+  const Motion motion = relative_motion(contact);
   Midpoint middle = choose_step(contact, motion);
   if (contact.is_with_sleeper()) wakes_sleeper(contact, middle.compression + contact.dent, 0);
   while (const auto next = is_between_balls(contact) ? std::nullopt : successor_of(link, middle.step / 2)) {
@@ -255,6 +257,7 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     return update_force(*next, true);
   }
 
+  if (contact.other_moves) follow_surface(contact, middle);
   find_force(contact, motion, middle, is_new);
   if (is_lane(link) && contact.due < kInfinity) {
     link = promote(link, contact);

@@ -3,6 +3,7 @@
 #include "collision/impulse.hpp"
 #include "collision/outline_impact.hpp"
 #include "contact/slice.hpp"
+#include "jam/jam.hpp"
 
 namespace carom::contact {
 namespace {
@@ -41,6 +42,11 @@ struct Slice::Chain {
                               substep_end_ - now_);
 }
 
+double Slice::meeting_delay(const ScalarContact& contact, const Motion& motion) const {
+  return contact.other_is_posed ? pursuit_delay(contact)
+                                : meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
+}
+
 [[gnu::noinline]] void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other,
                                                double delay) {
   const double time = now_ + delay;
@@ -74,8 +80,8 @@ void Slice::predict(LinkId link) {
     return;
   }
   const ScalarContact& contact = contact_of(link);
-  const Motion motion = relative_motion(contact.first, contact.second);
-  const double delay = meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
+  const Motion motion = relative_motion(contact);
+  const double delay = meeting_delay(contact, motion);
   if (delay < kInfinity && !is_shadowed(link))
     schedule_meeting(link, contact.first, contact.second, contact.other, delay);
 }
@@ -131,7 +137,7 @@ double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2
       if (glance.approach <= surely_gentle) continue;
     }
     const auto look_at = [&](const ScalarContact& contact) {
-      const Motion motion = relative_motion(contact.first, contact.second);
+      const Motion motion = relative_motion(contact);
       const auto [gap, normal] = contact.barrier.at(motion.displacement);
       const double approach = dot(motion.velocity, normal);
       if (approach <= 0 || approach <= least_hit(contact, motion, normal)) return;
@@ -163,6 +169,21 @@ Slice::Chain Slice::chain_of(const ScalarContact& contact, double approach, doub
   return chain;
 }
 
+// A drive that closes on elastic bodies makes them rattle ever faster, and no spring could hold them at that speed.
+// Returns the parties to such a jam, if the body is in one.
+std::vector<Party> Slice::crush_around(std::uint32_t place) const {
+  const double time = context_->state.progress.clock.after(now_);
+  bool has_drive = model().top_surface_speed() > 0;
+  std::vector<Flight> flights;
+  for (std::uint32_t each = 0; each < bodies_.size(); ++each) {
+    const BodyState body = state_at(each, now_);
+    flights.push_back({model().box.wrapped(body.position), body.velocity, time, body.id, body.species, kNobody});
+    has_drive |= !can_move(each) && body.velocity != Vec2{};
+  }
+  if (!has_drive) return {};
+  return find_jam(model(), time, std::span(flights).subspan(place, 1), [&](const Bounds&) { return flights; });
+}
+
 void Slice::meet(const Event& event) {
   const LinkId link = event.subject;
   const std::uint32_t stamps = event.stamps;
@@ -175,10 +196,10 @@ void Slice::meet(const Event& event) {
     return;
   }
   const ScalarContact contact = is_lane(link) ? read_lane(link) : contact_of(link);
-  const Motion motion = relative_motion(contact.first, contact.second);
+  const Motion motion = relative_motion(contact);
   if (!contact.lasting) {
     // Forces may have changed a little since this was predicted, or a flush piece have come to bear.
-    const double delay = meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
+    const double delay = meeting_delay(contact, motion);
     if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return;
     if (now_ + delay > now_) return schedule_meeting(link, contact.first, contact.second, contact.other, delay);
   }
@@ -201,6 +222,13 @@ void Slice::meet(const Event& event) {
 
   const double energy = approach * approach / give;
   const Chain chain = chain_of(contact, approach, energy);
+  if (chain.length == kTightHitsAllowed && law_of(contact).restitution == 1) {
+    if (std::vector<Party> jam = crush_around(can_move(contact.first) ? contact.first : contact.second); !jam.empty()) {
+      halt_.emplace(Halt::Cause::jam, 0, std::move(jam));
+      ending_ = true;
+      return;
+    }
+  }
   if (chain.length > kTightHitsAllowed && law_of(contact).restitution < 1) {
     for (const std::uint32_t place : {contact.first, contact.second}) {
       if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio, {})) continue;
@@ -211,10 +239,12 @@ void Slice::meet(const Event& event) {
   const bool spent = ((contact.lasting || contact.was_hit) && energy < kSpentShare * chain.energy) ||
                      chain.length > (law_of(contact).restitution < 1 ? kLongestLossyChain : kTightHitsAllowed);
   const double least = least_hit(contact, motion, normal);
-  const bool bounces = !spent && approach > least;
+  const bool bounces = contact.other_is_warm ? chain.length <= kTightHitsAllowed && thermal_speed(contact) > least
+                                             : !spent && approach > least;
   if (!bounces && contact.lasting) return;
+  const bool is_kicked = bounces && contact.other_is_warm;
   // Parties that only lie against each other have not collided, nor have those that a hit has just left so.
-  if (approach <= least_approach(motion.speeds) + kNoApproach * least ||
+  if ((approach <= least_approach(motion.speeds) + kNoApproach * least && !is_kicked) ||
       (!bounces && contact.was_hit && chain.since_hit == 0)) {
     return begin_contact(link, -gap);
   }
@@ -294,8 +324,12 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
   }
   const bool per_axis = model().per_axis_law && is_between_balls(contact);
   const double slip = cross(normal, motion.velocity) + motion.rim_speed;
-  const Impulse parts = per_axis ? Impulse{} : impulse_of_hit(both, normal, dot(motion.velocity, normal), slip, law);
-  const Vec2 impulse = per_axis ? motion.velocity * (-(1 + law.restitution) / both.per_axis.x) : parts.vector(normal);
+  const Impulse parts = per_axis || contact.other_is_warm
+                            ? Impulse{}
+                            : impulse_of_hit(both, normal, dot(motion.velocity, normal), slip, law);
+  Vec2 impulse = per_axis ? motion.velocity * (-(1 + law.restitution) / both.per_axis.x) : parts.vector(normal);
+  if (contact.other_is_warm) impulse = warm_impulse(contact, normal);
+  if (contact.other_moves || contact.other_is_warm) book_surface_hit(contact, impulse, normal);
   for (const std::uint32_t place : {contact.first, contact.second}) {
     if (!can_move(place)) continue;
     move_up(place);

@@ -58,7 +58,10 @@ double Slice::longest_step(const ScalarContact& contact) const {
   const double slowing = slowing_of(contact);
   contact_law::Spring<double> spring = contact.spring;
   spring.frequency /= slowing;
-  return longest_step(contact.first, contact.second, contact.mass * slowing * slowing, spring);
+  // A force that is held for an eighth of a beat follows an oscillation to 2e-4.
+  constexpr double kStepsPerBeat = 8;
+  const double step = longest_step(contact.first, contact.second, contact.mass * slowing * slowing, spring);
+  return contact.other_is_posed ? std::min(step, motion_of(contact.other).beat({}) / kStepsPerBeat) : step;
 }
 
 void Slice::count_steps(double step, double stiffening, Patch& patch) const {
@@ -144,13 +147,15 @@ void Slice::add_contacts(Pair pair) {
   } else {
     friction = model().surface_of(pair.other).friction.value_or(friction);
     contact.other_is_immovable = true;
+    note_drives(contact);
     if (is_side(pair.other)) {
       const BoxSide side = BoxSide::of(pair.other);
       barriers.parts[0] = {.kind = Barrier::Kind::plane,
                            .radius = model().box.distance_to(side, origin) - along(half_extent(own), side.axis()),
                            .normal = side.outward_normal()};
+    } else if (const Feature feature = present_feature(pair); feature.is_arc()) {
+      barriers.count = 2;
     } else {
-      const Feature& feature = model().fixtures.feature_of(pair.other);
       barriers = barriers_between(own, {Outline::of(feature), feature.direction * feature.half_length}, width_of(own),
                                   feature.centre - origin, moved, blur);
     }
@@ -163,6 +168,7 @@ void Slice::add_contacts(Pair pair) {
   for (int part = 0; part < barriers.count; ++part) {
     contact.barrier = barriers.parts[part];
     contact.number = barriers.first_number + part;
+    if (contact.other_is_posed) static_cast<void>(relative_motion(contact));  // Poses the barrier.
     const auto link = static_cast<LinkId>(kScalar + contacts_.size());
     contacts_.push_back(contact);
     edges_.add(pair.first, {link, pair.second});
@@ -175,8 +181,12 @@ void Slice::resume(ScalarContact& contact, Patch& patch) {
   if (contact.is_with_sleeper() || contact.mass == kInfinity) return;
   const Body& body = bodies_[contact.first];
   const bool paired = contact.second != kNoPlace;
-  const Vec2 apart = paired ? bodies_[contact.second].position - body.position + contact.shift : Vec2{};
+  const Vec2 apart = paired                   ? bodies_[contact.second].position - body.position + contact.shift
+                     : contact.other_is_posed ? contact.barrier.centre
+                                              : Vec2{};
   const double overlap = -contact.barrier.at({}).gap;
+  // The periodic images of a carried feature all have one party.
+  if (contact.other_is_posed && overlap < -kRoundedGap * plan_.width) return;
   const CachedContact* cached =
       find_cached(contact.first, contact.second, contact.other, apart, contact.number, overlap);
   const Species& own = species(contact.first);

@@ -34,8 +34,11 @@ struct ScalarContact {
   bool dropped = false;  ///< The two can no longer meet.
   bool other_is_ball = false;
   bool other_is_immovable = false;
-  Vec2 shift;  ///< From the other party to its periodic image.
-  Barrier barrier;
+  bool other_moves = false;     ///< It is a side or a feature, and its shape or its skin moves.
+  bool other_is_posed = false;  ///< Its shape does, or it is an arc: see movers.cpp.
+  bool other_is_warm = false;
+  Vec2 shift;               ///< From the other party to its periodic image.
+  mutable Barrier barrier;  ///< If it is posed, Slice::relative_motion() brings it to the present.
 
   contact_law::Spring<double> spring{};
   double mass = 0;          ///< Reduced.
@@ -57,9 +60,21 @@ struct ScalarContact {
   double rolling_memory = 0;
   double rolling_force = 0;  ///< As in RollingBatch.
 
+  Vec2 skin_velocity;  ///< Of a side or a feature, where and while the force acts.
+  double work = 0;     ///< That this has done, up to `impulse_time`.
+
   [[nodiscard]] bool is_with_sleeper() const { return second == kNoPlace && other >= 0; }
   [[nodiscard]] Vec2 impulse_until(double time) const {
     return impulse + Vec2{force[0], force[1]} * (time - impulse_time);
+  }
+  [[nodiscard]] double work_until(double time) const {
+    return work + dot(Vec2{force[0], force[1]}, skin_velocity) * (time - impulse_time);
+  }
+  /// Before the force changes.
+  void book_until(double time) {
+    impulse = impulse_until(time);
+    work = work_until(time);
+    impulse_time = time;
   }
 };
 

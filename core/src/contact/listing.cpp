@@ -160,7 +160,8 @@ void Slice::find_fixed(std::uint32_t place, std::vector<Pair>& pairs) {
   const Fixtures& fixtures = model().fixtures;
   Bounds path = plan_.in_world(tiling_.sweep(place), now_);
   for (const BoxSide side : kBoxSides) {
-    if (box.is_walled(side) && box.distance_to(side, side.is_low() ? path.low : path.high) <= 0) {
+    if (box.is_walled(side) &&
+        box.distance_to(side, side.is_low() ? path.low : path.high) <= model().deepest_inset_of(side)) {
       pairs.push_back({place, kNoPlace, side.party()});
     }
   }
@@ -177,6 +178,7 @@ void Slice::find_fixed(std::uint32_t place, std::vector<Pair>& pairs) {
     near.erase(std::unique(near.begin(), near.end()), near.end());
     for (const int index : near) pairs.push_back({place, kNoPlace, fixtures.feature(index).party});
   }
+  if (!fixtures.carriers().empty()) find_carried(place, path, pairs);
   const Sleepers& sleepers = context_->state.sleepers;
   if (sleepers.empty()) return;
   std::vector<const Body*>& near = scratches_.local().sleepers;

@@ -14,6 +14,8 @@ constexpr double kLongestSupportedSlice = 0.75;
 constexpr double kFallInSkin = 0.25;
 /// Each lap round a periodic box is reported, so a slice has only so many.
 constexpr double kMostLaps = 64;
+/// A body is listed with all that sweeps by in a slice, so a slice has only this many beats of any motion.
+constexpr double kMostBeats = 4;
 /// With no gravity, contacts are scaled as if typical speeds came from a fall of this many half widths.
 constexpr double kFallBehindSpeed = 16;
 
@@ -94,7 +96,7 @@ Plan plan_slice(const Model& model, const Settings& settings, const Progress& pr
   plan.weight = length(model.gravity);
   plan.length = progress.slice_length;
   if (plan.weight == 0 || plan.length == 0) {
-    const double speed = typical_speed(bodies, plan.frame_velocity);
+    const double speed = std::max(typical_speed(bodies, plan.frame_velocity), model.top_surface_speed());
     if (plan.weight == 0) {
       const double wanted = std::max(speed * speed / (kFallBehindSpeed * plan.width), least_weight);
       plan.weight = weight_from_speeds(model, progress, bodies, wanted);
@@ -107,6 +109,7 @@ Plan plan_slice(const Model& model, const Settings& settings, const Progress& pr
   }
   // Drag bends every path away from its sweep.
   if (model.settings.drag > 0) plan.length = std::min(plan.length, 1 / model.settings.drag);
+  plan.length = std::min(plan.length, kMostBeats * model.beat());
 
   // Features and sleepers stay behind as the frame moves, and have images only near the box.
   const double laps = model.fixtures.empty() && !has_sleepers ? kMostLaps : 2 * Plan::kPeriodShare;

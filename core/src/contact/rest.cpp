@@ -86,6 +86,10 @@ void Slice::look_for_rest() {
   }
   std::vector<IslandRest> rests(bodies.size());
   for (std::uint32_t place = 0; place < bodies.size(); ++place) rests[sets.root(place)].include(bodies[place]);
+  for (std::uint32_t place = 0, count = model().top_surface_speed() > 0 ? bodies.size() : 0; place < count; ++place) {
+    IslandRest& rest = rests[sets.root(place)];
+    if (rest.sleeps() && may_be_stirred(place)) rest.calm_looks = 0;
+  }
 
   std::vector<Island> islands;
   std::vector<std::uint32_t> island_of(bodies.size(), kNoPlace);

@@ -55,7 +55,7 @@ void Slice::begin(Context& context) {
   per_width_ = 1 / plan_.width;
   per_length_ = 1 / plan_.length;
   acceleration_unit_ = speed_unit() * per_length_;
-  now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_time_ = 0;
+  now_ = substep_end_ = lane_memory_time_ = listing_work_ = stepping_work_ = virial_time_ = hit_work_ = 0;
   virial_ = virial_rate_ = {};
   substeps_ = pair_meetings_ = wall_meetings_ = guarded_hits_ = 0;
   round_ = 0;
@@ -147,7 +147,7 @@ void Slice::choose_substep() {
   end_ = best > kMostSubsteps ? kMostSubsteps * substep_ : plan_.length;
 }
 
-// Driven blocks crush bodies that have no room once the greatest force is past the knee, and far more than the weight
+// Drives crush bodies that have no room once the greatest force is past the knee, and far more than the weight
 // or the blow of all bodies together could explain.
 void Slice::check_continuation() const {
   const Progress& progress = context_->state.progress;
@@ -167,9 +167,12 @@ void Slice::check_continuation() const {
       drive = std::max(drive, length(body.velocity));
     }
   }
+  for (const ScalarContact& contact : contacts_) {
+    if (contact.lasting && contact.other_moves) drive = std::max(drive, model().top_surface_speed());
+  }
   constexpr double kPastTheKnee = 1 + contact_law::kStop;
   const bool too_deep = deepest * contact_law::kKneeShare * plan_.settings.overlap > kDeepestOverlap;
-  if (!too_deep && (parties.empty() || deepest < kPastTheKnee)) return;
+  if (!too_deep && (drive == 0 || deepest < kPastTheKnee)) return;
 
   const auto compression = [](const ScalarContact& one) { return std::max(-one.barrier.at({}).gap - one.dent, 0.0); };
   const auto force_in = [&](const ScalarContact& one) {
@@ -184,7 +187,7 @@ void Slice::check_continuation() const {
   double mass = 0;
   for (std::uint32_t place = 0; place < bodies_.size(); ++place) mass += can_move(place) ? species(place).mass : 0;
   constexpr double kFarMore = 32;
-  const bool crushed = !parties.empty() && greatest > kFarMore * mass * plan_.weight &&
+  const bool crushed = drive > 0 && greatest > kFarMore * mass * plan_.weight &&
                        energy > kFarMore * (progress.most_energy + mass * drive * drive / 2);
   if (!crushed && !too_deep) return;
   for_each_lasting([&](const ScalarContact& one) {

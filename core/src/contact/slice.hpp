@@ -10,6 +10,7 @@
 
 #include "batch/rolling_batch.hpp"
 #include "collision/impulse.hpp"
+#include "collision/pursuit.hpp"
 #include "collision/sensing.hpp"
 #include "collision/solver.hpp"
 #include "colouring/greedy_colours.hpp"
@@ -290,6 +291,21 @@ class Slice {
   [[nodiscard]] std::optional<LinkId> successor_of(LinkId link, double delay) const;
   void hand_on(const ScalarContact& contact, ScalarContact& heir, double delay) const;
 
+  // movers.cpp: sides and features that move, and warm ones.
+  struct View;
+  void note_drives(ScalarContact& contact) const;
+  [[nodiscard]] Feature present_feature(const Pair& pair) const;
+  [[nodiscard]] const RigidMotion& motion_of(Party fixed) const;
+  [[nodiscard]] View view_of(const ScalarContact& contact, Vec2 displacement, double time) const;
+  [[nodiscard]] Motion against_surface(const ScalarContact& contact) const;
+  void follow_surface(ScalarContact& contact, Midpoint& middle) const;
+  [[nodiscard]] double pursuit_delay(const ScalarContact& contact) const;
+  void find_carried(std::uint32_t place, const Bounds& path, std::vector<Pair>& pairs) const;
+  [[nodiscard]] bool may_be_stirred(std::uint32_t place) const;
+  [[nodiscard]] double thermal_speed(const ScalarContact& contact) const;
+  [[nodiscard]] Vec2 warm_impulse(const ScalarContact& contact, Vec2 normal) const;
+  void book_surface_hit(const ScalarContact& contact, Vec2 impulse, Vec2 normal);
+
   // hits.cpp: meetings.
   void predict(LinkId link);
   void predict_open_links(std::uint32_t place);
@@ -297,8 +313,10 @@ class Slice {
   void pass_on_hit(std::uint32_t place, LinkId from);
   void schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay);
   [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
+  [[nodiscard]] double meeting_delay(const ScalarContact& contact, const Motion& motion) const;
   [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
   void meet(const Event& event);
+  [[nodiscard]] std::vector<Party> crush_around(std::uint32_t place) const;
   struct Chain;
   [[nodiscard]] Chain chain_of(const ScalarContact& contact, double approach, double energy) const;
   void begin_contact(LinkId link, double overlap);
@@ -372,6 +390,10 @@ class Slice {
     return {a.displacement - b.displacement, a.velocity - b.velocity, a.acceleration - b.acceleration,
             a.rim_speed + b.rim_speed, a.speeds + b.speeds};
   }
+  [[nodiscard]] Motion relative_motion(const ScalarContact& contact) const {
+    return contact.other_moves || contact.other_is_posed ? against_surface(contact)
+                                                         : relative_motion(contact.first, contact.second);
+  }
   /// Batches are in typical widths and masses, and in lengths of the slice.
   [[nodiscard]] double speed_unit() const { return plan_.width * per_length_; }
   [[nodiscard]] double force_unit() const { return plan_.mass * acceleration_unit_; }
@@ -437,8 +459,9 @@ class Slice {
   std::int64_t pair_meetings_ = 0;
   std::int64_t wall_meetings_ = 0;
   std::int64_t guarded_hits_ = 0;
-  Virial virial_;       ///< Up to `virial_time_`,
-  Virial virial_rate_;  ///< and for each unit of time since.
+  double hit_work_ = 0;  ///< Of hits on sides and features.
+  Virial virial_;        ///< Up to `virial_time_`,
+  Virial virial_rate_;   ///< and for each unit of time since.
   double virial_time_ = 0;
 };
 

@@ -61,12 +61,17 @@ void Slice::book(const Model& model, double time, Books& books) const {
   for (const ScalarContact& contact : contacts_) {
     const Vec2 impulse = contact.impulse_until(time);
     if (contact.other < 0 && impulse != Vec2{}) books.add_impulse(model, {contact.other, -impulse});
+    if (contact.other_moves) books.tally.work.add(contact.work_until(time));
+    if (contact.second == kNoPlace) continue;
+    if (!can_move(contact.first)) books.tally.work.add(-dot(impulse, solver_bodies_[contact.first].velocity));
+    if (!can_move(contact.second)) books.tally.work.add(dot(impulse, solver_bodies_[contact.second].velocity));
   }
+  books.tally.work.add(hit_work_);
 }
 
 // Adds what the contact stores to `energy`.
 KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
-  const Motion motion = relative_motion(contact.first, contact.second);
+  const Motion motion = relative_motion(contact);
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
   CachedContact kept{-gap - contact.dent, contact.memory};
   const contact_law::Force<double> force =
@@ -92,6 +97,8 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   Vec2 apart;
   if (contact.second != kNoPlace) {
     apart = bodies_[contact.second].position - body.position + contact.shift - motion.displacement;
+  } else if (contact.other_is_posed) {
+    apart = is_side(other) ? Vec2{} : motion.displacement - contact.barrier.centre;
   } else if (!is_side(other)) {
     const Vec2 position = body.position + motion.displacement;
     const Vec2 shift = model().box.wrapped(position) - position;

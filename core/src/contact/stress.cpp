@@ -66,7 +66,7 @@ Vec2 Slice::lever_of(const ScalarContact& contact, Vec2 normal) const {
 std::vector<ContactForce> Slice::contact_forces() const {
   std::vector<ContactForce> all;
   for_each_lasting([&](const ScalarContact& contact) {
-    const Motion motion = relative_motion(contact.first, contact.second);
+    const Motion motion = relative_motion(contact);
     const auto [gap, normal] = contact.barrier.at(motion.displacement);
     contact_law::Memory<double> memory = contact.memory;
     const auto [push, rub] = contact_law::force_at(contact.spring, -gap - contact.dent, dot(motion.velocity, normal),

@@ -21,17 +21,18 @@ bool Slice::is_behind(const ScalarContact& contact, const ScalarContact& support
   const auto is_held = [&](const ScalarContact& one) {
     return one.first == place ? one.other_is_immovable : !can_move(one.first);
   };
-  const Motion own = relative_motion(contact.first, contact.second);
-  const Motion held = relative_motion(support.first, support.second);
-  const Vec2 normal = (contact.first == place) == (support.first == place) ? support.normal : -support.normal;
-  const double gap = support.barrier.gap_along(held.displacement, support.normal);
+  const Motion own = relative_motion(contact);
+  const Motion held = relative_motion(support);
+  const Vec2 bearing = support.other_is_posed ? support.barrier.at(held.displacement).normal : support.normal;
+  const Vec2 normal = (contact.first == place) == (support.first == place) ? bearing : -bearing;
+  const double gap = support.barrier.gap_along(held.displacement, bearing);
   double allowed = kFlush * width_of(species(place)) + 2 * rounding_at(bodies_[place].position, 0);
   if (!is_held(contact) || !is_held(support)) {
     // A free piece that is squarely under the body takes its share of the load.
     if (dot(contact.barrier.at(own.displacement).normal, normal) > 1 - kTouch) return false;
     allowed += kSinking * std::max(-gap - support.dent, 0.0);
   }
-  const double rise = (dot(own.velocity, normal) - dot(held.velocity, support.normal)) * (substep_end_ - now_);
+  const double rise = (dot(own.velocity, normal) - dot(held.velocity, bearing)) * (substep_end_ - now_);
   return gap > -kInfinity && contact.barrier.gap_along(own.displacement, normal) - std::max(rise, 0.0) >= gap - allowed;
 }
 
@@ -57,7 +58,7 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
   const std::uint32_t place = can_move(contact.first) ? contact.first : contact.second;
   if (can_move(contact.first) && !contact.other_is_immovable) return std::nullopt;
   const auto displacement_of = [&](const ScalarContact& one) {
-    const Motion motion = relative_motion(one.first, one.second);
+    const Motion motion = relative_motion(one);
     return motion.displacement + motion.velocity * delay;
   };
   const double blur = 2 * rounding_at(bodies_[place].position, width_in(contact, plan_.settings));
@@ -83,7 +84,7 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
 
 // The heir bears the same force after `delay`. A narrower piece is stiffer, and so is compressed by less.
 void Slice::hand_on(const ScalarContact& contact, ScalarContact& heir, double delay) const {
-  const Motion motion = relative_motion(heir.first, heir.second);
+  const Motion motion = relative_motion(heir);
   const double overlap = -heir.barrier.at(motion.displacement + motion.velocity * delay).gap;
   const double share = contact.spring.per_knee / heir.spring.per_knee;
   heir.lasting = true;

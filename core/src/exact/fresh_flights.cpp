@@ -15,13 +15,14 @@ bool FreshFlights::publish(const Window& window, Tile& tile, QueryBatch& batch) 
   unusual_.clear();
   unclear_.clear();
   // Otherwise few are away from home, and Tile::publish() can take them.
-  const bool shifts = window.periodic && (window.drift != Vec2{} || tile.has_left_the_box(window)) &&
-                      tile.is_far_from_its_images(window);
+  const bool shifts = window.periodic && window.strain == 0 &&
+                      (window.drift != Vec2{} || tile.has_left_the_box(window)) && tile.is_far_from_its_images(window);
   bool any_shifted = false;
   for (std::size_t begin = 0; begin < batch.size; begin += kCapacity) {
     const auto places = std::span(batch.place).subspan(begin, std::min(kCapacity, batch.size - begin));
     with_motion(window.model, [&](const auto& motion) { make_lines(window, motion, tile, places); });
     if (shifts) any_shifted |= bring_home(window, tile, places);
+    if (window.strain != 0) pad_for_sag(window, tile, places);
     write_proxies(tile, places);
     sweep_boxes(tile, batch, begin, places.size());
   }
@@ -45,11 +46,19 @@ bool FreshFlights::bring_home(const Window& window, const Tile& tile, std::span<
   bool any_shifted = false;
   for (std::size_t index = 0; index < places.size(); ++index) {
     const Flight& flight = tile.flights[places[index]];
-    const Vec2 shift = tile.shift_home(window, places[index], flight.position - window.frame_offset(flight.time));
+    const Vec2 shift = tile.shift_home(window, places[index], window.to_frame(flight.position, flight.time));
     lines_[index] = projection.shifted(shift).line(window.model, flight);
     any_shifted |= shift != Vec2{};
   }
   return any_shifted;
+}
+
+// In a frame that shears, each turn of a ball can add this much to how far its path is from its lines.
+void FreshFlights::pad_for_sag(const Window& window, Tile& tile, std::span<const std::uint32_t> places) const {
+  const auto sag = static_cast<float>(window.sag() * (1 + kTouch));
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    tile.proxies.radius[places[index]] += sag * std::abs(lines_[index].step_y - tile.proxies.step_y[places[index]]);
+  }
 }
 
 void FreshFlights::write_proxies(Tile& tile, std::span<const std::uint32_t> places) {

@@ -25,6 +25,7 @@ class FreshFlights {
   template <class Motion>
   void make_lines(const Window& window, const Motion& motion, const Tile& tile, std::span<const std::uint32_t> places);
   bool bring_home(const Window& window, const Tile& tile, std::span<const std::uint32_t> places);
+  void pad_for_sag(const Window& window, Tile& tile, std::span<const std::uint32_t> places) const;
   void write_proxies(Tile& tile, std::span<const std::uint32_t> places);
   void sweep_boxes(Tile& tile, QueryBatch& batch, std::size_t begin, std::size_t count);
 

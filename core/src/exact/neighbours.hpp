@@ -37,7 +37,9 @@ class Neighbours {
   template <class Motion>
   void gather(const Model& model, const Motion& motion, const Flight* flights, std::span<const Candidate> candidates,
               Pair* pairs);
-  void solve(std::size_t count, double* __restrict times) const;
+  /// With the growth rate, or with none.
+  template <class... Growth>
+  void solve(std::size_t count, double* __restrict times, Growth... rate) const;
 
   alignas(64) Column<Vec2> apart_{}, velocity_{}, other_velocity_{};
   alignas(64) Column<double> start_{}, reach_{};

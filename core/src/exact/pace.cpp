@@ -15,6 +15,12 @@ constexpr double kTravelInSpacings = 1.0;
 /// A window has a cost of its own, about that of sorting this many bodies.
 constexpr double kOverheadBodies = 32;
 
+/// The radii in the filters are padded for a window's growth and for half its strain.
+constexpr double kMostSwelling = 0.1;
+constexpr double kMostStrain = 0.2;
+/// A flight beside something that moves is searched a beat at a time, and a window must end soon enough to be stopped.
+constexpr double kMostBeats = 1024;
+
 /// A quantile over the bodies of all tiles.
 template <class ValueOf>
 double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) {
@@ -27,6 +33,12 @@ double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) 
 }  // namespace
 
 Vec2 common_drift(const Model& model, const Tiling& tiling, double time) {
+  if (const double rate = model.box.shear_rate; rate != 0) {
+    const auto beside_the_shear = [&](const Flight& flight, const Tile&) {
+      return flight.velocity.x - rate * model.position_at(flight, time).y;
+    };
+    return {quantile_of_bodies(tiling, 0.5, beside_the_shear), 0};
+  }
   Vec2 drift;
   for (const int axis : {0, 1}) {
     if (model.box.size && !model.box.periodic[axis]) continue;
@@ -52,7 +64,8 @@ double guess_window(const Model& model, const Tiling& tiling, double time) {
     const double spacing = std::sqrt(size.x / tile.size()) * std::sqrt(size.y);
     // The gap to a neighbour if all stood on a hexagonal lattice: a free path in a crowd, a fair step in a thin gas.
     const double gap = std::max(std::sqrt(2 / std::numbers::sqrt3) * spacing - diameter, 0.01 * diameter);
-    const double speed = length(model.velocity_at(flight, time) - drift);
+    const double speed = length(model.velocity_at(flight, time) - drift -
+                                Vec2{model.box.shear_rate * model.position_at(flight, time).y, 0});
     return share_of_gap * gap / (speed + std::sqrt(length(model.gravity) * gap));
   });
 }
@@ -82,9 +95,13 @@ double next_window(double length, const Statistics& work, const Tiling& tiling) 
   return length / std::clamp(load, 0.8, 2.0);
 }
 
+double longest_search(const Model& model) { return kMostBeats * model.beat(); }
+
 double longest_window(const Model& model) {
+  double longest = longest_search(model);
+  if (model.grows()) longest = std::min(longest, kMostSwelling / model.growth_rate);
+  if (model.box.shears()) longest = std::min(longest, kMostStrain / std::abs(model.box.shear_rate));
   // The falling frame must not carry a body through many periodic images.
-  double longest = kInfinity;
   for (const int axis : {0, 1}) {
     if (model.box.periodic[axis])
       longest = std::min(longest, std::sqrt(along(*model.box.size, axis) / length(model.gravity)));

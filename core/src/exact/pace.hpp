@@ -18,7 +18,9 @@ double flights_per_body(const Tiling& tiling);
 /// The length to follow a window of `length` that took `work`.
 double next_window(double length, const Statistics& work, const Tiling& tiling);
 
-/// No window of the grid may be longer than this.
+/// No window may be longer than this,
+double longest_search(const Model& model);
+/// and none of the grid longer than this.
 double longest_window(const Model& model);
 
 }  // namespace carom::exact

@@ -302,6 +302,7 @@ void Pass::apply_first_colour() {
 [[gnu::noinline]] void Pass::apply_in_tile(Tile& tile, std::span<const std::uint32_t> colour) {
   const Model& model = attempt_->window.model;
   const bool all_smooth = attempt_->only_smooth_balls;
+  const bool is_strained = model.is_strained();
   const std::uint32_t first_body = tile.first_body;
   tile.expect_ends(2 * colour.size());
   for (const std::uint32_t index : colour) {
@@ -312,7 +313,8 @@ void Pass::apply_first_colour() {
       return model.are_smooth_balls(model.species_of(tile.flights[low]), model.species_of(tile.flights[high]));
     };
     const bool may_rattle = std::max(tile.flights[low].depth, tile.flights[high].depth) >= SingleEvent::kDepthOfARattle;
-    if (!hit.is_pair() || !(all_smooth || are_smooth()) || may_rattle) [[unlikely]] {
+    const bool is_odd = is_strained && (model.slides_by(hit.impact.touch) || is_chosen_time(hit.impact.time));
+    if (!hit.is_pair() || !(all_smooth || are_smooth()) || may_rattle || is_odd) [[unlikely]] {
       apply_singly(round_[index]);
       continue;
     }

@@ -24,6 +24,7 @@ std::optional<Image> only_image(const Window& window, const Flight& low, const F
   const Vec2 half = window.period * 0.5;
   const Image image{static_cast<int>(first.x < -half.x) - static_cast<int>(first.x > half.x),
                     static_cast<int>(first.y < -half.y) - static_cast<int>(first.y > half.y)};
+  if (window.model.slides_by(image.touch())) return std::nullopt;
   const auto is_near = [&](Vec2 apart) {
     const Vec2 offset = window.model.box.separation(apart, {}, image);
     return std::abs(offset.x) < 0.5 * half.x && std::abs(offset.y) < 0.5 * half.y;

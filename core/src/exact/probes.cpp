@@ -20,7 +20,7 @@ std::optional<Halt> first_jam(const Window& window, const Tiling& tiling, std::v
     return flight_after(tiling.body_at(index), key);
   };
   const auto flights_near = [&](const Bounds& bounds, const EventKey& key) {
-    const Bounds in_frame = bounds.shifted(-window.frame_offset(key.time)).grown(window.frame_slack());
+    const Bounds in_frame = window.bounds_in_frame(bounds, key.time).grown(window.frame_slack());
     std::vector<Flight> near;
     window.for_each_image(in_frame, tiling.root().bounds(), [&](Vec2 shift) {
       const Bounds image = in_frame.shifted(shift);

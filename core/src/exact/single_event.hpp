@@ -13,6 +13,9 @@
 
 namespace carom::exact {
 
+/// 2^64 over the golden ratio.
+inline constexpr std::uint64_t kHashFactor = 0x9e3779b97f4a7c15;
+
 /// A flight's first impact on anything fixed, from `from` on. Where it is `blurred` and reaches its precision_limit()
 /// before that, this is an impact on kNobody, which halts the run.
 inline FixedImpact next_fixed_impact(const Window& window, const Flight& flight, double from, bool blurred) {
@@ -27,6 +30,11 @@ inline Outcome take_event(const Model& model, std::array<Flight, 2>& flights, Pa
                           std::array<double, 2>* spins) {
   if (is_body(other)) return collide(model, flights[0], flights[1], impact, spins);
   return collide(model, flights[0], {impact.time, other, impact.touch}, spins != nullptr ? spins->data() : nullptr);
+}
+
+/// Under strain, any hit may be a rattle and a look for a jam takes in all balls. So only one time in 4096 counts.
+inline bool is_chosen_time(double time) {
+  return (std::bit_cast<std::uint64_t>(time) << 12 >> 12) * kHashFactor >> 52 == 2048;
 }
 
 /// An event worked out on copies, so that one with no continuation changes nothing.
@@ -56,7 +64,11 @@ struct SingleEvent {
   }
   [[nodiscard]] bool rattles(const Model& model, int which, const Flight& before) const {
     const double travel = taxicab_length(before.velocity) * (flights[which].time - before.time);
-    if (!(travel < kJamPlay * 2 * model.species_of(before).radius)) return false;
+    const double play = model.presses_on ? kRoundedPlay : kJamPlay;
+    if (!(travel < play * 2 * model.species_at(before, before.time).radius)) return false;
+    if (model.is_strained() && flights[which].depth <= kDepthOfARattle) {
+      return is_chosen_time(flights[which].time) && (is_body(other) || !model.is_crossing(other));
+    }
     if (!is_body(other)) return !model.is_crossing(other) && other != kDrain;
     const Species& met = model.species_of(flights[1 - which]);
     return met.mobility != Vec2{1, 1} || met.shape == Shape::frame || flights[which].depth > kDepthOfARattle;
@@ -64,6 +76,8 @@ struct SingleEvent {
 
   /// A chain of hits this long at one instant may be going round a periodic axis, where nothing is immovable.
   static constexpr std::uint32_t kDepthOfARattle = 10'000;
+  /// In widths: see Model::presses_on.
+  static constexpr double kRoundedPlay = 0x1p-42;
 
   std::array<Flight, 2> flights;
   std::array<double, 2> spins{};
@@ -81,11 +95,10 @@ struct Probe {
 inline bool is_probe(const EventKey& key, std::size_t bodies) {
   // A look may cost as much as there are bodies.
   const std::uint64_t rattles_per_probe = std::max<std::uint64_t>(256, bodies / 16);
-  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   // Without its exponent, the time is the same in any units that are a power of two apart.
   std::uint64_t hash = std::bit_cast<std::uint64_t>(key.time) << 12 >> 12;
   for (const auto part : {key.depth, static_cast<std::uint32_t>(key.low), static_cast<std::uint32_t>(key.high)}) {
-    hash = (hash + part) * kGoldenRatio;
+    hash = (hash + part) * kHashFactor;
     hash ^= hash >> 32;
   }
   return hash % rattles_per_probe == 0;

@@ -325,7 +325,7 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   prepare(model);
   double length = state.progress.tuning.window;
   if (state.has_few_bodies())
-    return state.go_with_few(state.window_of(model, length > 0 ? length : kInfinity, until), sinks);
+    return state.go_with_few(state.window_of(model, length > 0 ? length : longest_search(model), until), sinks);
 
   if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
   state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});

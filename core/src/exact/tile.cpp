@@ -56,7 +56,8 @@ bool Tile::set_proxy(const Window& window, std::uint32_t place, double birth, Sw
   const Vec2 turn = step - Vec2{proxies.step_x[place], proxies.step_y[place]};
   const double swerve = proxies.swerve[place] + taxicab_length(turn);
   // The radius never shrinks, because the proxy also stands for the flights in the log.
-  const float radius = padded_radius(sweep.radius * scale_ + kFloatPadding * swerve, position, step, 1);
+  const float radius =
+      padded_radius(sweep.radius * scale_ + (kFloatPadding + 2 * window.sag()) * swerve, position, step, 1);
   proxies.radius[place] = std::max(proxies.radius[place], radius);
   proxies.x[place] = static_cast<float>(position.x);
   proxies.y[place] = static_cast<float>(position.y);

@@ -39,16 +39,19 @@ struct Projection {
   Vec2 frame_velocity;
   double scale;
   double step_scale;
+  double shear_rate;
+  double length;
 
   template <class Motion>
   [[nodiscard]] Line line(const Motion& motion, const Flight& flight) const {
     const Vec2 position = (motion.position_at(flight, start) - origin) * scale;
-    const Vec2 step = (motion.velocity_at(flight, start) - frame_velocity) * step_scale;
+    Vec2 step = (motion.velocity_at(flight, start) - frame_velocity) * step_scale;
+    if (shear_rate != 0) step.x -= shear_rate * step_scale * motion.position_at(flight, start + length).y;
     return {static_cast<float>(position.x), static_cast<float>(position.y), static_cast<float>(step.x),
             static_cast<float>(step.y)};
   }
   [[nodiscard]] Projection shifted(Vec2 shift) const {
-    return {start, origin - shift, frame_velocity, scale, step_scale};
+    return {start, origin - shift, frame_velocity, scale, step_scale, shear_rate, length};
   }
 };
 
@@ -95,7 +98,8 @@ class Tile {
   /// The radii that sort() gives are padded for flights that stay within the widest margin and swerve by up to this.
   [[nodiscard]] float padded_swerve() const { return padded_swerve_; }
   [[nodiscard]] Projection projection(const Window& window) const {
-    return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_};
+    return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_, window.model.box.shear_rate,
+            window.length};
   }
   /// Whether no two bodies can touch in two periodic images within the window.
   [[nodiscard]] bool has_one_image(const Window& window) const {

@@ -61,7 +61,8 @@ bool Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
     return false;
   }
   scratch.reset(flights.size());
-  const bool kept = std::exchange(may_keep_places, false) && grid.size() == size() && keep_places(window, scratch);
+  const bool kept = std::exchange(may_keep_places, false) && window.strain == 0 && grid.size() == size() &&
+                    keep_places(window, scratch);
   if (!kept) choose_places(window, home, scratch);
   // Tiles that have followed a drift may lie in the next periodic image, where all is as in the box.
   const Vec2 image{home.x >= window.period.x ? window.period.x : 0, home.y >= window.period.y ? window.period.y : 0};
@@ -131,7 +132,13 @@ float Tile::find_strays(SortScratch& scratch) const {
 
 // Makes the lines and the radii. Returns when the oldest flight began.
 double Tile::project_all(const Window& window, SortScratch& scratch) const {
-  return with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, scratch); });
+  const double oldest =
+      with_motion(window.model, [&](const auto& motion) { return make_lines(window, motion, scratch); });
+  for (std::size_t index = 0; window.swell != 1 && index < flights.size(); ++index) {
+    scratch.radius[index] = scratch.radius[index] * static_cast<float>(window.swell) +
+                            static_cast<float>(window.sag()) * std::abs(scratch.lines[index].step_y);
+  }
+  return oldest;
 }
 
 template <class Motion>

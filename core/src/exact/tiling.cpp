@@ -157,7 +157,14 @@ Vec2 Tiling::home_of(const Model& model, const Tile& tile) const {
 void Tiling::note_leaving(const Window& window, double time, Tile& tile, Filter& filter) const {
   if (tile.node->parent == nullptr) return;
   const Vec2 offset = window.frame_offset(time) - window.tile_offset(time);
-  const FloatBox region = tile.to_box(region_of(window.model, *tile.node).shifted(-offset));
+  const Bounds own = region_of(window.model, *tile.node);
+  Bounds seen = own.shifted(-offset);
+  if (window.strain != 0) {
+    // The region is a parallelogram in the frame. This is the box within it.
+    seen.low.x = std::max(window.to_frame(own.low, time).x, window.to_frame({own.low.x, own.high.y}, time).x);
+    seen.high.x = std::min(window.to_frame(own.high, time).x, window.to_frame({own.high.x, own.low.y}, time).x);
+  }
+  const FloatBox region = tile.to_box(seen);
   const float radius = tile.flights.empty() ? 0 : tile.proxies.radius[tile.size() / 2];
   const auto now = static_cast<float>(window.fraction(time));
   const std::span places = filter.find_outside(tile.proxies, tile.size(), region.grown(radius), now, now);
@@ -354,7 +361,7 @@ void Tiling::migrate(const Window& window, double time) {
       for (const Migrant& migrant : run) {
         tile.flights.push_back(migrant.flight);
         if (keeps_spins_) tile.spins.push_back(migrant.spin);
-        const Vec2 position = window.model.position_at(migrant.flight, time) - window.frame_offset(time);
+        const Vec2 position = window.to_frame(window.model.position_at(migrant.flight, time), time);
         reached.include(position + window.shift_towards(tile.cell_bounds.centre(), position));
       }
     }

@@ -26,6 +26,13 @@ Vec2 period_of(const Model& model) {
   return {model.box.periodic[0] ? size.x : kInfinity, model.box.periodic[1] ? size.y : kInfinity};
 }
 
+/// The second factor is the most that a shear by this strain stretches any length.
+double swell_of(const Model& model, double end, double strain) {
+  if (!model.is_strained()) return 1;
+  return model.swell_at(end) / model.swell_at(model.now) * (length({1, strain / 2}) + std::abs(strain) / 2) *
+         (1 + kTouch);
+}
+
 }  // namespace
 
 Window::Window(const Model& world, double from, double until, Vec2 shared_drift)
@@ -36,19 +43,42 @@ Window::Window(const Model& world, double from, double until, Vec2 shared_drift)
       periodic(world.box.is_periodic()),
       period(period_of(world)),
       drift(shared_drift),
+      skew(world.box.skew_at(from)),
+      strain(world.box.shears() ? world.box.shear_rate * length : 0),
+      swell(swell_of(world, until, strain)),
       // The reciprocal of a subnormal length would be infinite.
       per_length_(std::min(1 / length, std::numeric_limits<double>::max())),
       pull_(taxicab_length(world.gravity)),
       // In a box, the frame is thrown so as to come back: drift aside, it then moves g t^2 / 8 at most.
       frame_velocity_(world.box.size ? drift + world.gravity * (-0.5 * length) : drift),
-      frame_slack_(kDoublePadding * (taxicab_length(world.box.size.value_or(Vec2{})) +
-                                     (taxicab_length(frame_velocity_) + pull_ * length) * end)) {}
+      frame_slack_(kDoublePadding *
+                   (taxicab_length(world.box.size.value_or(Vec2{})) +
+                    (taxicab_length(frame_velocity_) + pull_ * length + 2 * std::abs(world.box.shear_speed())) * end)) {
+}
+
+Sweep Window::strained(Sweep sweep, const Flight& flight) const {
+  if (strain != 0) {
+    sweep.step.x -= strain * model.position_at(flight, end).y;
+    sweep.position = model.position_at(flight, start) + sweep.step * sweep.start;
+  }
+  sweep.radius = sweep.radius * swell + sag() * std::abs(sweep.step.y);
+  sweep.half_size = {sweep.radius, sweep.radius};
+  return sweep;
+}
 
 Bounds Window::clear_box(const Bounds& wanted) const {
   const double fall = model.box.size ? pull_ * length * length / 8 : pull_ * length * length;
-  const Vec2 frame_travel = absolute(drift) * length + Vec2{fall, fall};
+  Vec2 frame_travel = absolute(drift) * length + Vec2{fall, fall};
+  if (strain != 0) {
+    const auto travel_at = [&](double y) { return std::abs(drift.x * length + strain * std::clamp(y, 0.0, period.y)); };
+    frame_travel.x = std::max(travel_at(wanted.low.y), travel_at(wanted.high.y));
+  }
   Bounds clear = model.box.size ? Bounds{{0, 0}, *model.box.size}.grown(-frame_travel) : kPlane;
-  if (model.fixtures.empty() && !model.has_drains) return clear;
+  for (const BoxSide side : kBoxSides) {
+    along(side.is_low() ? clear.low : clear.high, side.axis()) +=
+        (side.is_low() ? 1 : -1) * model.deepest_inset_of(side);
+  }
+  if (model.fixtures.all().empty() && !model.has_drains && strain == 0) return clear;
   clear = intersection(clear, wanted);
   for (const SensorZone& zone : model.sensors) {
     if (!zone.sensor.remove) continue;
@@ -56,14 +86,18 @@ Bounds Window::clear_box(const Bounds& wanted) const {
       if (!clear.empty() && clear.overlaps(taken)) clear = largest_part_beside(clear, taken);
     });
   }
-  if (model.fixtures.empty()) return clear;
-  model.fixtures.grid().visit(clear.grown(frame_travel), [&](int index) {
-    const Feature& feature = model.fixtures.feature(index);
-    const Bounds taken = feature.bounds()
-                             .grown(frame_travel)
-                             .grown(kDoublePadding * taxicab_length(feature.centre) +
-                                    kDoublePadding * taxicab_length(feature.half_extent()));
+  const auto take = [&](const Bounds& bounds) {
+    const Bounds taken =
+        bounds.grown(frame_travel).grown(kDoublePadding * (taxicab_length(bounds.low) + taxicab_length(bounds.high)));
     if (!clear.empty() && clear.overlaps(taken)) clear = largest_part_beside(clear, taken);
+  };
+  if (clear.empty()) return clear;
+  const Bounds around = clear.grown(frame_travel);
+  model.fixtures.grid().visit(around, [&](int index) { take(model.fixtures.feature(index).bounds()); });
+  model.fixtures.visit_carriers(around, [&](const Carrier& carrier) {
+    carrier.visit_near(around, start, end, [&](const Feature& feature, Vec2 laps) {
+      take(carrier.sweep_of(feature, start, end).shifted(scaled(laps, model.box.period())));
+    });
   });
   return clear;
 }

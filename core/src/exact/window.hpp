@@ -27,6 +27,9 @@ struct Sweep {
 };
 
 /// The frame falls with gravity, so that balls cross it in straight lines. At `start` it is the world's own.
+///
+/// In a sheared box it shears too: x becomes x - shear_rate y (t - start). The flow and the rows of periodic images
+/// then stand still in it. Disks become slightly oval there and paths slightly bent, which the radii are padded for.
 class Window {
  public:
   /// `shared_drift` is a velocity that the bodies share. It is 0 along a walled axis.
@@ -39,6 +42,22 @@ class Window {
   const bool periodic;
   const Vec2 period;  ///< Infinite on an axis that has none.
   const Vec2 drift;
+  const double skew;    ///< Of the row of images above, in the frame.
+  const double strain;  ///< Of the frame, at the end.
+  const double swell;   ///< A ball fits a disk of this times its Species::radius in the frame, all through the window.
+
+  [[nodiscard]] Vec2 to_frame(Vec2 position, double time) const {
+    if (strain != 0) position.x -= model.box.shear_rate * position.y * (time - start);
+    return position - frame_offset(time);
+  }
+  /// Holds a box of the world as the frame sees it at a time.
+  [[nodiscard]] Bounds bounds_in_frame(const Bounds& box, double time) const {
+    Bounds seen = Bounds::spanning(to_frame(box.low, time), to_frame(box.high, time));
+    seen.include(Bounds::spanning(to_frame({box.low.x, box.high.y}, time), to_frame({box.high.x, box.low.y}, time)));
+    return seen;
+  }
+  /// A path strays from its chord in the frame by at most this times its step in y.
+  [[nodiscard]] double sag() const { return std::abs(strain) / 4; }
 
   /// Where the frame's origin is in the world.
   [[nodiscard]] Vec2 frame_offset(double time) const {
@@ -46,8 +65,9 @@ class Window {
     return (frame_velocity_ + model.gravity * (0.5 * age)) * age;
   }
 
-  /// How far the tiles have moved: with the frame in open space, and with the drift in a box.
+  /// How far the tiles have moved: with the frame in open space, and with the drift in a box that is not sheared.
   [[nodiscard]] Vec2 tile_offset(double time) const {
+    if (strain != 0) return {};
     return model.box.size ? drift * (time - start) : frame_offset(time);
   }
 
@@ -71,7 +91,8 @@ class Window {
   [[nodiscard]] Vec2 frame_velocity() const { return frame_velocity_; }
   /// A bound on the speed in the world of a body that takes a step of this length.
   [[nodiscard]] double world_speed(double step) const {
-    return step * per_length_ + taxicab_length(frame_velocity_) + pull_ * length;
+    return step * per_length_ + taxicab_length(frame_velocity_) + pull_ * length +
+           2 * std::abs(model.box.shear_speed());
   }
 
   /// Whether a flight may reach its precision_limit() in this window.
@@ -85,13 +106,14 @@ class Window {
     const double blur = rounding(taxicab_length(flight.position), taxicab_length(flight.velocity), flight.time);
     const double slack = std::min(blur, kRadiiAtPrecisionLimit * species.radius) + frame_slack_ + bend(species);
     const Vec2 half_size = half_extent(species);
-    return {.position = model.position_at(flight, from) - frame_offset(from),
-            .step = (model.velocity_at(flight, start) - frame_velocity_) * length,
-            .half_size = half_size + Vec2{slack, slack},
-            .radius = species.radius + slack,
-            .start = fraction(from),
-            .duration = duration(from, until),
-            .slack = slack};
+    const Sweep plain{.position = model.position_at(flight, from) - frame_offset(from),
+                      .step = (model.velocity_at(flight, start) - frame_velocity_) * length,
+                      .half_size = half_size + Vec2{slack, slack},
+                      .radius = species.radius + slack,
+                      .start = fraction(from),
+                      .duration = duration(from, until),
+                      .slack = slack};
+    return swell == 1 ? plain : strained(plain, flight);
   }
 
   /// A box in which a body is sure to meet no side and no fixed geometry, holding much of `wanted` if it can.
@@ -102,7 +124,9 @@ class Window {
     const auto shift = [](double gap, double size) {
       return std::abs(gap) > 0.5 * size ? std::round(gap / size) * size : 0.0;
     };
-    return {shift(target.x - position.x, period.x), shift(target.y - position.y, period.y)};
+    const double rise = shift(target.y - position.y, period.y);
+    const double slide = slide_with(rise);
+    return {slide + shift(target.x - position.x - slide, period.x), rise};
   }
 
   /// Calls `visit` with each shift by whole periods that makes `moved` overlap `fixed`.
@@ -110,12 +134,20 @@ class Window {
   void for_each_image(const Bounds& moved, const Bounds& fixed, Visit visit) const {
     const Bounds shifts{fixed.low - moved.high, fixed.high - moved.low};
     for_each_multiple(shifts.low.y, shifts.high.y, period.y, [&](double y) {
-      for_each_multiple(shifts.low.x, shifts.high.x, period.x, [&](double x) { visit(Vec2{x, y}); });
+      const double slide = slide_with(y);
+      for_each_multiple(shifts.low.x - slide, shifts.high.x - slide, period.x, [&](double x) {
+        visit(Vec2{x + slide, y});
+      });
     });
   }
 
  private:
   static constexpr double kDoublePadding = 0x1p-46;
+
+  /// How far along x the row of images lies that is `rise` above the box.
+  [[nodiscard]] double slide_with(double rise) const { return rise == 0 || skew == 0 ? 0 : skew * (rise / period.y); }
+  /// Allows for growth and shear in the sweep of a ball.
+  [[nodiscard]] Sweep strained(Sweep sweep, const Flight& flight) const;
 
   template <class Visit>
   static void for_each_multiple(double low, double high, double size, Visit visit) {

@@ -145,10 +145,16 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   }
   const Vec2 origin = frame.scenery().size ? *frame.scenery().size / 2 : origin_;
   if (is_first || origin != origin_) put(sink, "log/origin", {origin.x, origin.y});
-  const bool has_own_setting = is_first || frame.setting != first_setting_ || frame.setting->varies;
+  const Setting& setting = *frame.setting;
+  const bool only_moves =
+      setting.moves && setting.cast.ids == first_setting_->cast.ids && setting.cast.radii == first_setting_->cast.radii;
+  const bool has_own_setting = is_first || setting.varies || (frame.setting != first_setting_ && !only_moves);
+  if (has_own_setting || setting.moves) put_scenery(sink, frame.scenery());
   if (has_own_setting) {
-    put_scenery(sink, frame.scenery());
     put_cast(sink, frame.cast());
+  } else if (setting.moves) {
+    // It is by this chunk that readers know a frame with a setting of its own.
+    put(sink, "particles/N", {static_cast<std::uint32_t>(frame.cast().size())});
   }
   put(sink, "configuration/step", {frame.number});
   put(sink, "log/time", {frame.time});

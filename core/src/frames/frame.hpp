@@ -29,7 +29,7 @@ struct Scenery {
   std::optional<Vec2> size;  ///< A box from (0, 0), or open space.
   std::array<bool, 2> periodic{};
   Vec2 gravity;
-  std::vector<Segment> walls;
+  std::vector<Segment> walls;  ///< Arcs too, as chords, and the sides of the box that oscillate.
   std::vector<Circle> pegs;
   std::vector<Circle> rings;
 };
@@ -61,11 +61,12 @@ struct Cast {
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
 
-/// What frames share until a body or a wall is added or removed.
+/// What frames share until a body or a wall is added or removed, unless it moves or grows.
 struct Setting {
   Scenery scenery;
   Cast cast;
-  bool varies = false;  ///< Bodies come and go, so no frame of a file can rely on that of the first.
+  bool varies = false;  ///< Bodies come, go or grow, so no frame of a file can rely on the cast of the first.
+  bool moves = false;   ///< Nor on its scenery.
 };
 
 struct Totals {

@@ -32,7 +32,9 @@ void Recorder::save(RunState& state) {
   if (laps_) state.images = laps_->state();
 }
 
-void Recorder::finish(const Engine& /*engine*/) {
+void Recorder::finish(const Engine& engine) {
+  // The state that the run was after has come between two frames.
+  if (engine.is_at_until_pressure() && frame_.setting && frame_.time < engine.time()) sample(engine);
   await_writers();
   if (const std::exception_ptr failure = for_each_writer(&FrameWriter::finish)) std::rethrow_exception(failure);
 }

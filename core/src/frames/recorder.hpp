@@ -21,7 +21,9 @@ class Recorder : public Observer {
   [[nodiscard]] bool wants_events(const Engine& engine) const override {
     return laps_ && Displacements::needs_events(engine);
   }
-  void record(const Engine& /*engine*/, std::span<const EventRecord> events) override { laps_->record(events); }
+  void record(const Engine& engine, std::span<const EventRecord> events) override {
+    laps_->record(engine.model(), events);
+  }
   void save(RunState& state) override;
   void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;

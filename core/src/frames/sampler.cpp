@@ -12,6 +12,27 @@
 namespace carom::frames {
 namespace {
 
+void add_chords(std::vector<Segment>& walls, const Ring& ring) {
+  constexpr double kChordsPerTurn = 96;  // They are then within 0.06 % of the radius.
+  const auto [first, last] = *ring.arc;
+  const auto count = static_cast<int>(std::ceil((last - first) / kFullTurn * kChordsPerTurn));
+  const auto point = [&, from = first, angle = last - first](int number) {
+    return ring.position + direction_at(from + angle * number / count) * ring.radius;
+  };
+  for (int number = 0; number < count; ++number) walls.push_back({point(number), point(number + 1)});
+}
+
+void add_shaken_sides(std::vector<Segment>& walls, const Model& model) {
+  for (const BoxSide side : kBoxSides) {
+    if (model.deepest_inset_of(side) == 0) continue;
+    Segment line{{}, *model.box.size};
+    along(line.from, side.axis()) = along(line.to, side.axis()) =
+        side.is_low() ? model.inset_of(side, model.now)
+                      : along(*model.box.size, side.axis()) - model.inset_of(side, model.now);
+    walls.push_back(line);
+  }
+}
+
 Scenery scenery_of(const Engine& engine, const std::string& title) {
   const Model& model = engine.model();
   Scenery scenery{.title = title, .size = model.box.size, .periodic = model.box.periodic, .gravity = model.gravity};
@@ -21,9 +42,13 @@ Scenery scenery_of(const Engine& engine, const std::string& title) {
     }
   };
   const auto add_peg = [&](const Peg& peg) { scenery.pegs.push_back({peg.position, peg.radius}); };
-  const auto add_ring = [&](const Ring& ring) { scenery.rings.push_back({ring.position, ring.radius}); };
-  for (const Fixture& fixture : model.fixtures.all())
-    std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape);
+  const auto add_ring = [&](const Ring& ring) {
+    ring.arc ? add_chords(scenery.walls, ring) : scenery.rings.push_back({ring.position, ring.radius});
+  };
+  for (const Fixture& fixture : model.fixtures.all()) {
+    std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape_at(model.now));
+  }
+  add_shaken_sides(scenery.walls, model);
   return scenery;
 }
 
@@ -109,9 +134,17 @@ void Sampler::keep_setting_current(const Engine& engine) {
   const Fixtures& fixtures = engine.model().fixtures;
   const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all()),
                       engine.revision()};
-  if (setting_ && census == census_) return;
+  const Model& model = engine.model();
+  const bool moves = !fixtures.carriers().empty() || model.beat() < kInfinity;
+  const bool varies = engine.has_turnover() || model.grows();
+  if (setting_ && census == census_) {
+    if (!moves && !model.grows()) return;
+    setting_ = std::make_shared<Setting>(
+        Setting{scenery_of(engine, title_), model.grows() ? cast_of(engine) : setting_->cast, varies, moves});
+    return;
+  }
   census_ = census;
-  setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine), engine.has_turnover()});
+  setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine), varies, moves});
   if (engine.body_count() == engine.next_id()) return;
   row_of_id_.resize(engine.next_id());
   for (std::uint32_t row = 0; row < setting_->cast.size(); ++row) row_of_id_[setting_->cast.ids[row]] = row;

@@ -100,10 +100,16 @@ class Gatherer {
     // Late in time, a frame stops short of a thin wall by enough to matter.
     const double speed = taxicab_length(model_.velocity_at(flight, time_));
     const double skin = here.species.shape == Shape::frame ? frame_skin(here.species, speed * std::abs(time_)) : 0;
-    visit_fixed_contacts(model_, here, margin + skin, [&](Party party, Contact contact) {
+    const double expansion = model_.expansion_at(time_);
+    visit_fixed_contacts(model_, here, margin + skin, time_, [&](Party party, Contact contact) {
       contact.gap -= skin;
       const bool lossy = model_.surface_of(party).restitution.value_or(here.species.restitution) < 1;
-      add({.body = body, .party = party, .contact = contact, .lossy = lossy});
+      add({.body = body,
+           .party = party,
+           .contact = contact,
+           .driven_velocity = shape_velocity(model_, party, here.position, time_),
+           .lossy = lossy,
+           .strain = here.species.radius * expansion});
     });
     std::vector<Flight> others =
         nearby_(Bounds{here.position, here.position}.grown(half_extent(here.species)).grown(margin));
@@ -118,7 +124,9 @@ class Gatherer {
       visit_contacts(model_, here, there, margin * narrower, [&](const Contact& contact) {
         add({body, is_driven(other) ? ForceNetwork::kImmovable : index_of(other), other.id, contact,
              is_driven(other) ? other.velocity : Vec2{},
-             std::min(here.species.restitution, there.species.restitution) < 1});
+             std::min(here.species.restitution, there.species.restitution) < 1,
+             (here.species.radius + there.species.radius) *
+                 (expansion - model_.box.shear_rate * contact.normal.x * contact.normal.y)});
       });
     }
   }

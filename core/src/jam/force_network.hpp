@@ -16,6 +16,7 @@ struct ForceNetwork {
     Contact contact;
     Vec2 driven_velocity;  ///< Of the other party, if that is driven.
     bool lossy = false;
+    double strain = 0;  ///< The rate at which growth and the flow of a sheared box close the gap.
   };
 
   std::vector<Flight> bodies;  ///< None is driven.

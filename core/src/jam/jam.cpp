@@ -115,13 +115,13 @@ class JamFinder {
     return connected_parts(loaded);
   }
 
-  /// Positive if driven blocks close in on the chain, and negative if they give it room.
+  /// Positive if drives close in on the chain, and negative if they give it room.
   static double squeeze_of(const Chain& chain) {
     double closing = 0;
     double scale = 0;
     for (const LoadedLink& link : chain) {
-      closing -= link.force * dot(link.contact.normal, link.driven_velocity);
-      scale += link.force * std::abs(dot(link.contact.normal, link.driven_velocity));
+      closing += link.force * (link.strain - dot(link.contact.normal, link.driven_velocity));
+      scale += link.force * (std::abs(link.strain) + std::abs(dot(link.contact.normal, link.driven_velocity)));
     }
     return std::abs(closing) > kLeastForce * scale ? closing : 0;
   }
@@ -171,6 +171,11 @@ std::vector<Party> parties_of(const Chain& chain, const std::vector<Flight>& bod
 
 std::vector<Party> find_jam(const Model& model, double time, std::span<const Flight> suspects,
                             const NearbyFlights& nearby) {
+  if (model.is_strained() && model.now != time) {
+    Model then = model;
+    then.move_to(time);
+    return find_jam(then, time, suspects, nearby);
+  }
   const ForceNetwork network = gather_force_network(model, time, suspects, nearby);
   Chain links;
   for (const ForceNetwork::Link& link : network.links) links.push_back({link});

@@ -16,13 +16,14 @@ std::vector<Vec2> positions_in_lap(const Engine& engine) {
 
 }  // namespace
 
-void Displacements::record(std::span<const EventRecord> events) {
+void Displacements::record(const Model& model, std::span<const EventRecord> events) {
   if (state_.tracks.empty()) return;
   for (const EventRecord& event : events) {
     if (event.kind != EventKind::crossing) continue;
-    const BoxSide side = BoxSide::of(event.after[0].partner);
     state_.tracks.resize(std::max<std::size_t>(state_.tracks.size(), event.after[0].id + 1));
-    state_.tracks[event.after[0].id].laps[side.axis()] += side.is_low() ? -1 : 1;
+    const auto laps = laps_in(model, event);
+    for (int axis = 0; axis < 2; ++axis)
+      state_.tracks[event.after[0].id].laps[axis] += static_cast<std::int32_t>(laps[axis]);
   }
 }
 
@@ -57,7 +58,8 @@ Vec2 Displacements::mean_squares(const Engine& engine) {
     const Track& track = state_.tracks[body.id];
     if (!is_ball(species) || std::isnan(track.start.x)) return;
     const Vec2 laps{static_cast<double>(track.laps[0]), static_cast<double>(track.laps[1])};
-    const Vec2 way = positions[body.id] - track.start + scaled(laps, period);
+    Vec2 way = positions[body.id] - track.start + scaled(laps, period);
+    way.x += laps.y * engine.model().box.shear_speed() * engine.time();
     sums[0].add(1);
     sums[1].add(way.x * way.x);
     sums[2].add(way.y * way.y);

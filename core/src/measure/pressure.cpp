@@ -64,11 +64,10 @@ PressureReading read_pressure(const Engine& engine, const Totals& totals) {
   const Vec2 size = *model.box.size;
   if (model.box.is_fully_periodic()) {
     const double area = size.x * size.y;
-    return {engine.time(), tally.virial.value() / (2 * area),
+    return {engine.time(), collisional_pressure(model, tally),
             static_cast<double>(totals.balls) * totals.temperature / area, tally.pair_collisions};
   }
-  const double walled_length = 2 * ((model.box.periodic[0] ? 0 : size.y) + (model.box.periodic[1] ? 0 : size.x));
-  return {engine.time(), tally.side_impulse.value() / walled_length, 0, tally.wall_collisions};
+  return {engine.time(), collisional_pressure(model, tally), 0, tally.wall_collisions};
 }
 
 double pressure_integral(const PressureReading& from, const PressureReading& to) {

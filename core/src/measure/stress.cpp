@@ -19,7 +19,7 @@ Virial kinetic_stress(const Engine& engine) {
     for (std::size_t index = 0; index < bodies.size(); ++index) {
       const Species& species = model.species[bodies[index].species];
       const double mass = is_driven(species) ? 0 : species.mass;
-      const Vec2 velocity = bodies[index].velocity;
+      const Vec2 velocity = bodies[index].velocity - model.box.flow_at(bodies[index].position);
       terms[kMass][index] = mass;
       terms[kPx][index] = mass * velocity.x;
       terms[kPy][index] = mass * velocity.y;

@@ -13,7 +13,8 @@ namespace {
 std::int64_t count_escaped(const Engine& engine) {
   const Model& model = engine.model();
   if (!model.box.size) return 0;
-  const Bounds box{{}, *model.box.size};
+  const auto inset = [&](int side) { return model.inset_of({side}, model.now); };
+  const Bounds box{{inset(0), inset(2)}, *model.box.size - Vec2{inset(1), inset(3)}};
   return std::ssize(engine.bodies_where([&](const BodyState& body) {
     return is_ball(model.species[body.species]) && !box.contains({body.position, body.position});
   }));

@@ -37,6 +37,19 @@ double thermal_energy(const Engine& engine, Vec2 drift) {
       .value();
 }
 
+/// The same, about the flow of a sheared box and their mean velocity beside that.
+double thermal_energy_in_flow(const Engine& engine, double mass) {
+  const Box& box = engine.model().box;
+  const auto [energy, px, py] =
+      sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
+        const Vec2 velocity = body.velocity - box.flow_at(body.position);
+        sums[0].add(translation_energy(species.mass, velocity));
+        sums[1].add(species.mass * velocity.x);
+        sums[2].add(species.mass * velocity.y);
+      });
+  return std::max(energy - translation_energy(1 / mass, {px, py}), 0.0);
+}
+
 void add_block(Sums& sums, const Model& model, const Species& species, const BodyState& body) {
   if (is_driven(species)) return;
   sums[kKinetic].add(kinetic_energy_of(species, body));
@@ -116,6 +129,7 @@ Totals totals_from(const Engine& engine, Sums sums) {
   const double freedom = periodic ? sum[kBalls] - 1 : sum[kBalls];
   // In a fully periodic box, it is that in the frame of the balls' centre of mass.
   const auto thermal = [&] {
+    if (engine.model().box.shears()) return thermal_energy_in_flow(engine, sum[kBallMass]);
     return periodic ? thermal_energy(engine, ball_momentum / sum[kBallMass]) : sum[kTranslation];
   };
   return {.balls = static_cast<std::int64_t>(sum[kBalls]),
@@ -142,7 +156,8 @@ Totals RunningTotals::read(const Engine& engine) {
   const Model& model = engine.model();
   const auto* solver = engine.solver_as<exact::Solver>();
   const auto add = [&](std::span<const exact::Turn> turns) { add_turns(state_->changes.local(), model, turns); };
-  const bool coasts = solver != nullptr && !model.has_gravity() && engine.bodies().arrivals.trees().empty();
+  const bool coasts =
+      solver != nullptr && !model.has_gravity() && !model.is_strained() && engine.bodies().arrivals.trees().empty();
   if (coasts && engine.execute([&] { return solver->visit_turns(state_->time, add); })) {
     for (Sums& change : state_->changes) {
       for (std::size_t term = 0; term < kTermCount; ++term) state_->sums[term] += std::exchange(change[term], {});

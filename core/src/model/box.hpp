@@ -3,6 +3,9 @@
 
 #include <array>
 #include <optional>
+#include <string_view>
+
+#include <carom/definitions.hpp>
 
 #include "model/flight.hpp"
 
@@ -19,6 +22,8 @@ struct BoxSide {
 };
 
 inline constexpr std::array<BoxSide, kSideCount> kBoxSides{{{0}, {1}, {2}, {3}}};
+inline constexpr std::array<std::string_view, kSideCount> kSideNames{"left", "right", "bottom", "top"};
+inline constexpr std::array kSideKeys{&Sides::left, &Sides::right, &Sides::bottom, &Sides::top};
 
 /// A periodic image: the separation of two bodies is (low - high) + image * size.
 struct Image {
@@ -33,6 +38,20 @@ struct Image {
 struct Box {
   std::optional<Vec2> size;  ///< From (0, 0). Without it, open space.
   std::array<bool, 2> periodic{};
+  double shear_rate = 0;
+  double skew = 0;  ///< skew_at(Model::now). Events must not depend on it.
+
+  [[nodiscard]] bool shears() const { return shear_rate != 0; }
+  /// Of the image above, along x.
+  [[nodiscard]] double shear_speed() const { return shears() ? shear_rate * size->y : 0; }
+  /// How far that image has slid, to within half a period.
+  [[nodiscard]] double skew_at(double time) const {
+    return shears() ? std::remainder(shear_speed() * time, size->x) : 0;
+  }
+  /// The velocity of the even shear flow that is at rest half way up.
+  [[nodiscard]] Vec2 flow_at(Vec2 position) const {
+    return {shears() ? shear_rate * (position.y - size->y / 2) : 0, 0};
+  }
 
   /// The box's length on each periodic axis, and 0 on any other.
   [[nodiscard]] Vec2 period() const { return {periodic[0] ? size->x : 0, periodic[1] ? size->y : 0}; }
@@ -54,6 +73,7 @@ struct Box {
 
   /// Brings a position into [0, size) on each periodic axis.
   [[nodiscard]] Vec2 wrapped(Vec2 position) const {
+    if (shears()) position = in_own_row(position);
     for (int axis = 0; axis < 2; ++axis) {
       if (!periodic[axis]) continue;
       const double span = along(*size, axis);
@@ -78,6 +98,7 @@ struct Box {
 
   /// The shortest of the periodic images of an offset between two points of the box.
   [[nodiscard]] Vec2 shortest_offset(Vec2 offset) const {
+    if (shears() && std::abs(offset.y) > size->y / 2) offset.x -= offset.y > 0 ? skew : -skew;
     for (int axis = 0; axis < 2; ++axis) {
       const double span = along(period(), axis);
       double& part = along(offset, axis);
@@ -86,8 +107,11 @@ struct Box {
     return offset;
   }
 
-  [[nodiscard]] Vec2 shift_of(Image image) const { return {image.x * period().x, image.y * period().y}; }
+  [[nodiscard]] Vec2 shift_of(Image image) const {
+    return {image.x * period().x + image.y * skew, image.y * period().y};
+  }
 
+  /// Under shear, for images of the same row only.
   [[nodiscard]] Vec2 separation(Vec2 low, Vec2 high, Image image) const {
     Vec2 apart = low - high;
     if (image.x != 0) apart.x += image.x * size->x;
@@ -115,6 +139,15 @@ struct Box {
     bool touches = false;
     for_each_image(bounds, [&](const Bounds& image) { touches = touches || image.overlaps(other); });
     return touches;
+  }
+
+ private:
+  /// A ball that is about to cross the top or the bottom still has the velocity of this row, and so must stay in it.
+  [[nodiscard]] Vec2 in_own_row(Vec2 position) const {
+    constexpr double kRoundedShare = 0x1p-30;
+    const double share = position.y / size->y;
+    if (share < -kRoundedShare || share > 1 + kRoundedShare) return {position.x - std::floor(share) * skew, position.y};
+    return {position.x, std::clamp(position.y, 0.0, std::nextafter(size->y, 0.0))};
   }
 };
 

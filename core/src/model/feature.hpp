@@ -15,6 +15,19 @@ struct Surface {
   std::optional<double> restitution;
   std::optional<double> friction;
   std::optional<double> rolling_friction;
+  std::optional<double> temperature;
+  double belt_speed = 0;
+  double spin = 0;  ///< Of a whole circle that turns on the spot, and so is not carried.
+};
+
+/// The part of a ring that is there.
+struct Arc {
+  Vec2 middle;  ///< Unit, from the centre.
+  Vec2 half;    ///< The cosine and sine of half its angle.
+
+  [[nodiscard]] bool contains(Vec2 direction) const { return dot(direction, middle) >= length(direction) * half.x; }
+  /// Unit, towards its tip on the side `sense`: 1 is counter-clockwise, and -1 clockwise.
+  [[nodiscard]] Vec2 end(double sense) const { return turned(middle, {half.x, sense * half.y}); }
 };
 
 struct Feature {
@@ -25,7 +38,7 @@ struct Feature {
   };
 
   Vec2 centre;
-  Vec2 direction;          ///< Of a face: unit, along it.
+  Vec2 direction;          ///< Unit: along a face, along the belt at a tip, or Arc::middle. Else zero.
   double half_length = 0;  ///< Of a face.
   double radius = 0;       ///< Of a wall's face or tip: half its thickness.
   Party party = kNobody;
@@ -34,7 +47,10 @@ struct Feature {
   std::uint32_t first_shoulder = 0;  ///< See Fixtures::shoulders().
   std::uint32_t shoulder_count = 0;
   Kind kind = Kind::disk;
-  bool of_wall = false;  ///< A face or a tip.
+  bool of_wall = false;  ///< A face, or the tip of a wall or an arc.
+  bool carried = false;  ///< It belongs to a Carrier, and stands here as it was defined.
+
+  [[nodiscard]] bool is_arc() const { return kind == Kind::ring && direction != Vec2{}; }
 
   /// Half the sides of the box around it.
   [[nodiscard]] Vec2 half_extent() const {

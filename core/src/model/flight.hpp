@@ -50,6 +50,8 @@ struct Species {
   Vec2 half_size;       ///< Of a block or a frame.
   Vec2 mobility{1, 1};  ///< Per axis, 1 if the body is free to accelerate and 0 if it is driven or a rail holds it.
   double rolling_friction = 0;
+  /// Where balls grow, the radius at time 0. `radius` is then that at Model::now, which no event may depend on.
+  double first_radius = 0;
 };
 
 /// The curve that a body has followed since its last event. Only an event rewrites it, so that looking at a body

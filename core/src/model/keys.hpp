@@ -29,8 +29,8 @@ void color(std::string_view key, double value);
 }  // namespace rule
 
 enum class Need : std::uint8_t { optional, required };
-/// The table of a scene that a key stands in: that of its definition, or [run].
-enum class Home : std::uint8_t { own, run };
+/// The table of a scene that a key stands in: that of its definition, [run], or the top level.
+enum class Home : std::uint8_t { own, run, top };
 
 template <class Definition, class Value>
 struct Key {
@@ -61,6 +61,31 @@ void for_each_key(const Visit& visit) {
 }
 
 template <>
+inline constexpr auto kKeys<Oscillation> = std::tuple{
+    Key("amplitude", &Oscillation::amplitude, rule::finite, Need::required),
+    Key("frequency", &Oscillation::frequency, rule::positive, Need::required),
+    Key("phase", &Oscillation::phase, rule::finite),
+};
+
+template <>
+inline constexpr auto kKeys<SideSettings> = std::tuple{
+    Key("restitution", &SideSettings::restitution, rule::from_0_to_1),
+    Key("friction", &SideSettings::friction, rule::not_negative),
+    Key("rolling_friction", &SideSettings::rolling_friction, rule::not_negative),
+    Key("temperature", &SideSettings::temperature, rule::positive),
+    Key("oscillation", &SideSettings::oscillation),
+    Key("belt_speed", &SideSettings::belt_speed, rule::finite),
+};
+
+template <>
+inline constexpr auto kKeys<Sides> = std::tuple{
+    Key("left", &Sides::left),
+    Key("right", &Sides::right),
+    Key("bottom", &Sides::bottom),
+    Key("top", &Sides::top),
+};
+
+template <>
 inline constexpr auto kKeys<WorldSettings> = std::tuple{
     Key("size", &WorldSettings::size, rule::positive),
     Key("periodic", &WorldSettings::periodic),
@@ -73,9 +98,13 @@ inline constexpr auto kKeys<WorldSettings> = std::tuple{
     Key("rolling_friction", &WorldSettings::rolling_friction, rule::not_negative),
     Key("drag", &WorldSettings::drag, rule::not_negative),
     Key("law", &WorldSettings::law),
+    Key("shear_rate", &WorldSettings::shear_rate, rule::finite),
+    Key("growth_rate", &WorldSettings::growth_rate, rule::not_negative),
+    Key("side", &WorldSettings::side, rule::any, Need::optional, Home::top),
     Key("solver", &WorldSettings::solver, rule::any, Need::optional, Home::run),
     Key("time_step", &WorldSettings::time_step, rule::positive, Need::optional, Home::run),
     Key("overlap", &WorldSettings::overlap, rule::overlap, Need::optional, Home::run),
+    Key("until_pressure", &WorldSettings::until_pressure, rule::positive, Need::optional, Home::run),
 };
 
 /// A definition's own keys, and then those that all bodies and fixtures have.
@@ -96,6 +125,27 @@ constexpr auto with_body_keys(Rule mass_rule, const auto&... own) {
                                                       Key("mass", &Definition::mass, mass_rule)),
                         std::tuple{Key("color", &Definition::color, rule::color)});
 }
+
+template <class Definition>
+constexpr auto motion_keys() {
+  return std::tuple{
+      Key("velocity", &Definition::velocity, rule::finite),
+      Key("spin", &Definition::spin, rule::finite),
+      Key("pivot", &Definition::pivot, rule::finite),
+      Key("oscillation", &Definition::oscillation),
+  };
+}
+
+template <class Definition>
+constexpr auto with_fixture_keys(const auto&... own) {
+  return std::tuple_cat(with_surface_keys<Definition>(own...), motion_keys<Definition>(),
+                        std::tuple{Key("temperature", &Definition::temperature, rule::positive)});
+}
+
+template <>
+inline constexpr auto kKeys<FixtureMotion> = std::tuple_cat(motion_keys<FixtureMotion>(),
+                                                            std::tuple{Key("belt_speed", &FixtureMotion::belt_speed,
+                                                                           rule::finite)});
 
 // clang-format off
 template <>
@@ -131,20 +181,22 @@ inline constexpr auto kKeys<Block> = with_body_keys<Block>(
     Key("max_force", &Block::max_force, rule::positive));
 
 template <>
-inline constexpr auto kKeys<Wall> = with_surface_keys<Wall>(
+inline constexpr auto kKeys<Wall> = with_fixture_keys<Wall>(
     Key("points", &Wall::points, rule::finite, Need::required),
     Key("thickness", &Wall::thickness, rule::not_negative),
-    Key("closed", &Wall::closed));
+    Key("closed", &Wall::closed),
+    Key("belt_speed", &Wall::belt_speed, rule::finite));
 
 template <>
-inline constexpr auto kKeys<Peg> = with_surface_keys<Peg>(
+inline constexpr auto kKeys<Peg> = with_fixture_keys<Peg>(
     Key("position", &Peg::position, rule::finite, Need::required),
     Key("radius", &Peg::radius, rule::positive));
 
 template <>
-inline constexpr auto kKeys<Ring> = with_surface_keys<Ring>(
+inline constexpr auto kKeys<Ring> = with_fixture_keys<Ring>(
     Key("position", &Ring::position, rule::finite, Need::required),
-    Key("radius", &Ring::radius, rule::positive, Need::required));
+    Key("radius", &Ring::radius, rule::positive, Need::required),
+    Key("arc", &Ring::arc, rule::finite));
 
 template <>
 inline constexpr auto kKeys<Source> = with_body_keys<Source>(

@@ -22,6 +22,26 @@ void check_ball_matter(double radius, std::optional<double> mass, std::optional<
   }
 }
 
+void check_drives(const WorldSettings& settings) {
+  if (settings.shear_rate != 0 && !(settings.periodic[0] && settings.periodic[1])) {
+    refuse("shear_rate", "needs a box that is periodic on both axes: give periodic = [true, true]");
+  }
+  if (settings.shear_rate != 0 && settings.gravity != Vec2{}) {
+    refuse("shear_rate", "cannot go with gravity: in a periodic box, all would fall for ever");
+  }
+  if (settings.shear_rate == 0 && settings.growth_rate == 0) return;
+  const std::string_view key = settings.shear_rate != 0 ? "shear_rate" : "growth_rate";
+  if (settings.solver == SolverKind::contact) refuse(key, "is for hard disks, and the contact solver does not take it");
+  if (settings.drag > 0) refuse(key, "needs the exact solver, and drag the contact solver: keep one of them");
+}
+
+/// Why a fixture cannot be in one world with a block, or nothing.
+std::string_view conflict_of(const FixtureShape& shape, bool hollow) {
+  const Ring* ring = std::get_if<Ring>(&shape);
+  if (ring != nullptr && ring->arc) return "an arc meets balls only, and cannot be in one world with a block";
+  return hollow && needs_carrier(shape) ? "a moving fixture cannot be in one world with a hollow block" : "";
+}
+
 void check_amount(const Fill& fill) {
   if (!fill.count && !fill.area_fraction) refuse("count", "or area_fraction must say how many balls to add");
   constexpr double kDensestPacking = std::numbers::pi / (2 * std::numbers::sqrt3);
@@ -99,18 +119,35 @@ void validate(const WorldSettings& settings) {
   }
   validate_keys(settings);
   validate_solver(settings);
+  validate_sides(settings);
+  check_drives(settings);
   validate_rolling(settings, settings.rolling_friction);
   if (settings.drag > 0 && settings.solver == SolverKind::exact) {
     refuse(
         "drag",
         R"(bends flights out of their parabolas, which the exact solver cannot follow: give solver = "auto" or "contact")");
   }
+  if (settings.until_pressure && !settings.size) refuse("until_pressure", "needs a world with a size");
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     refuse("threads", fmt::format("must be from 0 to {}, not {}", kMaxThreads, settings.threads));
   }
 }
 
 void validate_solver(const WorldSettings& settings) { validate_keys(settings, Home::run); }
+
+void validate_sides(const WorldSettings& settings) {
+  validate_keys(settings, Home::top);
+  for (const BoxSide side : kBoxSides) {
+    const SideSettings& own = settings.side.*kSideKeys[side.index];
+    if (own == SideSettings{}) continue;
+    const std::string key = fmt::format("side.{}", kSideNames[side.index]);
+    if (!settings.size) refuse(key, "is a side of the box, and this world has no size");
+    if (settings.periodic[side.axis()]) refuse(key, "is periodic, and so has no surface");
+    if (own.rolling_friction > 0 && settings.solver == SolverKind::exact) {
+      refuse(key + ".rolling_friction", "acts in lasting contacts, and the exact solver has none");
+    }
+  }
+}
 
 void validate(const Ball& ball) {
   validate_keys(ball);
@@ -149,7 +186,39 @@ void validate(const Wall& wall) {
 }
 
 void validate(const Peg& peg) { validate_keys(peg); }
-void validate(const Ring& ring) { validate_keys(ring); }
+
+void validate(const Ring& ring) {
+  validate_keys(ring);
+  if (!ring.arc) return;
+  const auto [first, last] = *ring.arc;
+  if (!(last > first && last - first < kFullTurn)) {
+    refuse("arc",
+           fmt::format("must rise from its first angle to its second by less than 2 pi, in radians, not from {} to {}",
+                       first, last));
+  }
+}
+
+void validate_among(const Model& model, const FixtureShape& shape) {
+  if (model.box.shears())
+    throw DefinitionError("", "a fixture cannot go with shear_rate: its images would slide through the box");
+  if (!needs_carrier(shape)) return;
+  for (const Species& species : model.species) {
+    const std::string_view conflict = is_ball(species) ? "" : conflict_of(shape, species.shape == Shape::frame);
+    if (!conflict.empty()) throw DefinitionError("", std::string(conflict));
+  }
+}
+
+void validate_among(const Model& model, const Block& block) {
+  if (model.box.shears() || model.grows()) {
+    throw DefinitionError("", fmt::format("a block cannot go with {}, which is for balls only",
+                                          model.grows() ? "growth_rate" : "shear_rate"));
+  }
+  for (const Fixture& fixture : model.fixtures.all()) {
+    const std::string_view conflict = conflict_of(fixture.shape, block.hollow);
+    if (!conflict.empty())
+      throw DefinitionError("", fmt::format("{} (see {} {})", conflict, fixture.kind(), fixture.number));
+  }
+}
 
 void validate(const Source& source) {
   validate_keys(source);

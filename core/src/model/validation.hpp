@@ -23,11 +23,23 @@ struct DefinitionError : InputError {
   std::optional<BodyId> other;  ///< The body that is in the way.
 };
 
-/// Gives a rule each number of a value.
+template <HasKeys Definition>
+void validate_keys(const Definition& definition, Home home = Home::own);
+
+/// Gives a rule each number of a value. A table has rules of its own.
 template <class Value>
 void apply_rule(Rule rule, std::string_view key, const Value& value) {
   const auto apply = [&](const auto&... parts) { (apply_rule(rule, key, parts), ...); };
-  if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
+  if constexpr (HasKeys<Value>) {
+    if constexpr (std::equality_comparable<Value>) {
+      if (value == Value{}) return;
+    }
+    try {
+      validate_keys(value);
+    } catch (const DefinitionError& error) {
+      throw DefinitionError(std::string(key) + "." + error.key, std::string(key) + "." + error.what());
+    }
+  } else if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
     rule(key, static_cast<double>(value));
   } else if constexpr (std::is_same_v<Value, std::string>) {
     apply(value.size());
@@ -43,7 +55,7 @@ void apply_rule(Rule rule, std::string_view key, const Value& value) {
 
 /// Checks each value of one table by itself.
 template <HasKeys Definition>
-void validate_keys(const Definition& definition, Home home = Home::own) {
+void validate_keys(const Definition& definition, Home home) {
   for_each_key<Definition>([&](const auto& key) {
     if (key.home == home) apply_rule(key.rule, key.name, definition.*key.member);
   });
@@ -53,6 +65,8 @@ void validate_keys(const Definition& definition, Home home = Home::own) {
 void validate(const WorldSettings& settings);
 /// The part of the settings that a scene has under [run].
 void validate_solver(const WorldSettings& settings);
+/// The part that it has under [side].
+void validate_sides(const WorldSettings& settings);
 void validate(const Ball& ball);
 void validate(const Fill& fill);
 void validate(const Block& block);
@@ -79,6 +93,10 @@ void validate_each(std::span<const Definition> definitions, const Use& use) {
 
 /// Refuses rolling friction in a world that may use the exact solver only.
 void validate_rolling(const WorldSettings& settings, std::optional<double> rolling_friction);
+
+/// Refuses a fixture or a block that cannot go with the world's drives, or with the other kind that is there.
+void validate_among(const Model& model, const FixtureShape& shape);
+void validate_among(const Model& model, const Block& block);
 
 /// Checks that a body may be given this velocity.
 void validate_velocity(const Species& species, Vec2 velocity);

@@ -36,6 +36,7 @@ SceneDefinitions::SceneDefinitions(const toml::table& document)
   world_table.read_keys(world);
   run_table.read_keys(run, Home::run);
   run_table.read_keys(world, Home::run);
+  top.read_keys(world, Home::top);
   world_table.finish({&top, &run_table});
   run_table.finish({&top, &world_table});
   read_all(*this, "ball", balls);

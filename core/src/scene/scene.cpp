@@ -3,12 +3,19 @@
 #include <fmt/format.h>
 
 #include "fill/fill.hpp"
+#include "measure/summary.hpp"
 #include "model/validation.hpp"
 #include "scene/definitions.hpp"
 #include "world/solver_choice.hpp"
 
 namespace carom {
 namespace {
+
+/// When growing balls would cover all of their box, and so have long since reached any pressure.
+std::optional<double> filling_time(const Engine& engine) {
+  const double covered = engine.model().grows() ? summarize(engine).area_fraction.value_or(0) : 0;
+  return covered > 0 ? std::optional((1 / std::sqrt(covered) - 1) / engine.model().growth_rate) : std::nullopt;
+}
 
 /// Builds the world of a scene, and points each of the world's refusals at the line that caused it.
 class SceneBuilder {
@@ -24,6 +31,10 @@ class SceneBuilder {
     validate_controls(scene_);
     std::vector<std::string> warnings = settle_size(options.threads);
     scene_.world.threads = options.threads;
+    blaming({&scene_.top, 1}, [&] { validate_sides(scene_.world); });
+    if (scene_.world.until_pressure && !scene_.world.size) {
+      scene_.run_table.refuse("until_pressure", "until_pressure needs a world with a size");
+    }
     blaming({&scene_.world_table, 1}, [&] { validate(scene_.world); });
     Engine engine(scene_.world, options.tuning);
     blaming(scene_.walls.tables, [&] { engine.add(scene_.walls.items); });
@@ -40,6 +51,7 @@ class SceneBuilder {
       imported_files.push_back(table.path);
     }
     engine.prepare();
+    if (!scene_.run.until && scene_.world.until_pressure) scene_.run.until = filling_time(engine);
     for (const auto& [key, value] :
          {std::pair("time_step", scene_.world.time_step), {"overlap", scene_.world.overlap}}) {
       if (!value || may_need_contact_solver(scene_.world, engine.model())) continue;

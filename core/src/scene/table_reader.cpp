@@ -70,7 +70,7 @@ void TableReader::finish(std::initializer_list<const TableReader*> others) const
 }
 
 std::string TableReader::place(std::string_view key) const {
-  const toml::node* node = table_->get(key);
+  const toml::node* node = key.empty() ? nullptr : table_->at_path(key).node();
   return place_of(node == nullptr ? table_->source() : latest_source(*node));
 }
 
@@ -161,6 +161,12 @@ void TableReader::convert(std::string_view key, const toml::node& node, std::arr
   const toml::array& parts = pair(key, node, "a value for each axis, as in [true, false]");
   convert(key, parts[0], field[0]);
   convert(key, parts[1], field[1]);
+}
+
+void TableReader::convert(std::string_view key, const toml::node& node, std::array<double, 2>& field) const {
+  Vec2 both;
+  convert(key, node, both);
+  field = {both.x, both.y};
 }
 
 void TableReader::convert(std::string_view key, const toml::node& node, Region& field) const {

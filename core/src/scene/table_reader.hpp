@@ -39,7 +39,8 @@ class TableReader {
   /// Refuses a key that nobody asked for, and then a missing one. `others` are tables where a stray key may belong.
   void finish(std::initializer_list<const TableReader*> others = {}) const;
 
-  /// The place of a key's value, or that of the table if it has no such key.
+  /// The place of a key's value, which may be within a table as in "oscillation.phase", or that of the table if it has
+  /// no such key.
   [[nodiscard]] std::string place(std::string_view key = {}) const;
   [[nodiscard]] std::string remark(std::string_view key, std::string_view cause) const;
   [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
@@ -66,6 +67,14 @@ class TableReader {
   void convert(std::string_view key, const toml::node& node, RadiusRange& field) const;
   void convert(std::string_view key, const toml::node& node, std::vector<Vec2>& field) const;
   void convert(std::string_view key, const toml::node& node, std::vector<std::string>& field) const;
+  void convert(std::string_view key, const toml::node& node, std::array<double, 2>& field) const;
+  template <HasKeys Field>
+  void convert(std::string_view key, const toml::node& node, Field& field) const {
+    if (!node.is_table()) mismatch(key, node, "a table, as in {key = value}");
+    TableReader inner(*node.as_table(), title_ + (title_.empty() ? "" : ".") + std::string(key));
+    inner.read_keys(field);
+    inner.finish();
+  }
   template <HasWords Field>
   void convert(std::string_view key, const toml::node& node, Field& field) const {
     field = static_cast<Field>(index_of_word(key, node, words_of(field)));

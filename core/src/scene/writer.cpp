@@ -1,6 +1,6 @@
 #include "scene/writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace carom {
 namespace {
@@ -18,6 +18,7 @@ std::string spelt(Color color) { return fmt::format("\"#{:06x}\"", color); }
 std::string spelt(HasWords auto value) { return fmt::format("\"{}\"", word_of(value)); }
 std::string spelt(Vec2 point) { return fmt::format("[{}, {}]", spelt(point.x), spelt(point.y)); }
 std::string spelt(std::array<bool, 2> flags) { return fmt::format("[{}, {}]", flags[0], flags[1]); }
+std::string spelt(std::array<double, 2> pair) { return spelt(Vec2{pair[0], pair[1]}); }
 std::string spelt(const Region& region) { return fmt::format("[{}, {}]", spelt(region.low), spelt(region.high)); }
 
 std::string spelt(RadiusRange range) {
@@ -46,12 +47,28 @@ std::string spelt(const std::optional<Value>& value) {
 }
 
 template <HasKeys Definition>
-void write_keys(std::string& text, const Definition& definition, Home home = Home::own) {
+std::string spelt(const Definition& table);
+
+/// Each as `key = value`.
+template <HasKeys Definition>
+std::vector<std::string> spelt_keys(const Definition& definition, Home home) {
+  std::vector<std::string> all;
   for_each_key<Definition>([&](const auto& key) {
     const std::string value = spelt(definition.*key.member);
     if (key.home != home || (key.need == Need::optional && value == spelt(kDefaults<Definition>.*key.member))) return;
-    text += fmt::format("{} = {}\n", key.name, value);
+    all.push_back(fmt::format("{} = {}", key.name, value));
   });
+  return all;
+}
+
+template <HasKeys Definition>
+std::string spelt(const Definition& table) {
+  return fmt::format("{{{}}}", fmt::join(spelt_keys(table, Home::own), ", "));
+}
+
+template <HasKeys Definition>
+void write_keys(std::string& text, const Definition& definition, Home home = Home::own) {
+  for (const std::string& line : spelt_keys(definition, home)) text += line + "\n";
 }
 
 template <class Definition>
@@ -65,7 +82,9 @@ void write_all(std::string& text, std::string_view key, const std::vector<Defini
 }  // namespace
 
 std::string scene_text(const ScenePlan& plan) {
-  std::string text = "[world]\n";
+  std::string text;
+  write_keys(text, plan.world, Home::top);
+  text += "[world]\n";
   write_keys(text, plan.world);
   text += "\n[run]\n";
   write_keys(text, plan.run, Home::run);

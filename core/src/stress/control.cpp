@@ -28,12 +28,14 @@ class NaiveSimulator {
     std::ranges::sort(bodies_, {}, [](const Body& body) { return std::pair(body.bounds.low.x, body.flight.id); });
     const bool periodic = model_.box.is_periodic();
     for (auto body = bodies_.begin(); body != bodies_.end(); ++body) {
-      visit_fixed_contacts(model_, placed(*body), 0, [&](Party, const Contact& contact) { bounce(*body, contact); });
+      visit_fixed_contacts(model_, placed(*body), 0, time, [&](Party party, const Contact& contact) {
+        bounce(*body, contact, shape_velocity(model_, party, body->position, time));
+      });
       for (auto other = body + 1; other != bodies_.end(); ++other) {
         if (!periodic && other->bounds.low.x > body->bounds.high.x) break;
         if (!model_.box.touches_in_any_image(body->bounds, other->bounds)) continue;
         visit_contacts(model_, placed(*body), placed(*other), 0,
-                       [&](const Contact& contact) { bounce(*body, contact, &*other); });
+                       [&](const Contact& contact) { bounce(*body, contact, other->velocity, &*other); });
       }
     }
   }
@@ -67,9 +69,9 @@ class NaiveSimulator {
     return scaled(normal, species.mobility) / species.mass;
   }
 
-  void bounce(Body& body, const Contact& contact, Body* other = nullptr) {
+  void bounce(Body& body, const Contact& contact, Vec2 other_velocity, Body* other = nullptr) {
     const Vec2 normal = contact.normal;
-    const double approach = dot(normal, other != nullptr ? body.velocity - other->velocity : body.velocity);
+    const double approach = dot(normal, body.velocity - other_velocity);
     const double inverse_mass = dot(normal, velocity_per_impulse(body, normal) +
                                                 (other != nullptr ? velocity_per_impulse(*other, normal) : Vec2{}));
     if (approach <= 0 || inverse_mass <= 0) return;

@@ -78,11 +78,18 @@ void Draft::rescale(double diameter) {
     move(block.position);
     stretch(block.velocity, block.size);
   }
+  for (const auto side : kSideKeys) stretch((plan.world.side.*side).oscillation.amplitude);
+  const auto rescale_motion = [&](auto& fixture) {
+    stretch(fixture.velocity, fixture.oscillation.amplitude);
+    if (fixture.pivot) move(*fixture.pivot);
+  };
   for (Wall& wall : plan.walls) {
+    rescale_motion(wall);
     std::ranges::for_each(wall.points, move);
     stretch(wall.thickness);
   }
   const auto rescale_circle = [&](auto& circle) {
+    rescale_motion(circle);
     move(circle.position);
     stretch(circle.radius);
   };

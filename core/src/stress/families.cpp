@@ -1,6 +1,7 @@
 #include "stress/families.hpp"
 
 #include "stress/draft.hpp"
+#include "stress/driven_families.hpp"
 
 namespace carom::stress {
 namespace {
@@ -365,7 +366,10 @@ std::span<const Family> families() {
                                                            {"furnished-box", furnished_box},
                                                            {"far-from-origin", far_from_origin},
                                                            {"late-in-time", late_in_time},
-                                                           {"light-among-heavy", light_among_heavy}});
+                                                           {"light-among-heavy", light_among_heavy},
+                                                           {"fast-bat", fast_bat},
+                                                           {"shaker", shaker},
+                                                           {"turning-gap", turning_gap}});
   return kFamilies;
 }
 

@@ -20,6 +20,22 @@ struct Extent {
   }
 };
 
+/// Calls `visit` with each shift by whole periods that may make `moved` overlap `fixed`. A period of 0 is none.
+template <class Visit>
+void for_each_shift(Vec2 period, const Bounds& moved, const Bounds& fixed, const Visit& visit) {
+  const auto multiples = [](double low, double high, double span) -> std::pair<std::int64_t, std::int64_t> {
+    if (span == 0) return {0, 0};
+    return {static_cast<std::int64_t>(std::ceil(low / span)), static_cast<std::int64_t>(std::floor(high / span))};
+  };
+  const auto [left, right] = multiples(fixed.low.x - moved.high.x, fixed.high.x - moved.low.x, period.x);
+  const auto [bottom, top] = multiples(fixed.low.y - moved.high.y, fixed.high.y - moved.low.y, period.y);
+  for (std::int64_t row = bottom; row <= top; ++row) {
+    for (std::int64_t column = left; column <= right; ++column) {
+      visit(scaled(period, {static_cast<double>(column), static_cast<double>(row)}));
+    }
+  }
+}
+
 class BoxTree {
  public:
   struct Entry {
@@ -38,25 +54,14 @@ class BoxTree {
   template <class Visit>
   void search(const Extent& query, Vec2 period, std::size_t first, const Visit& visit) const {
     if (entries_.empty()) return;
-    const Bounds& all = nodes_[1].place;
-    const auto [left, right] = multiples(all.low.x - query.place.high.x, all.high.x - query.place.low.x, period.x);
-    const auto [bottom, top] = multiples(all.low.y - query.place.high.y, all.high.y - query.place.low.y, period.y);
-    for (std::int64_t row = bottom; row <= top; ++row) {
-      for (std::int64_t column = left; column <= right; ++column) {
-        const Vec2 shift = scaled(period, {static_cast<double>(column), static_cast<double>(row)});
-        const Extent image{query.place.shifted(shift), query.from, query.until};
-        descend(1, 0, entries_.size(), image, first, [&](const Entry& entry) { visit(entry, shift); });
-      }
-    }
+    for_each_shift(period, query.place, nodes_[1].place, [&](Vec2 shift) {
+      const Extent image{query.place.shifted(shift), query.from, query.until};
+      descend(1, 0, entries_.size(), image, first, [&](const Entry& entry) { visit(entry, shift); });
+    });
   }
 
  private:
   static constexpr std::size_t kLeafEntries = 8;
-
-  static std::pair<std::int64_t, std::int64_t> multiples(double low, double high, double period) {
-    if (period == 0) return {0, 0};
-    return {static_cast<std::int64_t>(std::ceil(low / period)), static_cast<std::int64_t>(std::floor(high / period))};
-  }
 
   void build(std::size_t node, std::span<Entry> entries);
 

@@ -6,6 +6,7 @@
 
 #include "verify/box_tree.hpp"
 #include "verify/depth.hpp"
+#include "verify/moving.hpp"
 #include "verify/verdict.hpp"
 
 namespace carom::verify {
@@ -66,6 +67,37 @@ struct Court {
   std::vector<Build> builds;
   std::vector<Obstacle> obstacles;
   double allowed_overlap = 0;  ///< In widths of the smaller body, before rounding.
+  std::vector<Mover> movers;
+  std::array<Drive, 4> sides;  ///< Left, right, bottom and top.
+  double growth_rate = 0;      ///< The builds are those of time 0.
+  double shear_speed = 0;      ///< Of the image above.
+
+  /// Whether where a body meets the box changes with time.
+  [[nodiscard]] bool has_changing_box() const {
+    return growth_rate != 0 || std::ranges::any_of(sides, [](const Drive& side) { return side.swing_speed() > 0; });
+  }
+  [[nodiscard]] Build build_at(const Leg& leg, double time) const {
+    Build build = builds[leg.build];
+    build.outline.radius *= 1 + growth_rate * time;
+    return build;
+  }
+  [[nodiscard]] Traveller traveller(const Leg& leg, double from, double until) const {
+    return {builds[leg.build].outline, growth_rate, course_of(leg, from), from, until};
+  }
+  /// Of the walled sides, the one that a body is furthest past.
+  [[nodiscard]] Real depth_past_box(const Traveller& body, Real resolution) const {
+    Real deepest = -kInfinity;
+    for (int side = 0; side < 4; ++side) {
+      if (along(period, side / 2) > 0) continue;
+      const Wide outward = widen(on_axis(side / 2, side % 2 == 0 ? -1 : 1));
+      deepest = std::max(
+          deepest,
+          depths_past_side(body, side % 2 == 0 ? Wide{} : widen(*size), outward, sides[side], resolution).deepest);
+    }
+    return deepest;
+  }
+  /// How far the image above has slid, to within a period.
+  [[nodiscard]] Real slide_at(double time) const { return std::remainder(Real{shear_speed} * time, Real{period.x}); }
 
   /// However coarse the numbers are, it never excuses so much that a ball's centre could reach a wall.
   [[nodiscard]] double allowance(double width, double blur) const {
@@ -78,7 +110,8 @@ struct Court {
   }
 
   /// The periodic image of an offset that is nearest to zero.
-  [[nodiscard]] Wide nearest_image(Wide offset) const {
+  [[nodiscard]] Wide nearest_image(Wide offset, double time) const {
+    if (shear_speed != 0) offset.x -= std::rint(offset.y / period.y) * slide_at(time);
     return {period.x == 0 ? offset.x : std::remainder(offset.x, Real{period.x}),
             period.y == 0 ? offset.y : std::remainder(offset.y, Real{period.y})};
   }

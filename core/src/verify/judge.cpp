@@ -60,7 +60,7 @@ void Judge::note_distance(Offence offence, double time, Who first, Who second, d
 
 void Judge::expect_at(std::int32_t id, double time, Vec2 position, double slack) {
   Leg& leg = legs_[id];
-  const auto miss = static_cast<double>(court_.nearest_image(widen(position) - extend(leg, time)).norm());
+  const auto miss = static_cast<double>(court_.nearest_image(widen(position) - extend(leg, time), time).norm());
   const double width = court_.builds[leg.build].width();
   if (miss <= slack + rounding_allowance(width, leg.blur)) return;
   note_distance(Offence::jump, time, body(id), {}, miss / width);
@@ -89,9 +89,9 @@ void Judge::begin_leg(std::int32_t id, double time, Vec2 position, Vec2 velocity
 }
 
 void Judge::expect_touching(std::int32_t id, std::int32_t other, double time) {
-  const Wide offset = court_.nearest_image(extend(legs_[id], time) - extend(legs_[other], time));
-  const Build& first = court_.builds[legs_[id].build];
-  const Build& second = court_.builds[legs_[other].build];
+  const Wide offset = court_.nearest_image(extend(legs_[id], time) - extend(legs_[other], time), time);
+  const Build first = court_.build_at(legs_[id], time);
+  const Build second = court_.build_at(legs_[other], time);
   const auto gap = static_cast<double>(clearance(first.outline, second.outline, offset));
   const double width = std::min(first.width(), second.width());
   const double blur = (legs_[id].blur + legs_[other].blur) * earliness(first.outline, second.outline);
@@ -101,11 +101,13 @@ void Judge::expect_touching(std::int32_t id, std::int32_t other, double time) {
 
 void Judge::expect_touching_fixed(std::int32_t id, double time) {
   const Wide position = extend(legs_[id], time);
-  const Build& build = court_.builds[legs_[id].build];
+  const Build build = court_.build_at(legs_[id], time);
   const double width = build.width();
   const auto is_touch = [&](Real gap, double blur) { return gap <= court_.allowance(width, blur); };
   Real nearest = kInfinity;
-  if (court_.size) {
+  if (court_.size && court_.has_changing_box()) {
+    nearest = -court_.depth_past_box(court_.traveller(legs_[id], time, time), 0);
+  } else if (court_.size) {
     const Outline box = court_.box();
     nearest = -deepest_protrusion({build.outline, box, {position - widen(*court_.size / 2)}, 0, 0});
   }
@@ -118,6 +120,16 @@ void Judge::expect_touching_fixed(std::int32_t id, double time) {
     nearest = std::min(nearest, gap);
     touches = is_touch(gap, (legs_[id].blur + obstacle.blur()) * earliness(build.outline, obstacle.outline));
   });
+  for (const Mover& mover : court_.movers) {
+    if (touches) break;
+    const auto [low, high] = mover.corners(time, time);
+    const double blur = legs_[id].blur + kSpacing * (taxicab_length(low) + taxicab_length(high));
+    for_each_shift(court_.period, around, {low, high}, [&](Vec2 shift) {
+      const Real gap = -mover.depth(build.outline, position + widen(shift), time);
+      nearest = std::min(nearest, gap);
+      touches = touches || is_touch(gap, blur * earliness(build.outline, mover.outline));
+    });
+  }
   if (!touches) note_distance(Offence::phantom_hit, time, body(id), {}, static_cast<double>(nearest) / width);
 }
 

@@ -1,4 +1,4 @@
-// The books of energy: kinetic energy may change only by the work of gravity and of driven blocks, or by loss.
+// The books of energy: kinetic energy may change only by the work of gravity and of drives, or by loss.
 #pragma once
 
 #include "verify/verdict.hpp"

@@ -28,6 +28,18 @@ Bounds bounds_along(const Course& course, Real duration, Vec2 reach) {
   return bounds.grown(reach).grown(4 * kSpacing * (taxicab_length(bounds.low) + taxicab_length(bounds.high)));
 }
 
+/// Each item is the index of a mover.
+BoxTree mover_tree(const Court& court, double from, double until) {
+  std::vector<Entry> entries;
+  for (const Mover& mover : court.movers) {
+    const auto [low, high] = mover.corners(from, until);
+    entries.push_back(
+        {{Bounds{low, high}.grown(4 * kSpacing * (taxicab_length(low) + taxicab_length(high))), from, until},
+         entries.size()});
+  }
+  return BoxTree(std::move(entries));
+}
+
 /// The legs of one stretch of time, in a tree.
 class Slice {
  public:
@@ -44,6 +56,7 @@ class Slice {
     for (Entry& entry : entries) entry.extent.place = place_of(entry);
     cut_long(entries);
     tree_ = BoxTree(std::move(entries));
+    movers_ = mover_tree(court, from, until);
   }
 
   /// Whether so many long legs lie across each other that two shorter slices would cost less.
@@ -70,6 +83,7 @@ class Slice {
     for_each_index(verdicts.size(), [&](std::size_t task) {
       for (std::size_t index = task * kEntriesPerTask; index < std::min(count, (task + 1) * kEntriesPerTask); ++index) {
         judge_pairs(index, verdicts[task]);
+        if (court_.shear_speed != 0) judge_pairs_across_shear(tree_.entries()[index], verdicts[task]);
         judge_surroundings(tree_.entries()[index], obstacles, verdicts[task]);
       }
     });
@@ -93,7 +107,10 @@ class Slice {
   };
 
   static double span_of(const Entry& entry) { return taxicab_length(entry.extent.place.size()); }
-  [[nodiscard]] const Build& build_of(const Entry& entry) const { return court_.builds[legs_[entry.item].build]; }
+  /// At its largest.
+  [[nodiscard]] Build build_of(const Entry& entry) const {
+    return court_.build_at(legs_[entry.item], entry.extent.until);
+  }
 
   /// A cloud that drifts or falls through open space has short legs in the frame that goes with it.
   void follow_the_crowd(std::span<const Entry> entries) {
@@ -131,27 +148,54 @@ class Slice {
     }
   }
 
+  /// `course` is that of the first leg from the start of its entry, in the image in which it meets the second.
+  void judge_pair(const Entry& entry, const Course& course, const Entry& other_entry, Verdict& verdict) const {
+    const Leg& leg = legs_[entry.item];
+    const Leg& other = legs_[other_entry.item];
+    if (other.id == leg.id) return;
+    const Build first = build_of(entry);
+    const Build second = build_of(other_entry);
+    const Meeting meeting{{.from = std::max(entry.extent.from, other_entry.extent.from),
+                           .until = std::min(entry.extent.until, other_entry.extent.until),
+                           .first = {Who::Kind::body, std::min(leg.id, other.id)},
+                           .second = {Who::Kind::body, std::max(leg.id, other.id)}},
+                          std::min(first.width(), second.width()),
+                          leg.blur + other.blur};
+    const double from = meeting.finding.from;
+    const Course seen = course.from(Real{from} - entry.extent.from) - court_.course_of(other, from);
+    if (court_.growth_rate == 0)
+      return judge_overlap(meeting, meeting.passage(first.outline, second.outline, seen), verdict);
+    const Outline both{.radius = court_.builds[leg.build].outline.radius + court_.builds[other.build].outline.radius};
+    judge_depths(
+        meeting,
+        depths_of_growing({both, court_.growth_rate, seen, from, meeting.finding.until}, resolution_of(meeting)),
+        verdict);
+  }
+
   void judge_pairs(std::size_t index, Verdict& verdict) const {
     const Entry& entry = tree_.entries()[index];
-    const Leg& leg = legs_[entry.item];
-    tree_.search(entry.extent, court_.period, index + 1, [&](const Entry& other_entry, Vec2 shift) {
-      const Leg& other = legs_[other_entry.item];
-      if (other.id == leg.id) return;
-      const Meeting meeting{{.from = std::max(entry.extent.from, other_entry.extent.from),
-                             .until = std::min(entry.extent.until, other_entry.extent.until),
-                             .first = {Who::Kind::body, std::min(leg.id, other.id)},
-                             .second = {Who::Kind::body, std::max(leg.id, other.id)}},
-                            std::min(build_of(entry).width(), build_of(other_entry).width()),
-                            leg.blur + other.blur};
-      Course course = court_.course_of(leg, meeting.finding.from) - court_.course_of(other, meeting.finding.from);
-      course.position = course.position + widen(shift);
-      judge_overlap(meeting, meeting.passage(build_of(entry).outline, build_of(other_entry).outline, course), verdict);
+    const Course course = court_.course_of(legs_[entry.item], entry.extent.from);
+    const Vec2 period{court_.period.x, court_.shear_speed == 0 ? court_.period.y : 0};
+    tree_.search(entry.extent, period, index + 1, [&](const Entry& other, Vec2 shift) {
+      judge_pair(entry, course - Course{widen(-shift)}, other, verdict);
+    });
+  }
+
+  /// Those of a leg's image in the row below, which slides by.
+  void judge_pairs_across_shear(const Entry& entry, Verdict& verdict) const {
+    const double from = entry.extent.from;
+    const Course course = court_.course_of(legs_[entry.item], from) -
+                          Course{{court_.slide_at(from), court_.period.y}, {court_.shear_speed, 0}};
+    const Extent image{bounds_along(course, Real{entry.extent.until} - from, build_of(entry).reach()), from,
+                       entry.extent.until};
+    tree_.search(image, {court_.period.x, 0}, 0, [&](const Entry& other, Vec2 shift) {
+      judge_pair(entry, course - Course{widen(-shift)}, other, verdict);
     });
   }
 
   void judge_surroundings(const Entry& entry, const BoxTree& obstacles, Verdict& verdict) const {
     const Leg& leg = legs_[entry.item];
-    const Build& build = build_of(entry);
+    const Build build = build_of(entry);
     const auto meeting_with = [&](Who who, double blur) {
       return Meeting{{entry.extent.from, entry.extent.until, Offence::overlap, {Who::Kind::body, leg.id}, who},
                      build.width(),
@@ -166,13 +210,41 @@ class Slice {
       const Course seen = course - Course{obstacle.centre - widen(shift)};
       judge_overlap(meeting, meeting.passage(build.outline, obstacle.outline, seen), verdict);
     });
-    if (!court_.size || Bounds{{}, *court_.size}.contains(extent.place)) return;
+    movers_.search(extent, court_.period, 0, [&](const Entry& found, Vec2 shift) {
+      const Mover& mover = court_.movers[found.item];
+      const Meeting meeting = meeting_with(
+          mover.who, kSpacing * (taxicab_length(found.extent.place.low) + taxicab_length(found.extent.place.high)));
+      Traveller body = court_.traveller(leg, extent.from, extent.until);
+      body.course.position = body.course.position + widen(shift);
+      judge_depths(meeting, mover.depths(body, resolution_of(meeting)), verdict);
+    });
+    if (!court_.size || clear_of_sides().contains(extent.place)) return;
     Meeting meeting = meeting_with({Who::Kind::box}, 0);
     const Outline box = court_.box();
     const Real depth =
-        deepest_protrusion(meeting.passage(build.outline, box, course - Course{widen(*court_.size / 2)}));
+        court_.has_changing_box()
+            ? court_.depth_past_box(court_.traveller(leg, extent.from, extent.until), resolution_of(meeting))
+            : deepest_protrusion(meeting.passage(build.outline, box, course - Course{widen(*court_.size / 2)}));
     if (!is_too_deep(meeting, depth, verdict)) return;
     if (2 * depth >= meeting.width) meeting.finding.offence = Offence::escape;
+    verdict.note(meeting.finding);
+  }
+
+  [[nodiscard]] Bounds clear_of_sides() const {
+    const auto swing = [&](int side) { return std::abs(along(court_.sides[side].oscillation.amplitude, side / 2)); };
+    return {{swing(0), swing(2)}, *court_.size - Vec2{swing(1), swing(3)}};
+  }
+
+  /// To which a depth is found by halving.
+  [[nodiscard]] double resolution_of(const Meeting& meeting) const {
+    return std::max(std::min(court_.allowed_overlap / 8, 0x1p-10) * meeting.width,
+                    rounding_allowance(meeting.width, meeting.blur) / 8);
+  }
+
+  void judge_depths(Meeting meeting, Depths depths, Verdict& verdict) const {
+    if (!is_too_deep(meeting, depths.deepest, verdict)) return;
+    if (depths.deepest > depths.at_the_ends + 2 * resolution_of(meeting))
+      meeting.finding.offence = Offence::pass_through;
     verdict.note(meeting.finding);
   }
 
@@ -196,6 +268,7 @@ class Slice {
   double from_;
   Course frame_;  ///< Of the places in the tree, from `from_`. In a box it is the world's own.
   BoxTree tree_;
+  BoxTree movers_;
 };
 
 }  // namespace

@@ -88,10 +88,11 @@ void Verifier::admit_arrivals(const Engine& engine) {
   std::ranges::sort(arrivals, {}, &BodyState::id);
   for (const BodyState& ball : arrivals) {
     const Species& species = engine.model().species[ball.species];
-    if (species_.empty() || !is_ball(species_.back()) || species_.back().radius != species.radius ||
-        species_.back().mass != species.mass) {
+    if (species_.empty() || engine.model().grows() || !is_ball(species_.back()) ||
+        species_.back().radius != species.radius || species_.back().mass != species.mass) {
       species_.push_back(species);
-      judge_.add_build({{.radius = species.radius}, judge_.court().gravity});
+      judge_.add_build(
+          {{.radius = species.radius / (1 + judge_.court().growth_rate * engine.time())}, judge_.court().gravity});
     }
     judge_.admit(ball.id, static_cast<std::uint32_t>(species_.size() - 1), ball.position, ball.velocity);
     smooth_ = smooth_ && species.friction == 0;
@@ -112,7 +113,6 @@ void Verifier::audit_thermostat(const Engine& engine) {
                    .work = Real{booked} - before_.work,
                    .turnover = std::abs(booked) + std::abs(before_.work)};
   act.audit(true, {.from = now, .until = now}, earlier_verdict_);
-  ledger_.work += act.work;
   ledger_.turnover += act.turnover + act.before + act.after;
   ledger_.peak = std::max({ledger_.peak, act.before, act.after});
   if (tracer_) return;

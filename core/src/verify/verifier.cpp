@@ -6,9 +6,10 @@
 namespace carom::verify {
 namespace {
 
-Build build_of(const Species& species, Vec2 gravity) {
+/// `swell` is by how much balls have grown since time 0.
+Build build_of(const Species& species, Vec2 gravity, double swell) {
   const Outline outline = is_ball(species)
-                              ? Outline{.radius = species.radius}
+                              ? Outline{.radius = species.radius / swell}
                               : Outline{.half_box = species.half_size, .hollow = species.shape == Shape::frame};
   return {outline, scaled(gravity, species.mobility)};
 }
@@ -32,12 +33,26 @@ void add_obstacles(std::vector<Obstacle>& obstacles, const Fixture& fixture) {
   std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape);
 }
 
+void add_movers(std::vector<Mover>& movers, const Fixture& fixture) {
+  std::vector<Obstacle> pieces;
+  add_obstacles(pieces, fixture);
+  const auto first_point = Overloaded{[](const Wall& wall) { return wall.points.front(); },
+                                      [](const auto& circle) { return circle.position; }};
+  const auto drive_of = [&](const auto& keys) {
+    return Drive{*fixture.since, keys.velocity, keys.spin, keys.pivot.value_or(first_point(keys)), keys.oscillation};
+  };
+  const Ring* ring = std::get_if<Ring>(&fixture.shape);
+  for (const Obstacle& piece : pieces) {
+    movers.push_back({piece.outline, piece.centre, ring != nullptr ? ring->arc : std::nullopt,
+                      std::visit(drive_of, fixture.shape), piece.who});
+  }
+}
+
 /// Whether no body and no surface has a value of this property other than `ideal`.
 bool is_everywhere(const Engine& engine, double Species::*of_body, std::optional<double> Surface::*of_surface,
                    double ideal) {
-  const auto has_it = [&](const Fixture& fixture) { return (fixture.surface.*of_surface).value_or(ideal) == ideal; };
   return std::ranges::all_of(engine.model().species, [&](const Species& one) { return one.*of_body == ideal; }) &&
-         std::ranges::all_of(engine.model().fixtures.all(), has_it);
+         !engine.model().has_surface([&](const Surface& one) { return (one.*of_surface).value_or(ideal) != ideal; });
 }
 
 bool is_stepped(const Engine& engine) { return engine.solver_kind() == SolverKind::contact; }
@@ -63,10 +78,18 @@ Court court_of(const Engine& engine, double allowed_overlap) {
   Court court{.size = model.box.size,
               .period = model.box.period(),
               .gravity = model.gravity,
-              .allowed_overlap = allowed_overlap};
-  for (const Fixture& fixture : model.fixtures.all()) add_obstacles(court.obstacles, fixture);
+              .allowed_overlap = allowed_overlap,
+              .growth_rate = model.settings.growth_rate,
+              .shear_speed = model.settings.shear_rate * model.box.period().y};
+  for (const Fixture& fixture : model.fixtures.all()) {
+    fixture.since ? add_movers(court.movers, fixture) : add_obstacles(court.obstacles, fixture);
+  }
+  for (std::size_t side = 0; side < court.sides.size(); ++side) {
+    court.sides[side].oscillation = (model.settings.side.*kSideKeys[side]).oscillation;
+  }
   court.builds.reserve(model.species.size());
-  for (const Species& species : model.species) court.builds.push_back(build_of(species, model.gravity));
+  for (const Species& species : model.species)
+    court.builds.push_back(build_of(species, model.gravity, 1 + model.settings.growth_rate * engine.time()));
   return court;
 }
 
@@ -95,6 +118,8 @@ void Verifier::begin(const Engine& engine) {
   ledger_ = {};
   species_ = engine.model().species;
   before_.next_id = engine.next_id();
+  booked_ = engine.tally().work.value();
+  drive_speed_ = engine.model().top_surface_speed() + std::abs(judge_.court().shear_speed);
   engine.visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
       judge_.admit(body.id, body.species, body.position, body.velocity);
@@ -104,7 +129,7 @@ void Verifier::begin(const Engine& engine) {
   });
   if (!is_stepped(engine)) return;
   tracer_.emplace(judge_);
-  ledger_.allowed_gain = kContactGain;
+  ledger_.allowed_gain = engine.model().beat() < kInfinity ? kSwungContactGain : kContactGain;
   engine.execute([&] { ledger_.before += engine.solver_as<contact::Solver>()->stored_energy(engine.model()); });
 }
 
@@ -141,20 +166,19 @@ void Verifier::take_event(const Model& model, const EventRecord& event) {
   } else if (event.kind != EventKind::crossing) {
     judge_.expect_touching_fixed(first, time);
   }
-  Ledger hit;
+  Ledger hit{.work = event.outcome.work, .turnover = std::abs(event.outcome.work)};
   for (const Flight& flight : std::span(event.after).first(is_pair ? 2 : 1)) {
     const Species& species = model.species_of(flight);
     hit.turnover += energy_of(species, widen(judge_.leg_of(flight.id).velocity));
     hit.before += close_leg(flight.id, time);
     hit.after += energy_of(species, widen(flight.velocity));
     if (is_driven(species)) {
-      const Wide impulse = widen(flight.id == first ? -event.outcome.impulse : event.outcome.impulse);
-      hit.work += widen(flight.velocity).dot(impulse);
-      hit.turnover += widen(flight.velocity).norm() * impulse.norm();
+      hit.turnover += widen(flight.velocity).norm() * widen(event.outcome.impulse).norm();
+    } else if (drive_speed_ > 0) {
+      hit.turnover += species.mass * widen(flight.velocity).norm() * drive_speed_;
     }
     judge_.turn(flight.id, time, flight.position, flight.velocity);
   }
-  ledger_.work += hit.work;
   ledger_.turnover += hit.turnover;
   // Events do not tell of spin, so rough hits are audited only in the run's total.
   if (smooth_) {
@@ -175,11 +199,7 @@ void Verifier::finish_traced(const Model& model, const BodyState& body, double n
   judge_.expect_at(body.id, now, body.position, tracer_->slack());
   judge_.turn(body.id, now, judge_.leg_of(body.id).position, body.velocity);  // Its speed adds to its blur.
   const Species& species = model.species[body.species];
-  if (is_driven(species)) {
-    // Paths do not tell what work it has done, so there is no bound on the energy.
-    if (body.velocity != Vec2{}) ledger_.work = kInfinity;
-    return;
-  }
+  if (is_driven(species)) return;
   const Wide weight = widen(scaled(model.gravity, species.mobility)) * species.mass;
   ledger_.work += weight.dot(widen(tracer_->displacement(body.id)));
   // A body at rest has no energy to measure by, but for that of a fall by its own width.
@@ -199,6 +219,10 @@ void Verifier::finish(const Engine& engine) {
     }
   });
   engine.execute([&] { judge_.settle(now); });
+  const double booked = engine.tally().work.value();
+  ledger_.work += booked - booked_;
+  ledger_.turnover += std::abs(booked) + std::abs(booked_);
+  ledger_.peak = std::max<Real>(ledger_.peak, std::abs(booked - booked_));
   ledger_.audit(lossless_, {.from = start_, .until = now}, earlier_verdict_);
 }
 

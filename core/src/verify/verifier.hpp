@@ -17,6 +17,9 @@ inline constexpr double kExactOverlap = 1e-6;
 inline constexpr double kBlowOverRest = 5;
 /// and to gain no more than this share of its energy.
 inline constexpr double kContactGain = 1e-6;
+/// Where a surface turns or oscillates, a force is held while it swings by up to 1/16 of a radian. The work of that is
+/// booked to an eighth of the square of this angle.
+inline constexpr double kSwungContactGain = 0x1p-11;
 
 /// The shapes of a world. Only its definitions are read, and nothing that the engine has derived from them.
 Court court_of(const Engine& engine, double allowed_overlap);
@@ -69,6 +72,8 @@ class Verifier : public Observer {
   std::optional<Tracer> tracer_;  ///< For the contact solver.
   double traced_until_ = 0;
   double start_ = 0;
+  double booked_ = 0;       ///< The engine's work at `start_`.
+  double drive_speed_ = 0;  ///< Velocities are rounded in frames that move at up to this.
   bool smooth_;
   bool lossless_ = false;
   Ledger ledger_;

@@ -80,12 +80,23 @@ Strike strike_ring(const Ray& ray, double radius) {
   return {distance, unit_or(-(ray.from + ray.way * distance), -ray.way)};
 }
 
+/// Without its tips. A ray may pass through the gap, so both sides of the ring count wherever it begins.
+Strike strike_arc(const Ray& ray, double radius, const Arc& arc) {
+  for (const double side : {1, -1}) {
+    const auto [middle, half_chord] = ray.chord({}, radius + side * ray.radius);
+    const double distance = middle - side * half_chord;
+    const Vec2 place = ray.from + ray.way * distance;
+    if (half_chord < 0 || distance < -ray.slack || !arc.contains(place)) continue;
+    return {std::max(distance, 0.0), unit_or(place * side, -ray.way)};
+  }
+  return {};
+}
+
 Strike strike_feature(const Ray& ray, const Feature& feature) {
   if (feature.kind == Feature::Kind::ring) return strike_ring(ray, feature.radius);
   if (feature.kind == Feature::Kind::disk) return strike_solid(ray, {}, feature.radius);
   const Vec2 axis = feature.direction;
-  const auto turned = [&](Vec2 a) { return Vec2{dot(axis, a), cross(axis, a)}; };
-  const Strike strike = strike_solid({turned(ray.from), turned(ray.way), ray.radius, ray.slack},
+  const Strike strike = strike_solid({turned_back(ray.from, axis), turned_back(ray.way, axis), ray.radius, ray.slack},
                                      {feature.half_length, 0}, feature.radius);
   return {strike.distance, axis * strike.normal.x + perpendicular(axis) * strike.normal.y};
 }
@@ -108,7 +119,8 @@ class Caster {
       reach = std::min(reach, kMostCastLaps * lap);
     }
     constexpr int kFew = 32;
-    if (!box.is_periodic() && engine_.body_count() <= kFew && model_.fixtures.feature_count() <= kFew) {
+    if (!box.is_periodic() && engine_.body_count() <= kFew && model_.fixtures.feature_count() <= kFew &&
+        model_.fixtures.carriers().empty()) {
       test_near(0, origin_, kPlane);
     } else {
       march(reach, longest_step);
@@ -159,11 +171,12 @@ class Caster {
       });
     }
     std::size_t seen = bodies.size();
-    model_.fixtures.grid().visit(bounds, [&](int index) {
-      const Feature& feature = model_.fixtures.feature(index);
-      // The round ends of a wall's faces stand in for its tips.
-      if (feature.of_wall && feature.kind != Feature::Kind::face) return;
-      keep(feature.party, strike_feature(ray_from(feature.centre, feature.half_length + feature.radius), feature));
+    model_.fixtures.visit_present(bounds, model_.now, [&](const Feature& feature) {
+      // The round ends of a wall's faces stand in for its tips. Those of an arc are carried.
+      if (feature.of_wall && feature.kind != Feature::Kind::face && !feature.carried) return;
+      const Ray ray = ray_from(feature.centre, feature.half_length + feature.radius);
+      keep(feature.party, feature.is_arc() ? strike_arc(ray, feature.radius, model_.fixtures.arc_of(feature))
+                                           : strike_feature(ray, feature));
       ++seen;
     });
     return seen;
@@ -172,7 +185,7 @@ class Caster {
   /// A side is solid from within only, and ends at the corners.
   void test_side(BoxSide side) {
     const double approach = dot(way_, side.outward_normal());
-    const double room = model_.box.distance_to(side, origin_);
+    const double room = model_.box.distance_to(side, origin_) - model_.inset_of(side, model_.now);
     if (approach <= 0 || room < -slack_at(origin_)) return;
     const double distance = std::max(room - radius_, 0.0) / approach;
     const int axis = 1 - side.axis();

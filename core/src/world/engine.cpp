@@ -15,8 +15,6 @@
 namespace carom {
 namespace {
 
-constexpr std::array<std::string_view, kSideCount> kSideNames{"left", "right", "bottom", "top"};
-
 const WorldSettings& validated(const WorldSettings& settings) {
   validate(settings);
   return settings;
@@ -71,6 +69,12 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
   if (halt.cause == Halt::Cause::jam) {
     return fmt::format("jam at time {}: there is no room left to move between {}", halt.time, parties);
   }
+  if (halt.cause == Halt::Cause::lasting_contact && engine.model().is_strained()) {
+    return fmt::format(
+        "lasting contact at time {} between {}: exact collisions would never end, and the contact solver does not take "
+        "growth_rate",
+        halt.time, parties);
+  }
   if (halt.cause == Halt::Cause::lasting_contact) {
     return fmt::format(
         "lasting contact at time {} between {}: exact collisions would never end. Bodies that lie on something need "
@@ -87,13 +91,7 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
 
 Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
     : arena_(validated(settings).threads),
-      model_{.box = {settings.size, settings.periodic},
-             .gravity = settings.gravity,
-             .side_restitution = settings.wall_restitution,
-             .per_axis_law = settings.law == Law::per_axis,
-             .tangential_restitution = settings.tangential_restitution,
-             .contact_duration = settings.contact_duration,
-             .settings = settings},
+      model_(Model::of(settings)),
       solver_(std::make_unique<exact::Solver>(0, tuning)) {
   if (settings.solver == SolverKind::contact || settings.drag > 0) take_contact_solver();
 }
@@ -132,19 +130,23 @@ void Engine::advance_window(double until, const Sinks& sinks) {
   if (counts_laps_ && model_.box.is_periodic()) {
     all.needs_pairs = sinks.events && sinks.needs_pairs;
     all.events = [&](std::span<const EventRecord> events) {
-      laps_.record(events);
+      laps_.record(model_, events);
       if (sinks.events) sinks.events(events);
     };
   }
   try {
-    advance_solver(std::min(until, next_action_time()), all);
+    advance_solver(std::min(drive_limit(until), next_action_time()), all);
     CAROM_ASSERT(time() <= std::max(until, start));
   } catch (const Halt& halt) {
-    if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic) {
+    model_.move_to(time());
+    if (presses_on_after(halt)) return;
+    if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic ||
+        model_.is_strained()) {
       throw MotionError(word_halt(*this, halt));
     }
     take_contact_solver();
   }
+  catch_up();
 }
 
 void Engine::visit_unwrapped_bodies(const BodyVisitor& visit) const {
@@ -202,7 +204,7 @@ std::vector<BodyState> Engine::bodies_where(const std::function<bool(const BodyS
 
 Laps Engine::laps() const {
   Laps laps = laps_;
-  laps.record(solver_->unreported());
+  laps.record(model_, solver_->unreported());
   return laps;
 }
 

@@ -10,10 +10,12 @@
 #include "world/bodies.hpp"
 #include "world/feed.hpp"
 #include "world/laps.hpp"
+#include "world/pressure_stop.hpp"
 
 namespace carom {
 
 class FillPlan;
+struct Halt;
 class Obstacles;
 
 namespace contact {
@@ -62,6 +64,8 @@ class Engine {
   void set_velocity(BodyId id, Vec2 velocity);
   void remove(std::span<const BodyId> ids);
   void remove(FixtureId id);
+  /// From now on, and from where it now stands, a fixture moves so. A pivot that is not given stays where it was.
+  void set_motion(FixtureId id, const FixtureMotion& motion);
   void remove(SourceId id);
   void remove(SensorId id);
   bool set_position(BodyId id, Vec2 position, OnOverlap overlap);
@@ -145,6 +149,8 @@ class Engine {
   [[nodiscard]] std::int64_t body_count() const { return bodies_.count; }
   [[nodiscard]] BodyId next_id() const { return bodies_.next_id; }
   [[nodiscard]] const Labels& labels() const { return bodies_.labels; }
+  /// Whether the world stands where its pressure has just reached `until_pressure`. That happens once.
+  [[nodiscard]] bool is_at_until_pressure() const { return pressure_stop_.reached == time(); }
   [[nodiscard]] const Feed& feed() const { return feed_; }
   [[nodiscard]] std::vector<SensorCount> sensor_counts() const;
   /// Whether advancing may add or remove bodies.
@@ -191,6 +197,9 @@ class Engine {
   void change_species(BodyState body, const Species& species);
   void drop_unused_species();
   void take_contact_solver();
+  [[nodiscard]] double drive_limit(double until);
+  bool presses_on_after(const Halt& halt);
+  void catch_up();
   void book(std::vector<SensorEvent>& events, const Sinks& sinks);
   void advance_solver(double until, const Sinks& sinks);
   /// Throws DefinitionError if the world may not use the contact solver.
@@ -201,6 +210,7 @@ class Engine {
   Model model_;
   Bodies bodies_;
   Feed feed_;
+  PressureStop pressure_stop_;
   OwnSolver solver_;
   bool hand_over_due_ = true;  ///< Something has been added or changed since hand_over().
   PlaceGrid places_;           ///< Of the launched bodies, from expect_searches() to the next window.

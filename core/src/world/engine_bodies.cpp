@@ -37,6 +37,11 @@ Species species_for(const Block& block, const WorldSettings& world) {
           .rolling_friction = block.rolling_friction.value_or(world.rolling_friction)};
 }
 
+/// In a sheared box, a fill starts with the flow.
+Vec2 with_flow(const Box& box, Vec2 velocity, Vec2 position) {
+  return box.shears() ? velocity + box.flow_at(position) : velocity;
+}
+
 double spin_of(const Ball& ball) { return ball.spin; }
 double spin_of(const Block& /*block*/) { return 0; }
 bool has_motor(const Ball& /*ball*/) { return false; }
@@ -80,6 +85,7 @@ BodyRange Engine::add_bodies(std::span<const Definition> definitions, Fit fit, d
     Bounds bounds;
     validate_each(definitions, [&](const Definition& definition) {
       validate_rolling(settings(), definition.rolling_friction);
+      if constexpr (std::is_same_v<Definition, Block>) validate_among(model_, definition);
       if (has_motor(definition)) check_contact_solver_for("max_force");
       const Species species = species_for(definition, settings());
       const Vec2 position = model_.box.wrapped(definition.position);
@@ -202,7 +208,7 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
   }
   const auto make_ball = [&](std::int64_t ball) {
     return BodyState{.position = model_.box.wrapped(plan.position(ball)),
-                     .velocity = plan.velocity(ball),
+                     .velocity = with_flow(model_.box, plan.velocity(ball), plan.position(ball)),
                      .spin = fill.spin,
                      .id = static_cast<BodyId>(ids.first + ball),
                      .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
@@ -247,6 +253,7 @@ void Engine::launch_arrivals() {
 
 void Engine::hand_over() {
   rebuild_fixtures();
+  if (hand_over_due_ || model_.now != time()) model_.move_to(time());
   if (!hand_over_due_) return;
   launch_arrivals();
   if (solver_kind() == SolverKind::exact) model_.hands_over = is_bound_to_pile(settings(), model_);

@@ -87,6 +87,7 @@ void Engine::change_species(BodyState body, const Species& species) {
   }
   for (const BodyState& each : moved) replace(each);
   ++revision_;
+  if (model_.grows()) hand_over_due_ = true;
   drop_unused_species();
 }
 
@@ -136,6 +137,10 @@ void Engine::set_gravity(Vec2 gravity) {
 }
 
 void Engine::check_contact_solver_for(std::string_view key) const {
+  if (model_.is_strained()) {
+    throw DefinitionError(key,
+                          fmt::format("{} needs the contact solver, which takes no shear_rate or growth_rate", key));
+  }
   if (settings().solver != SolverKind::exact) return;
   throw DefinitionError(
       key,

@@ -35,11 +35,11 @@ FixtureId Engine::add_fixtures(std::span<const Definition> definitions, Rebuild 
   std::vector<FixtureShape> shapes;
   validate_each(definitions, [&](const Definition& definition) {
     validate_rolling(settings(), definition.rolling_friction);
-    shapes.emplace_back(definition);
+    validate_among(model_, shapes.emplace_back(definition));
   });
-  Model trial{.box = model_.box};
+  Model trial{.box = model_.box, .now = time()};
   try {
-    trial.fixtures = Fixtures(std::move(shapes), model_.box.period());
+    trial.fixtures = Fixtures(std::move(shapes), model_.box.period(), time(), model_.grows());
     model_.fixtures.check_room_for(trial.fixtures);
   } catch (const std::length_error& error) {
     throw DefinitionError("", error.what());

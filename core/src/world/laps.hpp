@@ -14,11 +14,11 @@ struct Laps {
 
   [[nodiscard]] Count of(BodyId id) const { return id < std::ssize(by_id) ? by_id[id] : Count{}; }
 
-  void record(std::span<const EventRecord> events) {
+  void record(const Model& model, std::span<const EventRecord> events) {
     for (const EventRecord& event : events) {
       if (event.kind != EventKind::crossing) continue;
-      const BoxSide side = BoxSide::of(event.after[0].partner);
-      add(event.after[0].id, side.axis(), side.is_low() ? -1 : 1);
+      const Count laps = laps_in(model, event);
+      for (int axis = 0; axis < 2; ++axis) add(event.after[0].id, axis, laps[axis]);
     }
   }
 

@@ -122,6 +122,7 @@ double run_until(Engine& engine, double until, std::span<Observer* const> observ
       seconds += watch.seconds();
       next_due = take_due(engine, actions, observers);
       for (Observer* observer : observers) observer->after_window(engine);
+      if (engine.is_at_until_pressure()) break;
     }
   } catch (const MotionError&) {
     finish();

@@ -6,15 +6,18 @@
 
 namespace carom {
 
-// Only gravity, or going round the inside of a ring, can press one thing against another for any length of time.
+// Only gravity, what moves, or going round the inside of a ring, can press one thing against another for any length of
+// time.
 bool may_need_contact_solver(const WorldSettings& settings, const Model& model) {
   if (settings.solver != SolverKind::automatic) return settings.solver == SolverKind::contact;
+  if (model.is_strained()) return false;
   const auto is_ring = [](const Fixture& fixture) { return std::holds_alternative<Ring>(fixture.shape); };
-  return model.has_gravity() || settings.drag > 0 || std::ranges::any_of(model.fixtures.all(), is_ring);
+  return model.has_gravity() || settings.drag > 0 || model.top_surface_speed() > 0 ||
+         std::ranges::any_of(model.fixtures.all(), is_ring);
 }
 
 bool is_bound_to_pile(const WorldSettings& settings, const Model& model) {
-  return settings.solver == SolverKind::automatic && model.has_gravity() && model.has_loss();
+  return settings.solver == SolverKind::automatic && model.has_gravity() && model.has_loss() && !model.is_strained();
 }
 
 std::unique_ptr<Solver> contact_solver_after(const Solver& solver, const WorldSettings& settings, const Model& model) {

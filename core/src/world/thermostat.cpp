@@ -94,7 +94,8 @@ class Gas {
     return velocities;
   }
   [[nodiscard]] std::vector<Vec2> thermal_velocities() const {
-    return without_drift(map([](const GasBall& ball, std::int64_t /*row*/) { return ball.velocity; }));
+    return without_drift(map(
+        [&](const GasBall& ball, std::int64_t /*row*/) { return ball.velocity - model_.box.flow_at(ball.position); }));
   }
   [[nodiscard]] double temperature_of(std::span<const Vec2> thermal) const {
     return sum([&](const GasBall& ball, std::int64_t row) { return ball.mass * dot(thermal[row], thermal[row]) / 2; }) /

@@ -110,6 +110,8 @@ void World::remove(FixtureId id) {
   state_->has_removed = true;
 }
 
+void World::set_motion(FixtureId id, const FixtureMotion& motion) { state_->edit().set_motion(id, motion); }
+
 void World::remove(SourceId id) { state_->edit().remove(id); }
 void World::remove(SensorId id) { state_->edit().remove(id); }
 
@@ -264,6 +266,8 @@ std::vector<Vec2> World::unwrapped_positions() const {
       const auto [across, up] = laps.of(body.id);
       positions[engine.bodies().row_of(body.id)] =
           body.position + scaled({static_cast<double>(across), static_cast<double>(up)}, engine.model().box.period());
+      positions[engine.bodies().row_of(body.id)].x +=
+          static_cast<double>(up) * engine.model().box.shear_speed() * time();
     }
   });
   return positions;

@@ -69,6 +69,7 @@ void WorldState::advance_to(double until, std::vector<Observer*> observers) {
   views.positions.clear();
   views.velocities.clear();
   views.spins.clear();
+  if (engine.model().grows()) views.radii.clear();
   CollisionList list(collisions);
   SensorList sensor_list(sensor_events);
   observers.insert(observers.end(), {&sensor_list, records ? &list : nullptr, poll.get()});
