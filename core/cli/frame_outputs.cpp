@@ -17,7 +17,7 @@ void check_frame_format(const std::string& path) {
 }
 
 std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, RunState& state,
-                                             const Engine& engine, SampleClock clock) {
+                                             const Engine& engine, SampleClock clock, bool with_chains) {
   std::vector<std::unique_ptr<frames::FrameWriter>> writers;
   std::optional<Displacements> laps;
   for (const OutputTarget& target : targets) {
@@ -28,7 +28,7 @@ std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& ta
     }
   }
   return std::make_unique<frames::Recorder>(std::filesystem::path(state.title).stem().string(), clock,
-                                            std::move(writers), std::move(laps));
+                                            std::move(writers), std::move(laps), with_chains);
 }
 
 std::string page_hints(const std::vector<std::string>& paths) {

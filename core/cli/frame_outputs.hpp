@@ -17,7 +17,7 @@ void check_frame_format(const std::string& path);
 
 /// Opens the files, once none of them is to be refused. Takes over the images of `state`.
 std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& targets, RunState& state,
-                                             const Engine& engine, SampleClock clock);
+                                             const Engine& engine, SampleClock clock, bool with_chains);
 
 /// A line for each page among the paths, that tells the user to open it.
 std::string page_hints(const std::vector<std::string>& paths);

@@ -59,6 +59,11 @@ void check_values(const RunOptions& options) {
   check_effect("--sample-every", options.sample_every.has_value(), kSampled, options.has_samples());
   check_effect("--samples-per-decade", options.samples_per_decade.has_value(), kSampled, options.has_samples());
   check_effect("--frame-every", options.frame_every.has_value(), "--frames", !options.frames.empty());
+  const auto holds_chains = [](const std::string& path) {
+    return extension_of(path) == ".gsd" || extension_of(path) == ".html";
+  };
+  check_effect("--force-chains", options.force_chains, "--frames FILE.html or FILE.gsd",
+               std::ranges::any_of(options.frames, holds_chains));
   check_effect("--rdf-range", options.rdf_range.has_value(), "--rdf", options.rdf.has_value());
   check_effect("--bins", options.bins.has_value(), "--rdf or --speeds", options.rdf || options.speeds);
   check_effect("--grid", options.grid.has_value(), "--fields", options.fields.has_value());
@@ -92,6 +97,7 @@ void declare_run_options(Command& command, RunOptions& options) {
                  options.frames);
   command.option({"--frame-every", "DT", "The time between frames. The default suits the number of bodies"},
                  options.frame_every);
+  command.flag("--force-chains", "Add the forces of lasting contacts to .html and .gsd frames", options.force_chains);
   command.option({"--final", "FILE.csv", "The last state, a row for each body"}, options.final);
   command.option({"--contacts", "FILE.csv", "The last state's contacts, with their forces"}, options.contacts);
   command.option({"--events", "FILE.csv", "Every collision, in order of time"}, options.events);

@@ -130,12 +130,13 @@ class OutputPlan {
     // Pages go first: one may be refused, and opening one replaces no file yet.
     for (const std::string& path : options_.frames) {
       if (extension_of(path) == ".html") {
-        outputs.push_back(open_page(path, state_.title, engine_, times, options_.frame_every.has_value()));
+        outputs.push_back(
+            open_page(path, state_.title, engine_, times, options_.frame_every.has_value(), options_.force_chains));
       } else {
         targets.push_back(targets_.at(path));
       }
     }
-    if (!targets.empty()) outputs.push_back(open_frame_outputs(targets, state_, engine_, times));
+    if (!targets.empty()) outputs.push_back(open_frame_outputs(targets, state_, engine_, times, options_.force_chains));
   }
 
   std::unique_ptr<Observer> open_displacements() {

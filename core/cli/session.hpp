@@ -38,6 +38,7 @@ struct RunOptions {
   std::optional<std::string> contacts;
   std::optional<std::string> fields;
   std::optional<std::string> grid;
+  bool force_chains = false;
 
   [[nodiscard]] bool has_samples() const { return series || rdf || speeds || msd || psi6 || fields; }
 };

@@ -36,6 +36,8 @@ Action declare_render(Command& command) {
   command.flag("--names", "Write the names of bodies on them, or in a key if many share one", options->style.names);
   command.flag("--scale", "Draw a bar of a round length", options->style.scale);
   command.flag("--clock", "Write the simulated time", options->style.clock);
+  command.flag("--force-chains", "Draw the forces between bodies, if the run has recorded them",
+               options->style.force_chains);
   command.group("Pictures");
   command.option({"--frame", "N", "From 0, or from the end if negative. Default: -1, the last"}, options->frame,
                  -kMostFrames, kMostFrames);

@@ -43,6 +43,6 @@ int play(const PlayOptions& options);
 int render(const RenderOptions& options);
 /// `scene` is the path or the name that the run was given. No file is touched until the run ends.
 std::unique_ptr<Observer> open_page(const std::string& path, const std::string& scene, const Engine& engine,
-                                    SampleClock clock, bool interval_was_asked);
+                                    SampleClock clock, bool interval_was_asked, bool with_chains);
 
 }  // namespace carom::cli

@@ -21,7 +21,7 @@ int play(const PlayOptions& /*options*/) { refuse("play"); }
 int render(const RenderOptions& /*options*/) { refuse("render"); }
 
 std::unique_ptr<Observer> open_page(const std::string& path, const std::string& /*scene*/, const Engine& /*engine*/,
-                                    SampleClock /*clock*/, bool /*interval_was_asked*/) {
+                                    SampleClock /*clock*/, bool /*interval_was_asked*/, bool /*with_chains*/) {
   refuse(path);
 }
 

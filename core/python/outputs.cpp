@@ -35,6 +35,7 @@ SharedRecorder* open_recorder(const std::string& path, const nb::dict& options) 
   read_option(options, "names", style.names);
   read_option(options, "scale", style.scale);
   read_option(options, "clock", style.clock);
+  read_option(options, "force_chains", style.force_chains);
   read_option(options, "fps", style.fps);
   read_option(options, "speed", style.speed);
   if (corners) style.region = {{(*corners)[0], (*corners)[1]}, {(*corners)[2], (*corners)[3]}};

@@ -48,3 +48,14 @@ def test_a_thermostat_holds_the_stress_of_a_gas() -> None:
     assert (xx + yy) / 2 == pytest.approx(pressure.mean) and xy == yx
     # Z is 1.56 at this area fraction.
     assert pressure.mean == pytest.approx(1.56 * 400 / 1600 * 2, rel=0.02)
+
+
+def test_a_recorder_takes_force_chains(tmp_path: Path) -> None:
+    world = carom.load("pile", set={"fill.0.count": 50}).world
+    world.advance(10)
+    for force_chains in False, True:
+        with carom.Recorder(tmp_path / "pile.html", force_chains=force_chains) as recorder:
+            recorder.frame(world)
+        assert ('"carom/chains":[' in (tmp_path / "pile.html").read_text()) == force_chains
+    with pytest.raises(carom.InputError, match="cannot hold force chains"):
+        carom.Recorder(tmp_path / "pile.xyz", force_chains=True)

@@ -20,8 +20,9 @@ void save_page(const viz::Page& page, const std::string& path) {
 
 class PageWriter final : public viz::PageRecorder {
  public:
-  PageWriter(std::string path, std::string title, const Engine& engine, SampleClock clock, viz::Page::Limit limit)
-      : PageRecorder(std::move(title), engine, clock, limit), path_(std::move(path)) {}
+  PageWriter(std::string path, std::string title, const Engine& engine, SampleClock clock, viz::Page::Limit limit,
+             bool with_chains)
+      : PageRecorder(std::move(title), engine, clock, limit, with_chains), path_(std::move(path)) {}
 
   void finish(const Engine& engine) override {
     PageRecorder::finish(engine);
@@ -37,10 +38,10 @@ class PageWriter final : public viz::PageRecorder {
 void require_viz(const std::string& /*feature*/) {}
 
 std::unique_ptr<Observer> open_page(const std::string& path, const std::string& scene, const Engine& engine,
-                                    SampleClock clock, bool interval_was_asked) {
+                                    SampleClock clock, bool interval_was_asked, bool with_chains) {
   const double megabytes = interval_was_asked ? viz::Page::kAskedMegabytes : viz::Page::kDefaultMegabytes;
   return std::make_unique<PageWriter>(path, std::filesystem::path(scene).stem().string(), engine, clock,
-                                      viz::Page::Limit{megabytes, interval_was_asked});
+                                      viz::Page::Limit{megabytes, interval_was_asked}, with_chains);
 }
 
 int view(const ViewOptions& options) {

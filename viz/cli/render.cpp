@@ -115,6 +115,9 @@ int render(const RenderOptions& options) {
   if (!reader.has_velocities() && (options.style.arrows || options.style.color == "speed")) {
     throw InputError(fmt::format("{}: has no velocities for --arrows or --color speed", options.frames));
   }
+  if (options.style.force_chains && !reader.has_chains()) {
+    throw InputError(fmt::format("{}: has no forces to draw: give --force-chains to the run too", options.frames));
+  }
   if (are_same_file(options.frames, path))
     throw InputError(fmt::format("{}: is the input, and cannot be the output too", path));
   const OutputClaim claim(path);

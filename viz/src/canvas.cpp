@@ -89,7 +89,8 @@ void Canvas::line(Vec2 from, Vec2 to, double line_width, Color color) {
   const Vec2 per_length = span == Vec2{} ? Vec2{} : span / dot(span, span);
   paint(Bounds::spanning(from, to).grown(line_width / 2 + 0.5), color, [&](Vec2 pixel) {
     const Vec2 nearest = from + span * std::clamp(dot(pixel - from, per_length), 0.0, 1.0);
-    return cover_at(line_width / 2 - length(pixel - nearest));
+    // A line that is thinner than a pixel is that much fainter.
+    return cover_at(std::max(line_width, 1.0) / 2 - length(pixel - nearest)) * std::min(line_width, 1.0);
   });
 }
 

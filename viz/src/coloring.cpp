@@ -27,9 +27,10 @@ class Ramp {
   double scale_;
 };
 
-Color own_color(const frames::Cast& cast, std::size_t row, const Palette& palette) {
+/// A few bodies are told apart, unless their count may change.
+Color own_color(const frames::Cast& cast, std::size_t row, const Palette& palette, bool are_few) {
   if (cast.colors[row] >= 0) return static_cast<Color>(cast.colors[row]);
-  if (cast.size() <= kFewBodies) return palette.series[static_cast<std::size_t>(cast.ids[row]) % palette.series.size()];
+  if (are_few) return palette.series[static_cast<std::size_t>(cast.ids[row]) % palette.series.size()];
   return cast.radii[row] > 0 ? palette.series[cast.type_ids[row] % palette.series.size()] : palette.wall;
 }
 
@@ -54,10 +55,11 @@ std::vector<Color> color_bodies(const frames::Frame& frame, Coloring coloring, c
                                 double top_speed) {
   const frames::Cast& cast = frame.cast();
   const Ramp ramp = coloring == Coloring::size ? radius_ramp(cast, palette) : Ramp(palette, 0, top_speed);
+  const bool are_few = cast.size() <= kFewBodies && !frame.scenery().has_turnover();
   std::vector<Color> colors(cast.size());
   for (std::size_t row = 0; row < cast.size(); ++row) {
     if (coloring == Coloring::own) {
-      colors[row] = own_color(cast, row, palette);
+      colors[row] = own_color(cast, row, palette, are_few);
     } else {
       colors[row] = ramp(coloring == Coloring::speed ? length(frame.velocities[row]) : cast.radii[row]);
     }

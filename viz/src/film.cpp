@@ -100,8 +100,12 @@ void check_style(const FilmStyle& style, const std::string& path, std::string_vi
 }
 
 Style choose_style(const FilmStyle& asked, const Survey& survey) {
-  Style style{
-      .survey = survey, .arrows = asked.arrows, .names = asked.names, .scale = asked.scale, .clock = asked.clock};
+  Style style{.survey = survey,
+              .arrows = asked.arrows,
+              .names = asked.names,
+              .scale = asked.scale,
+              .clock = asked.clock,
+              .force_chains = asked.force_chains};
   if (asked.arrows)
     style.survey.view = survey.view.grown(kArrowRoom * std::max(survey.view.size().x, survey.view.size().y));
   if (asked.region) style.survey.view = {asked.region->low, asked.region->high};

@@ -70,7 +70,8 @@ std::string frame_markup(frames::ChunkEncoder& encoder, const frames::Frame& fra
 
 double expected_bytes(const frames::Frame& frame) {
   const double spins = frame.spins.empty() ? 0 : kBytesPerBody / 4;
-  return kBytesPerFrame + (kBytesPerBody + spins) * static_cast<double>(frame.cast().size());
+  const double chains = frame.chains ? 5 * kBytesPerBody / 4 * static_cast<double>(frame.chains->size()) : 0;
+  return kBytesPerFrame + chains + (kBytesPerBody + spins) * static_cast<double>(frame.cast().size());
 }
 
 }  // namespace

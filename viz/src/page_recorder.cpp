@@ -13,13 +13,17 @@ std::int64_t hits_of(const Engine& engine) { return engine.tally().pair_collisio
 
 }  // namespace
 
-PageRecorder::PageRecorder(std::string title, const Engine& engine, SampleClock clock, const Page::Limit& limit)
-    : sampler_(std::move(title)), clock_(clock), page_(clock.remaining(), limit) {
+PageRecorder::PageRecorder(std::string title, const Engine& engine, SampleClock clock, const Page::Limit& limit,
+                           bool with_chains)
+    : sampler_(std::move(title), with_chains), clock_(clock), page_(clock.remaining(), limit) {
   Page::check_body_count(engine.body_count());
   if (std::cmp_less_equal(engine.body_count(), kFewBodies)) start_.emplace(engine);
 }
 
 void PageRecorder::sample(const Engine& engine) {
+  if (std::cmp_greater(engine.body_count(), Page::kMostBodies)) {
+    throw OutputError("a source has made more bodies than a page holds: write a .gsd file");
+  }
   if (page_.wants_next()) return add(engine);
   page_.skip();
   clock_.tick();
@@ -47,7 +51,7 @@ void PageRecorder::finish_at_last_frame() {
 
 void PageRecorder::note_edit(const std::optional<std::string>& title) {
   start_.reset();
-  if (title) sampler_ = frames::Sampler(*title);
+  if (title) sampler_ = frames::Sampler(*title, sampler_.has_chains());
 }
 
 void PageRecorder::note_hits(const Engine& engine) {

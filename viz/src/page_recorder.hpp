@@ -11,7 +11,8 @@ namespace carom::viz {
 /// Fills a page with a run: the frames of a clock, the last moment and, in a small scene, a frame just after each hit.
 class PageRecorder : public Observer {
  public:
-  PageRecorder(std::string title, const Engine& engine, SampleClock clock, const Page::Limit& limit);
+  PageRecorder(std::string title, const Engine& engine, SampleClock clock, const Page::Limit& limit,
+               bool with_chains = false);
 
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;

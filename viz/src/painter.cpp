@@ -5,6 +5,11 @@ namespace {
 
 /// How far the rim of a body leans to the ink. It keeps a body visible on a floor of its own colour.
 constexpr double kRimInk = 0.28;
+/// How far bodies fade to the floor under force chains.
+constexpr double kFadeUnderChains = 0.68;
+/// The width of a link at the mean force, and at most, in mean lengths of a link.
+constexpr double kMeanLinkWidth = 0.1;
+constexpr double kWidestLink = 0.5;
 
 /// Calls `draw` at each place where a body shows: more than one if it lies across a periodic side.
 template <class Draw>
@@ -87,6 +92,7 @@ Canvas Painter::paint_scenery(const frames::Scenery& scenery) const {
     canvas.box(box, palette.floor);
     paint_sides(canvas, box, scenery.periodic);
   }
+  for (const frames::Zone& zone : scenery.zones) paint_zone(canvas, zone);
   canvas.clip(to_pixels(visible_part(scenery)));
   const auto [across, up] = scenery.periodic;
   for (int x = -int{across}; x <= int{across}; ++x) {
@@ -107,6 +113,36 @@ void Painter::paint_fixtures(Canvas& canvas, const frames::Scenery& scenery, Vec
     canvas.circle(to_pixels(ring.centre + shift), ring.radius * scale_, thin_line_, color);
   }
   for (const frames::Circle& peg : scenery.pegs) canvas.disk(to_pixels(peg.centre + shift), peg.radius * scale_, color);
+}
+
+void Painter::paint_zone(Canvas& canvas, const frames::Zone& zone) const {
+  constexpr std::array<std::size_t, 3> kSeriesByKind{2, 0, 5};
+  const Color color = style_.palette.series[kSeriesByKind[static_cast<std::size_t>(zone.kind)]];
+  const auto near_view = [this](Vec2 pixel) {
+    const double margin = 4 * thin_line_;
+    return Vec2{std::clamp(pixel.x, -margin, style_.width + margin),
+                std::clamp(pixel.y, -margin, style_.height + margin)};
+  };
+  const Bounds whole = to_pixels(zone.region);
+  const Bounds box{near_view(whole.low), near_view(whole.high)};
+  canvas.box(box, color, 0.1);
+  for (const auto& [from, to] : sides_of(box))
+    canvas.line(from, to, 0.6 * thin_line_, mix(style_.palette.floor, color, 0.7));
+}
+
+void Painter::paint_chains(Canvas& canvas, std::span<const frames::ChainLink> chains) const {
+  double forces = 0;
+  double lengths = 0;
+  for (const frames::ChainLink& link : chains) {
+    forces += link.force;
+    lengths += length(link.to - link.from);
+  }
+  const auto count = static_cast<double>(chains.size());
+  for (const frames::ChainLink& link : chains) {
+    const double width = std::min(kMeanLinkWidth * link.force * count / forces, kWidestLink) * lengths / count * scale_;
+    if (width > 0 && width < kInfinity)
+      canvas.line(to_pixels(link.from), to_pixels(link.to), width, style_.palette.ink);
+  }
 }
 
 void Painter::paint_block(Canvas& canvas, const Bounds& bounds, bool hollow, Color color) const {
@@ -153,7 +189,11 @@ Canvas Painter::paint(const frames::Frame& frame) {
   }
   Canvas canvas = *backdrop_;
   if (!style_.coloring) style_.coloring = frame.has_velocities ? default_coloring(cast) : Coloring::own;
-  const std::vector<Color> colors = color_bodies(frame, *style_.coloring, style_.palette, style_.survey.top_speed);
+  std::vector<Color> colors = color_bodies(frame, *style_.coloring, style_.palette, style_.survey.top_speed);
+  const bool shows_chains = style_.force_chains && frame.chains;
+  if (shows_chains) {
+    for (Color& color : colors) color = mix(color, style_.palette.floor, kFadeUnderChains);
+  }
   for (const frames::BlockShape& block : cast.blocks) {
     for_each_image(frame.scenery(), frame.positions[block.row], block.size / 2, [&](Vec2 centre) {
       paint_block(canvas, to_pixels(Bounds{centre, centre}.grown(block.size / 2)), block.hollow, colors[block.row]);
@@ -169,6 +209,7 @@ Canvas Painter::paint(const frames::Frame& frame) {
       paint_ball(canvas, to_pixels(centre), std::max(radius * scale_, least_radius), colors[row]);
     });
   }
+  if (shows_chains) paint_chains(canvas, *frame.chains);
   if (style_.arrows) paint_arrows(canvas, frame);
   canvas.unclip();
   if (style_.names) paint_names(canvas, frame, colors);

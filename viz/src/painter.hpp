@@ -1,6 +1,8 @@
 // Draws frames without a display.
 #pragma once
 
+#include <span>
+
 #include "canvas.hpp"
 #include "coloring.hpp"
 #include "survey.hpp"
@@ -19,6 +21,7 @@ struct Style {
   bool scale = false;
   bool clock = false;
   double time_step = 0;  ///< Between the frames of a film, for the clock's digits.
+  bool force_chains = false;
 };
 
 class Painter {
@@ -36,6 +39,8 @@ class Painter {
   void paint_block(Canvas& canvas, const Bounds& bounds, bool hollow, Color color) const;
   void paint_ball(Canvas& canvas, Vec2 centre, double radius, Color color) const;
   void paint_arrows(Canvas& canvas, const frames::Frame& frame) const;
+  void paint_zone(Canvas& canvas, const frames::Zone& zone) const;
+  void paint_chains(Canvas& canvas, std::span<const frames::ChainLink> chains) const;
 
   // captions.cpp
   [[nodiscard]] double text_height() const;

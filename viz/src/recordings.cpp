@@ -18,11 +18,11 @@ namespace {
 
 class PageRecording final : public Recording {
  public:
-  explicit PageRecording(std::string path) : path_(std::move(path)) {}
+  PageRecording(std::string path, bool with_chains) : path_(std::move(path)), with_chains_(with_chains) {}
 
   void add(const Engine& engine, const std::string& title, Since since) override {
     if (!recorder_) {
-      recorder_.emplace(title, engine, SampleClock({}, 0, 0), Page::Limit{Page::kAskedMegabytes});
+      recorder_.emplace(title, engine, SampleClock({}, 0, 0), Page::Limit{Page::kAskedMegabytes}, with_chains_);
     } else if (since != Since::advanced) {
       recorder_->note_edit(since == Since::replaced ? std::optional(title) : std::nullopt);
     }
@@ -40,6 +40,7 @@ class PageRecording final : public Recording {
 
  private:
   std::string path_;
+  bool with_chains_;
   std::optional<PageRecorder> recorder_;
 };
 
@@ -52,7 +53,7 @@ class FilmRecording final : public Recording {
     std::string name = std::filesystem::temp_directory_path(error) / "carom-XXXXXX.gsd";
     if (error || !Descriptor(mkstemps(name.data(), 4))) fail_to_write(name, error ? error.value() : errno);
     spool_ = name;
-    frames_ = open_frame_recording(spool_);
+    frames_ = open_frame_recording(spool_, style_.force_chains);
   }
   ~FilmRecording() override {
     if (!spool_.empty()) unlink(spool_.c_str());
@@ -91,8 +92,8 @@ class FilmRecording final : public Recording {
 
 namespace carom {
 
-std::unique_ptr<Recording> open_page_recording(const std::string& path) {
-  return std::make_unique<viz::PageRecording>(path);
+std::unique_ptr<Recording> open_page_recording(const std::string& path, bool with_chains) {
+  return std::make_unique<viz::PageRecording>(path, with_chains);
 }
 
 std::unique_ptr<Recording> open_film_recording(const std::string& path, const FilmStyle& style) {

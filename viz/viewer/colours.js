@@ -5,6 +5,14 @@
 export const FEW_BODIES = 16;
 const RAMP_STEPS = 256;
 
+/**
+ * Whether the bodies are few, and no source or drain can make that come and go.
+ * @param {Setting} setting
+ */
+export function areFew({ count, zones }) {
+  return count <= FEW_BODIES && !zones?.some((zone) => zone[4] !== 1);
+}
+
 /** @param {number} colour */
 export function cssColour(colour, alpha = 1) {
   return `rgb(${colour >> 16} ${(colour >> 8) & 255} ${colour & 255} / ${alpha})`;
@@ -46,9 +54,10 @@ export function defaultColouring({ count, colours, radii, types, hasVelocities }
  * @param {number} row
  * @param {Palette} palette
  */
-export function ownColour({ colours, count, ids, radii, types }, row, palette) {
+export function ownColour(setting, row, palette) {
+  const { colours, ids, radii, types } = setting;
   if (colours[row] >= 0) return colours[row];
-  if (count <= FEW_BODIES) return palette.series[ids[row] % palette.series.length];
+  if (areFew(setting)) return palette.series[ids[row] % palette.series.length];
   return radii[row] > 0 ? palette.series[types[row] % palette.series.length] : palette.wall;
 }
 

@@ -3,7 +3,8 @@
 /** @import {Shot} from "./stage.js" */
 import { paintArrows } from "./arrows.js";
 import { blockRectangle, centreOf, leastRadius } from "./bodies.js";
-import { cssColour, FEW_BODIES } from "./colours.js";
+import { paintChains } from "./chains.js";
+import { areFew, cssColour } from "./colours.js";
 import { nameOf, rowOf } from "./recording.js";
 
 /**
@@ -87,13 +88,14 @@ function paintNames(context, { frame, camera, display: { palette } }) {
  */
 export function paintMarks(context, shot) {
   const {
-    frame: { setting },
+    frame: { setting, chains },
     display,
   } = shot;
   context.lineCap = "round";
   context.lineJoin = "round";
+  if (display.chains && chains) paintChains(context, shot, chains);
   if (shot.arrow) paintArrows(context, shot, shot.arrow);
-  if (setting.count <= FEW_BODIES) paintNames(context, shot);
+  if (areFew(setting)) paintNames(context, shot);
   const selected = rowOf(setting, display.selected);
   if (selected >= 0) paintSelection(context, shot, selected);
   if (shot.centre) paintCentreOfMass(context, shot, shot.centre);

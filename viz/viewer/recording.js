@@ -29,6 +29,7 @@ async function readScenery(read) {
     walls: rowsOf(await read("log/walls")),
     pegs: rowsOf(await read("log/pegs")),
     rings: rowsOf(await read("log/rings")),
+    zones: rowsOf(await read("log/zones")),
   };
 }
 
@@ -216,6 +217,7 @@ export class Recording {
     const velocities = pairsOf(velocity, count);
     const images = image ? pairsOf(image, count) : undefined;
     const spins = columnOf(spin, count, 0);
-    return { index, setting, totals, positions, velocities, speeds: speedsOf(velocities), spins, images };
+    const chains = (await this.#store.read(index, "carom/chains"))?.values;
+    return { index, setting, totals, positions, velocities, speeds: speedsOf(velocities), spins, images, chains };
   }
 }

@@ -64,6 +64,24 @@ export function paintFloor(context, { frame, camera, display: { palette } }) {
 }
 
 /**
+ * The regions of sources, sensors and drains.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Shot} shot
+ */
+export function paintZones(context, { frame, camera, display }) {
+  const seriesByKind = [2, 0, 5];
+  context.lineWidth = 1;
+  for (const [left, bottom, right, top, kind] of frame.setting.zones ?? []) {
+    const colour = display.palette.series[seriesByKind[kind] ?? 0];
+    const rectangle = camera.rectangle({ left, bottom, right, top });
+    context.fillStyle = cssColour(colour, 0.1);
+    context.strokeStyle = cssColour(colour, 0.7);
+    context.fillRect(...rectangle);
+    context.strokeRect(...rectangle);
+  }
+}
+
+/**
  * A walled side is solid and a periodic one dashed. Both lie just outside the box, so that balls touch them.
  * @param {CanvasRenderingContext2D} context
  * @param {Shot} shot

@@ -7,7 +7,7 @@ import { Camera } from "./camera.js";
 import { DiscPainter } from "./discs.js";
 import { element } from "./dom.js";
 import { paintMarks } from "./marks.js";
-import { paintFixtures, paintFloor, paintSides } from "./scenery.js";
+import { paintFixtures, paintFloor, paintSides, paintZones } from "./scenery.js";
 import { MOST_TRAILS } from "./trails.js";
 
 /**
@@ -68,6 +68,7 @@ export class Stage {
     });
 
     paintFloor(under, shot);
+    paintZones(under, shot);
     under.save();
     under.beginPath();
     under.rect(...clipRectangle(shot.frame.setting, camera));

@@ -34,6 +34,9 @@ function includeFrame(bounds, { setting, positions }) {
     include(bounds, positions[2 * row], positions[2 * row + 1], width / 2, height / 2);
   }
   for (const [x, y, radius] of [...setting.pegs, ...setting.rings]) include(bounds, x, y, radius);
+  for (const [x0, y0, x1, y1, kind] of setting.zones ?? []) {
+    if (kind === 0) include(bounds, (x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / 2, (y1 - y0) / 2);
+  }
   for (const [x0, y0, x1, y1, thickness] of setting.walls) {
     include(bounds, x0, y0, thickness / 2);
     include(bounds, x1, y1, thickness / 2);

@@ -42,7 +42,9 @@ export class Trails {
    * @param {Reel} reel
    */
   async reach(frame, selected, reel) {
-    if (selected !== this.#selected || reel.first !== this.#first) {
+    // Sources and drains may have replaced all that were chosen.
+    const areGone = frame.setting.count > 0 && this.#ids.every((id) => rowOf(frame.setting, id) < 0);
+    if (selected !== this.#selected || reel.first !== this.#first || areGone) {
       this.#selected = selected;
       this.#first = reel.first;
       this.#ids = chooseTrailed(frame.setting, selected);

@@ -30,6 +30,7 @@
  * @property {number[][]} walls x0, y0, x1, y1, thickness
  * @property {number[][]} pegs x, y, radius
  * @property {number[][]} rings x, y, radius
+ * @property {number[][]} [zones] x0, y0, x1, y1, and 0 for a source, 1 for a sensor or 2 for one that removes.
  * @property {Map<number, {width: number, height: number, hollow: boolean}>} blocks By row.
  * @property {number} count
  * @property {Numbers} ids
@@ -43,6 +44,8 @@
  * @property {boolean} hasVelocities A Monte Carlo run has none.
  */
 
+/** @typedef {Numbers} Chains Five numbers for each link: its ends, from the setting's origin, and its force. */
+
 /** @typedef {{time: number, collisions: number, kinetic: number, potential: number, px: number, py: number}} Totals */
 
 /**
@@ -55,6 +58,7 @@
  * @property {Float64Array} speeds
  * @property {Numbers} spins
  * @property {Float64Array} [images] How often each body has crossed the box, where another program has counted.
+ * @property {Chains} [chains] Where the run has recorded them.
  */
 
 /** @typedef {Pick<Frame, "setting" | "positions">} Places */
@@ -93,6 +97,7 @@
  * @property {Colouring} colouring
  * @property {boolean} arrows
  * @property {boolean} trails
+ * @property {boolean} chains
  * @property {boolean} centre
  * @property {boolean} follow
  * @property {number | null} selected An id.

@@ -4,7 +4,8 @@
 import { ArrowScale } from "./arrows.js";
 import { centreOf } from "./bodies.js";
 import { showArrowKey, showClock, showHeading, showLegend, showScaleBar } from "./captions.js";
-import { colourBodies, defaultColouring, FEW_BODIES } from "./colours.js";
+import { fadeColours } from "./chains.js";
+import { areFew, colourBodies, defaultColouring } from "./colours.js";
 import { element } from "./dom.js";
 import { showBody } from "./inspector.js";
 import { showFailure } from "./notice.js";
@@ -48,6 +49,7 @@ export class Viewer {
       colouring: "own",
       arrows: false,
       trails: false,
+      chains: true,
       centre: false,
       follow: false,
       selected: null,
@@ -66,7 +68,7 @@ export class Viewer {
     this.stage.camera.isFitted = true;
     this.change({
       colouring: defaultColouring(setting),
-      arrows: setting.count <= FEW_BODIES,
+      arrows: areFew(setting),
       selected: null,
       follow: false,
     });
@@ -148,7 +150,7 @@ export class Viewer {
       frame,
       display,
       camera,
-      colours: this.#colours,
+      colours: display.chains && frame.chains ? fadeColours(this.#colours, display.palette.floor) : this.#colours,
       arrow: display.arrows ? this.#arrowScale.choose(frame, reel, camera) : null,
       centre: display.centre ? centreOfMass(frame, reel) : null,
       pixelRatio: devicePixelRatio,
@@ -182,10 +184,11 @@ export class Viewer {
   #showControls(reel) {
     const { display } = this;
     showClock(reel);
+    element("chains", HTMLElement).hidden = !reel.frame.chains;
     for (const colouring of ["own", "speed", "size"]) {
       element(`colour-${colouring}`, HTMLElement).ariaPressed = String(display.colouring === colouring);
     }
-    for (const choice of /** @type {const} */ (["arrows", "trails", "centre", "follow", "loop"])) {
+    for (const choice of /** @type {const} */ (["arrows", "trails", "chains", "centre", "follow", "loop"])) {
       element(choice, HTMLElement).ariaPressed = String(display[choice]);
     }
   }

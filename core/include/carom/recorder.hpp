@@ -21,6 +21,7 @@ struct FilmStyle {
   bool clock = false;
   std::optional<double> fps;
   std::optional<double> speed;  ///< Simulated time for each second of film. Without it, every frame is shown once.
+  bool force_chains = false;    ///< A page and a .gsd file take this too.
 };
 
 /// Writes frames of a world to a file whose name ends in .gsd, .xyz, .csv, .html, .mp4 or .gif.

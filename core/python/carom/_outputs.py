@@ -36,10 +36,12 @@ class Recorder:
         clock: bool = False,
         fps: float | None = None,
         speed: float | None = None,
+        force_chains: bool = False,
     ) -> None:
         corners = None if region is None else _numbers("region", region, (2, 2)).ravel().tolist()
         style = {"width": width, "height": height, "region": corners, "color": color, "theme": theme}
         style |= {"arrows": arrows, "names": names, "scale": scale, "clock": clock, "fps": fps, "speed": speed}
+        style |= {"force_chains": force_chains}
         self._core = _engine.open_recorder(os.fspath(path), style)
 
     def frame(self, world: World) -> None:

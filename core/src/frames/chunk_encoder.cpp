@@ -58,6 +58,10 @@ void put_scenery(const ChunkSink& sink, const Scenery& scenery) {
   };
   put_rows(sink, "log/pegs", scenery.pegs, circle_row);
   put_rows(sink, "log/rings", scenery.rings, circle_row);
+  put_rows(sink, "log/zones", scenery.zones, [](const Zone& zone) {
+    const auto [low, high] = zone.region;
+    return std::array{low.x, low.y, high.x, high.y, static_cast<double>(zone.kind)};
+  });
 }
 
 void put_cast(const ChunkSink& sink, const Cast& cast) {
@@ -118,6 +122,14 @@ void put_velocities(const ChunkSink& sink, const Frame& frame) {
   });
 }
 
+void put_chains(const ChunkSink& sink, const std::vector<ChainLink>& chains, Vec2 origin) {
+  put_rows(sink, "carom/chains", chains, [origin](const ChainLink& link) {
+    const auto narrow = [](auto... numbers) { return std::array{static_cast<float>(numbers)...}; };
+    return narrow(link.from.x - origin.x, link.from.y - origin.y, link.to.x - origin.x, link.to.y - origin.y,
+                  link.force);
+  });
+}
+
 }  // namespace
 
 void encode_images(const Frame& frame, const ChunkSink& sink) {
@@ -170,6 +182,7 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   if (std::max(box.x, box.y) / 2 * kFloatRounding > kFloatTolerance * smallest) {
     put_rows(sink, "carom/position", frame.positions, [](Vec2 position) { return std::array{position.x, position.y}; });
   }
+  if (frame.chains) put_chains(sink, *frame.chains, origin);
   if (frame.has_velocities) put_velocities(sink, frame);
   if (spins) {
     put_floats(sink, "log/particles/spin", frame.spins);

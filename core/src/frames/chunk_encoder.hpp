@@ -39,7 +39,9 @@ inline constexpr auto kChunkNames = std::to_array<std::string_view>({"configurat
                                                                      "log/particles/spin",
                                                                      "carom/title",
                                                                      "carom/position",
-                                                                     "particles/image"});
+                                                                     "particles/image",
+                                                                     "log/zones",
+                                                                     "carom/chains"});
 
 using ChunkSink = std::function<void(const ChunkPart&)>;
 

@@ -12,6 +12,9 @@ Bounds contents_bounds(const Frame& frame) {
   for (const Segment& wall : frame.scenery().walls) {
     bounds.include(Bounds::spanning(wall.from, wall.to).grown(wall.thickness / 2));
   }
+  for (const Zone& zone : frame.scenery().zones) {
+    if (zone.kind == Zone::Kind::source) bounds.include(zone.region);
+  }
   return bounds;
 }
 

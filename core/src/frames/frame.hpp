@@ -23,6 +23,14 @@ struct Circle {
   double radius = 0;
 };
 
+/// The region of a source or a sensor, as far as it lies in the box. In open space its corners may be infinite.
+struct Zone {
+  enum class Kind : std::uint8_t { source, sensor, drain };
+
+  Bounds region;
+  Kind kind = Kind::source;
+};
+
 /// The world without its bodies.
 struct Scenery {
   std::string title;
@@ -32,6 +40,12 @@ struct Scenery {
   std::vector<Segment> walls;  ///< Arcs too, as chords, and the sides of the box that oscillate.
   std::vector<Circle> pegs;
   std::vector<Circle> rings;
+  std::vector<Zone> zones;
+
+  /// Whether bodies may come or go.
+  [[nodiscard]] bool has_turnover() const {
+    return std::ranges::any_of(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::sensor; });
+  }
 };
 
 struct BlockShape {
@@ -76,6 +90,13 @@ struct Totals {
   Vec2 momentum;
 };
 
+/// A lasting contact, from one centre to the other or to the point on something fixed.
+struct ChainLink {
+  Vec2 from;
+  Vec2 to;
+  double force = 0;  ///< Along the normal.
+};
+
 struct Frame {
   std::shared_ptr<const Setting> setting;
   std::uint64_t number = 0;  ///< Counted from time 0, whenever the file began.
@@ -87,6 +108,8 @@ struct Frame {
   bool has_velocities = true;  ///< If not, they are all zero, and say nothing of the motion.
   /// The laps that each body has made of a periodic box. Empty where they are not counted.
   std::vector<std::array<std::int32_t, 2>> images;
+  /// Where they were asked for. A link across a periodic side is there once for each of its ends.
+  std::optional<std::vector<ChainLink>> chains;
 
   [[nodiscard]] const Scenery& scenery() const { return setting->scenery; }
   [[nodiscard]] const Cast& cast() const { return setting->cast; }
@@ -105,7 +128,7 @@ class FrameWriter {
   virtual void finish() = 0;
 };
 
-/// Round the bodies and the fixed geometry, but not the box.
+/// Round the bodies, the fixed geometry and the sources, but not the box.
 Bounds contents_bounds(const Frame& frame);
 
 /// The least and the greatest of the balls' radii and the blocks' half sides. Both are 1 if there is no body.

@@ -48,6 +48,10 @@ Scenery read_scenery(const HoomdFrame& frame) {
   });
   scenery.pegs = map_rows(frame.log_table("log/pegs", 3), circle_of);
   scenery.rings = map_rows(frame.log_table("log/rings", 3), circle_of);
+  scenery.zones = map_rows(frame.log_table("log/zones", 5), [](std::span<const double> row) {
+    const Zone::Kind kind = row[4] == 0 ? Zone::Kind::source : row[4] == 2 ? Zone::Kind::drain : Zone::Kind::sensor;
+    return Zone{{{row[0], row[1]}, {row[2], row[3]}}, kind};
+  });
   return scenery;
 }
 
@@ -106,6 +110,12 @@ Frame GsdReader::frame(std::size_t index) {
   frame.velocities.resize(frame.positions.size());
   frame.spins = stored.spins().value_or(std::vector<double>());
   frame.spins.resize(frame.positions.size());
+  if (file_.has(index, "carom/chains")) {
+    const Vec2 origin = stored.point("log/origin").value_or(Vec2{});
+    frame.chains = map_rows(stored.chunk("carom/chains", 5), [origin](std::span<const double> row) {
+      return ChainLink{origin + Vec2{row[0], row[1]}, origin + Vec2{row[2], row[3]}, row[4]};
+    });
+  }
   return frame;
 }
 

@@ -14,6 +14,7 @@ class GsdReader {
 
   [[nodiscard]] std::size_t size() const { return file_.frame_count(); }
   /// A file of bodies that are only ever placed, as in Monte Carlo, has none.
+  [[nodiscard]] bool has_chains() const { return file_.has_in_any_frame("carom/chains"); }
   [[nodiscard]] bool has_velocities() const { return has_velocities_; }
   Frame frame(std::size_t index);
   /// Quick, however many bodies there are. The step number, in a file that has no times.

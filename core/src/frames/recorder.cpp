@@ -5,8 +5,8 @@
 namespace carom::frames {
 
 Recorder::Recorder(std::string title, SampleClock clock, std::vector<std::unique_ptr<FrameWriter>> writers,
-                   std::optional<Displacements> laps)
-    : sampler_(std::move(title)), clock_(clock), writers_(std::move(writers)), laps_(std::move(laps)) {}
+                   std::optional<Displacements> laps, bool with_chains)
+    : sampler_(std::move(title), with_chains), clock_(clock), writers_(std::move(writers)), laps_(std::move(laps)) {}
 
 void Recorder::sample(const Engine& engine) {
   await_writers();

@@ -14,7 +14,7 @@ class Recorder : public Observer {
  public:
   /// Frames get images if there are `laps` to count them with.
   Recorder(std::string title, SampleClock clock, std::vector<std::unique_ptr<FrameWriter>> writers,
-           std::optional<Displacements> laps = {});
+           std::optional<Displacements> laps = {}, bool with_chains = false);
 
   [[nodiscard]] double next_sample_time() const override { return clock_.next(); }
   void sample(const Engine& engine) override;

@@ -33,6 +33,38 @@ void add_shaken_sides(std::vector<Segment>& walls, const Model& model) {
   }
 }
 
+std::vector<Zone> zones_of(const Engine& engine) {
+  const Box& box = engine.model().box;
+  std::vector<Zone> zones;
+  for (const SourceState& state : engine.feed().sources) zones.push_back({region_of(engine, state.source)});
+  const Bounds world = box.size ? Bounds{{}, *box.size} : kPlane;
+  for (const SensorZone& sensor : engine.model().sensors) {
+    const std::size_t first = zones.size();
+    box.for_each_image(sensor.region, [&](const Bounds& image) {
+      const Bounds part{{std::max(image.low.x, world.low.x), std::max(image.low.y, world.low.y)},
+                        {std::min(image.high.x, world.high.x), std::min(image.high.y, world.high.y)}};
+      const auto holds_it = [&](const Zone& zone) { return zone.region.contains(part); };
+      if (part.empty() || std::ranges::any_of(std::span(zones).subspan(first), holds_it)) return;
+      zones.push_back({part, sensor.sensor.remove ? Zone::Kind::drain : Zone::Kind::sensor});
+    });
+  }
+  return zones;
+}
+
+std::vector<ChainLink> chains_of(const Engine& engine) {
+  std::vector<ChainLink> links;
+  if (engine.solver_kind() != SolverKind::contact) return links;
+  for (const ContactForce& contact : engine.contacts()) {
+    const double force = -dot(contact.force, contact.normal);
+    if (!(force > 0)) continue;
+    const Vec2 end = contact.centre - contact.apart;
+    links.push_back({contact.centre, end, force});
+    if (const Vec2 image = engine.model().box.wrapped(end); image != end)
+      links.push_back({image + contact.apart, image, force});
+  }
+  return links;
+}
+
 Scenery scenery_of(const Engine& engine, const std::string& title) {
   const Model& model = engine.model();
   Scenery scenery{.title = title, .size = model.box.size, .periodic = model.box.periodic, .gravity = model.gravity};
@@ -49,6 +81,7 @@ Scenery scenery_of(const Engine& engine, const std::string& title) {
     std::visit(Overloaded{add_wall, add_peg, add_ring}, fixture.shape_at(model.now));
   }
   add_shaken_sides(scenery.walls, model);
+  scenery.zones = zones_of(engine);
   return scenery;
 }
 
@@ -132,8 +165,13 @@ Sums add_up(const Frame& frame) {
 
 void Sampler::keep_setting_current(const Engine& engine) {
   const Fixtures& fixtures = engine.model().fixtures;
-  const Census census{engine.next_id(), engine.body_count(), fixtures.issued().ids, std::ssize(fixtures.all()),
-                      engine.revision()};
+  const Census census{engine.next_id(),
+                      engine.body_count(),
+                      fixtures.issued().ids,
+                      std::ssize(fixtures.all()),
+                      engine.revision(),
+                      engine.feed().sources_issued + std::ssize(engine.feed().counts),
+                      std::ssize(engine.feed().sources) + std::ssize(engine.model().sensors)};
   const Model& model = engine.model();
   const bool moves = !fixtures.carriers().empty() || model.beat() < kInfinity;
   const bool varies = engine.has_turnover() || model.grows();
@@ -159,6 +197,7 @@ void Sampler::sample(const Engine& engine, Frame& frame) {
   engine.execute([&] { fork_join([&] { keep_setting_current(engine); }, make_room); });
   frame.setting = setting_;
   frame.time = engine.time();
+  if (with_chains_) frame.chains = chains_of(engine);
   frame.spins.clear();
   std::once_flag first_spin;
   engine.visit_bodies([&](std::span<const BodyState> bodies) {

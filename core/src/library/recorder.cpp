@@ -11,11 +11,11 @@ namespace {
 
 class FrameRecording final : public Recording {
  public:
-  explicit FrameRecording(const std::string& path)
-      : writer_(frames::open_writer(path)), has_images_(extension_of(path) == ".gsd") {}
+  FrameRecording(const std::string& path, bool with_chains)
+      : writer_(frames::open_writer(path)), has_images_(extension_of(path) == ".gsd"), with_chains_(with_chains) {}
 
   void add(const Engine& engine, const std::string& title, Since since) override {
-    if (since == Since::replaced) sampler_.emplace(title);
+    if (since == Since::replaced) sampler_.emplace(title, with_chains_);
     sampler_->sample(engine, frame_);
     frame_.images.clear();
     if (has_images_ && engine.model().box.is_periodic()) count_images(engine);
@@ -45,6 +45,7 @@ class FrameRecording final : public Recording {
 
   std::unique_ptr<frames::FrameWriter> writer_;
   bool has_images_;
+  bool with_chains_;
   std::optional<frames::Sampler> sampler_;
   frames::Frame frame_;
 };
@@ -56,8 +57,8 @@ bool is_plain(const FilmStyle& style) {
 
 }  // namespace
 
-std::unique_ptr<Recording> open_frame_recording(const std::string& path) {
-  return std::make_unique<FrameRecording>(path);
+std::unique_ptr<Recording> open_frame_recording(const std::string& path, bool with_chains) {
+  return std::make_unique<FrameRecording>(path, with_chains);
 }
 
 struct Recorder::State {
@@ -78,10 +79,13 @@ Recorder::Recorder(const std::string& path, const FilmStyle& style) {
   }
   if (!is_film && !is_plain(style))
     throw InputError(fmt::format("{}: only a film, in .mp4 or .gif, has a style", path));
+  if (style.force_chains && (extension == ".xyz" || extension == ".csv")) {
+    throw InputError(fmt::format("{}: cannot hold force chains: record to .gsd, .html or a film", path));
+  }
   state_ = std::make_unique<State>(path);
   state_->recording = is_film                ? open_film_recording(path, style)
-                      : extension == ".html" ? open_page_recording(path)
-                                             : open_frame_recording(path);
+                      : extension == ".html" ? open_page_recording(path, style.force_chains)
+                                             : open_frame_recording(path, style.force_chains);
 }
 
 Recorder::Recorder(Recorder&& other) noexcept = default;

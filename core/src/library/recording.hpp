@@ -24,10 +24,10 @@ class Recording {
 };
 
 /// A file of frames, in the format that a name's extension asks for.
-std::unique_ptr<Recording> open_frame_recording(const std::string& path);
+std::unique_ptr<Recording> open_frame_recording(const std::string& path, bool with_chains);
 
 // These two are defined in viz/, or else in without_viz.cpp.
-std::unique_ptr<Recording> open_page_recording(const std::string& path);
+std::unique_ptr<Recording> open_page_recording(const std::string& path, bool with_chains);
 std::unique_ptr<Recording> open_film_recording(const std::string& path, const FilmStyle& style);
 
 }  // namespace carom
