@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import drives
+import grains
 from plots import Axis, Plot, sheet
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -85,6 +86,12 @@ class Validation:
         self.passed &= verdict == "pass"
         measured = f"{value:.6g}" + (f" ± {error:.2g}" if error else "")
         self.rows.append(f"| {what} | {measured} | {expected:.7g} | {allowed:.2g} | {source} | {verdict} |")
+        print(self.rows[-1], flush=True)
+
+    def judge_rise(self, what: str, value: float, last: float) -> None:
+        self.passed &= value > last
+        verdict = "pass" if value > last else "FAIL"
+        self.rows.append(f"| {what} | {value:.3g} | Over {last:.3g} | | It grows | {verdict} |")
         print(self.rows[-1], flush=True)
 
     def pressure(self, state: State, collisions: float) -> tuple[float, float]:
@@ -208,6 +215,10 @@ def main() -> int:
         drives.warm_walls(validation)
         drives.viscosity(validation)
         drives.jamming(validation)
+        grains.heated_gas(validation, THIN, 0.9)
+        if not arguments.quick:
+            grains.heated_gas(validation, DILUTE, 0.98)
+            grains.heaps(validation)
     if arguments.update_docs:
         update_docs(validation)
     return 0 if validation.passed else 1
