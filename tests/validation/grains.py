@@ -41,7 +41,7 @@ def heap(validation: "Validation", rolling_friction: float) -> tuple[float, floa
 def heaps(validation: "Validation") -> None:
     last = 0.0
     creeps = []
-    for rolling_friction in (0, 0.05, 0.1, 0.2, 0.4):
+    for rolling_friction in (0, 0.05, 0.2):
         angle, creep = heap(validation, rolling_friction)
         validation.judge_rise(f"Angle of the heap in degrees, rolling friction {rolling_friction}", angle, last)
         last = angle

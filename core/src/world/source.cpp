@@ -17,6 +17,13 @@ constexpr int kPlacesTried = 64;
 /// Adding costs a pass over all bodies, so a fast source adds up to this share of them at once.
 constexpr double kBatchShare = 1.0 / 64;
 
+/// The most balls in a batch. A flood goes faster once it is large, or reaching the memory limit would take minutes.
+double batch_size(const Engine& engine) {
+  constexpr double kLarge = 1 << 15;
+  const auto bodies = static_cast<double>(engine.body_count());
+  return std::max(kBatchShare * bodies, (bodies - kLarge) / 4);
+}
+
 /// The balls of one batch, by cells as wide as the largest.
 class Batch {
  public:
@@ -95,7 +102,7 @@ double time_of_next_batch(const Engine& engine, const SourceState& state, bool f
     return next_multiple(power_of_two_below(std::max(wait, 1 / state.source.rate)), now);
   }
   const double turn = std::max(time_of_turn(state, state.turns + 1), std::nextafter(now, kInfinity));
-  const double wait = std::min(clearing, kBatchShare * static_cast<double>(engine.body_count()) / state.source.rate);
+  const double wait = std::min(clearing, batch_size(engine) / state.source.rate);
   return wait * state.source.rate < 2 ? turn : next_multiple(power_of_two_below(wait), std::nextafter(turn, 0.0));
 }
 
@@ -159,7 +166,7 @@ std::vector<Ball> run_source(const Engine& engine, SourceState& state) {
   const Source& source = state.source;
   double turns = std::max(std::floor((engine.time() - state.start) * source.rate), state.turns + 1);
   if (time_of_turn(state, turns + 1) <= engine.time()) ++turns;
-  const std::int64_t most = std::min(source.count.value_or(kMaxBodies) - state.made, 1024 + engine.body_count() / 16);
+  const std::int64_t most = std::min(source.count.value_or(kMaxBodies) - state.made, 1024 + engine.body_count() / 4);
   const auto wanted = static_cast<std::int64_t>(std::clamp(turns - state.turns, 1.0, static_cast<double>(most)));
   check_room_for_more(engine, state, wanted);
 
