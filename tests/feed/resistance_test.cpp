@@ -92,6 +92,17 @@ TEST(RollingFriction, PassesOnAngularMomentumBetweenBallsOfAnySizeAndLosesNone) 
   EXPECT_NEAR(world.body(1).spin, common, 1e-6);
 }
 
+// With no sliding friction, only the torque can bring the ball up to the spin of the drum that it lies in.
+TEST(RollingFriction, TurnsABallWithItsDrumAndBooksTheWork) {
+  const Engine engine = finished(scene_from(R"(
+    world = {gravity = [0, -1], restitution = 0, rolling_friction = 0.1}
+    run.until = 40
+    ring = [{position = [0, 0], radius = 5, spin = 2}]
+    ball = [{position = [0, -4.5]}])"));
+  EXPECT_NEAR(bodies_of(engine)[0].spin, 2, 1e-6);
+  EXPECT_NEAR(engine.tally().work.value(), 0.125 * 2 * 2, 1e-6);
+}
+
 TEST(Resistance, NeverAddsEnergyAndLetsAPileFallAsleep) {
   for_each_seed(6, [](stress::Dice& dice, const Units& units) {
     const Vec2 size = Vec2{dice.between(4, 9), 30} * units.length;

@@ -105,6 +105,8 @@ const std::vector<std::vector<std::string>>& variants() {
       {"world.gravity=[0, 0]", "world.restitution=0.8", "world.friction=0.2",
        "thermostat={kind='white_noise', heating=3}"},
       {"world.restitution=0.3", "world.friction=0.5", "world.rolling_friction=0.2"},
+      {"world.restitution=0.4", "world.friction=0.5", "world.rolling_friction=0.1", "block=[]", "peg.0.spin=3",
+       "side.bottom.oscillation={amplitude=[0, 0.1], frequency=2}"},
       {"world.drag=0.3", "world.periodic=[true, false]", "world.restitution=0.5",
        "thermostat={kind='rescale', temperature=3}"}};
   return all;
@@ -115,6 +117,33 @@ auto outcome_of(const Engine& engine) {
   for (const SensorCount& count : engine.sensor_counts()) counts.insert(counts.end(), {count.entered, count.left});
   return std::tuple(state_hash(engine), counts, engine.tally().work.value(), engine.body_time(),
                     engine.tally().whole_virial().deviator);
+}
+
+// Without the flow, a new ball would be hot. A region across the sliding side is entered by leaps too.
+TEST(Turnover, FollowsShearAndGrowth) {
+  for (const std::string drive : {"shear_rate=0.5", "growth_rate=0.02"}) {
+    Engine engine = scene_from(R"(
+      world = {size = [30, 30], periodic = [true, true], restitution = 0.95}
+      source = [{rate = 40, count = 200, temperature = 1}]
+      sensor = [{region = [[0, 14], [2, 16]], remove = true}, {region = [[5, -3], [20, 3]]}])",
+                               {"world." + drive})
+                        .engine;
+    verify::Verifier verifier(engine);
+    run_until(engine, 5, std::array<Observer*, 1>{&verifier});
+    EXPECT_THAT(verify::word_findings(engine, verifier.verdict()), testing::IsEmpty()) << drive;
+    EXPECT_LT(totals_of(engine).temperature, 4) << drive;
+    const auto unexplained = [&] {
+      const SensorCount count = engine.sensor_counts()[1];
+      return count.entered - count.left - std::ranges::count_if(bodies_of(engine), [](const BodyState& ball) {
+               return ball.position.x >= 5 && ball.position.x <= 20 && std::abs(ball.position.y - 15) >= 12;
+             });
+    };
+    engine.advance_to(6);
+    const std::int64_t born_inside = unexplained();
+    engine.advance_to(25);
+    EXPECT_EQ(unexplained(), born_inside) << drive;
+    EXPECT_GT(engine.sensor_counts()[1].entered, 50);
+  }
 }
 
 TEST(Turnover, GivesOneResultForAnyThreadsLooksCopiesAndRestarts) {

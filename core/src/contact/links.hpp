@@ -60,15 +60,16 @@ struct ScalarContact {
   double rolling_memory = 0;
   double rolling_force = 0;  ///< As in RollingBatch.
 
-  Vec2 skin_velocity;  ///< Of a side or a feature, where and while the force acts.
-  double work = 0;     ///< That this has done, up to `impulse_time`.
+  Vec2 skin_velocity;       ///< Of a side or a feature, where and while the force acts.
+  double skin_turning = 0;  ///< Its spin, times the radius of the body that rolls on it.
+  double work = 0;          ///< That these have done, up to `impulse_time`.
 
   [[nodiscard]] bool is_with_sleeper() const { return second == kNoPlace && other >= 0; }
   [[nodiscard]] Vec2 impulse_until(double time) const {
     return impulse + Vec2{force[0], force[1]} * (time - impulse_time);
   }
   [[nodiscard]] double work_until(double time) const {
-    return work + dot(Vec2{force[0], force[1]}, skin_velocity) * (time - impulse_time);
+    return work + (dot(Vec2{force[0], force[1]}, skin_velocity) - rolling_force * skin_turning) * (time - impulse_time);
   }
   /// Before the force changes.
   void book_until(double time) {

@@ -41,6 +41,7 @@ void Slice::note_drives(ScalarContact& contact) const {
   contact.other_is_posed = is_pursued(model(), contact.other);
   contact.other_moves = surface.belt_speed != 0 || surface.spin != 0 || !motion_of(contact.other).is_still();
   contact.other_is_warm = surface.temperature && is_ball(species(contact.first));
+  contact.skin_turning = (surface.spin + motion_of(contact.other).spin) * solver_bodies_[contact.first].radius;
 }
 
 const RigidMotion& Slice::motion_of(Party fixed) const {

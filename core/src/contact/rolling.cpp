@@ -35,7 +35,7 @@ void Slice::fill_rolling_lane(LinkId id, Link link) {
 // Brings the memory on to `time`, and gives the force that goes with a normal force of `push`.
 double Slice::rolling_force(const ScalarContact& contact, double push, double time, double& memory) const {
   const auto [first_arm, second_arm] = rolling_arms(contact.first, contact.second);
-  double speed = motion_at(solver_bodies_[contact.first], now_).rim_speed * first_arm;
+  double speed = motion_at(solver_bodies_[contact.first], now_).rim_speed * first_arm - contact.skin_turning;
   if (contact.second != kNoPlace) speed -= motion_at(solver_bodies_[contact.second], now_).rim_speed * second_arm;
   const double most = contact.rolling_friction * push / contact.mass;
   return contact.mass *

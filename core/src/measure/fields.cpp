@@ -60,8 +60,10 @@ void sample_fields(const Engine& engine, FieldSums& sums) {
       cell.balls += 1;
       cell.area += std::numbers::pi * species.radius * species.radius;
       cell.mass += species.mass;
-      cell.momentum += body.velocity * species.mass;
-      cell.kinetic += Virial::of(body.velocity * species.mass, body.velocity);
+      // The shear flow is left out, or its rise across a cell would count as heat.
+      const Vec2 velocity = body.velocity - model.box.flow_at(body.position);
+      cell.momentum += velocity * species.mass;
+      cell.kinetic += Virial::of(velocity * species.mass, velocity);
     }
   });
   if (engine.solver_kind() != SolverKind::contact) return;
@@ -86,11 +88,12 @@ FieldValues field_values(const Engine& engine, const FieldSums& sums, std::size_
   const Vec2 velocity = sum.balls > 0 ? sum.momentum / sum.mass : Vec2{kNone, kNone};
   const Virial thermal = sum.balls > 0 ? sum.kinetic - Virial::of(sum.momentum, velocity) : Virial{};
   const double duration = engine.time() - sums.from;
-  return {.centre = scaled(size, {static_cast<double>(cell % sums.grid[0]) + 0.5, static_cast<double>(row) + 0.5}),
+  const Vec2 centre = scaled(size, {static_cast<double>(cell % sums.grid[0]) + 0.5, static_cast<double>(row) + 0.5});
+  return {.centre = centre,
           .density = sum.balls * per_sample,
           .mass_density = sum.mass * per_sample,
           .area_fraction = sum.area * per_sample,
-          .velocity = velocity,
+          .velocity = velocity + engine.model().box.flow_at(centre),
           .temperature = sum.balls > 0 ? std::max(thermal.trace, 0.0) / (2 * sum.balls) : kNone,
           .stress = (thermal + sum.lasting) * per_sample + sum.hits * (duration > 0 ? per_area / duration : 0)};
 }

@@ -188,6 +188,7 @@ std::vector<Ball> run_source(const Engine& engine, SourceState& state) {
   for (; std::ssize(batch.balls) < wanted; ++state.made) {
     Ball ball = next_ball(state);
     if (!place(ball)) break;
+    ball.velocity += engine.model().box.flow_at(ball.position);
     batch.add(ball);
   }
   const bool found_no_room = std::ssize(batch.balls) < wanted;
