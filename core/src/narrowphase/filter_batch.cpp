@@ -14,9 +14,9 @@ using lanes::load;
 namespace {
 
 /// 1 shifted left by `count`, or by 30 if that is negative or larger.
-Ints bit_at(Ints count) {
+Ints lane_bit(Ints count) {
   constexpr hn::RebindToUnsigned<lanes::IntTag> kUnsigned;
-  return all(1) << hn::BitCast(kIntTag, hn::Min(hn::BitCast(kUnsigned, count), hn::Set(kUnsigned, 30)));
+  return lanes::bit_at(hn::BitCast(kIntTag, hn::Min(hn::BitCast(kUnsigned, count), hn::Set(kUnsigned, 30))));
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void Filter::list_vectors(const Grid& grid, float margin, const QueryBatch& batc
     auto has_vector = begin < end;
     do {
       const Ints in_run = lanes::first_bits(hn::Min(hn::IfThenElseZero(has_vector, end - begin), lane_count));
-      const Ints bits = hn::AndNot(bit_at(place - begin) | bit_at(partner_place - begin), in_run);
+      const Ints bits = hn::AndNot(lane_bit(place - begin) | lane_bit(partner_place - begin), in_run);
       const lanes::Packer pack(has_vector);
       const Masks::Rows masks = masks_.append(pack.count());
       lanes::store(pack(place), masks.one);

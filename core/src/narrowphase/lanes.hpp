@@ -47,7 +47,20 @@ inline std::int32_t least(Ints values) { return hn::GetLane(hn::MinOfLanes(kIntT
 /// The lowest `count` bits, for a count of up to kCount.
 constexpr std::uint32_t first_bits(std::uint32_t count) { return (1U << count) - 1; }
 
-inline Ints first_bits(Ints count) { return (all(1) << count) - all(1); }
+// For WebAssembly, Highway 1.0.3 shuffles bytes, and gathers the bits of a mask, a lane at a time. So this function,
+// bits_of() and Packer name its instructions themselves.
+
+/// 1 shifted left by a count from 0 to 30. Only the bits up to that of kCount can be relied on.
+inline Ints bit_at(Ints count) {
+#if HWY_TARGET == HWY_WASM
+  // It has no shift by lane. A byte whose index is past the table becomes 0.
+  return {wasm_i8x16_swizzle(wasm_u64x2_const(0x8040201008040201, 0), (count | all(~0xff)).raw)};
+#else
+  return all(1) << count;
+#endif
+}
+
+inline Ints first_bits(Ints count) { return bit_at(count) - all(1); }
 
 /// Grid::Layout::index_of(), for a vector of coordinates.
 inline Ints cell_index(Floats coordinate, float origin, float cells_per_unit, float last) {
@@ -63,11 +76,15 @@ inline Ints column_of(const Grid::Layout& layout, Floats x) {
 
 /// A bit for each lane that is set.
 inline std::uint32_t bits_of(Mask mask) {
+#if HWY_TARGET == HWY_WASM
+  return wasm_i32x4_bitmask(mask.raw);
+#else
   std::array<std::uint8_t, 8> bytes;  // Highway may write this many. Zeroing them first would stall every loop.
   hn::StoreMaskBits(kTag, mask, bytes.data());
   std::conditional_t<(kCount > 8), std::uint16_t, std::uint8_t> bits = 0;
   std::memcpy(&bits, bytes.data(), sizeof(bits));
   return bits;
+#endif
 }
 
 /// Moves the lanes that a mask selects to the front of a vector, in order.
@@ -82,7 +99,11 @@ class Packer {
     if constexpr (kCount > kTableLanes) return hn::Compress(values, selected_);
     const hn::Rebind<std::uint8_t, IntTag> bytes;
     const Ints order = hn::PromoteTo(kIntTag, hn::LoadU(bytes, kOrders[bits_].data()));
+#if HWY_TARGET == HWY_WASM
+    return {wasm_i8x16_swizzle(values.raw, (order * all(0x04040404) + all(0x03020100)).raw)};  // Four bytes a lane.
+#else
     return hn::TableLookupLanes(values, hn::IndicesFromVec(kIntTag, order));
+#endif
   }
 
  private:
