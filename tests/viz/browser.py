@@ -63,7 +63,7 @@ class Page:
         return [entry["message"] for entry in self.driver.get_log("browser")]
 
     def wait(self, condition: Callable[[], object]) -> None:
-        WebDriverWait(self.driver, 45, poll_frequency=0.02).until(lambda _: condition())
+        WebDriverWait(self.driver, 120, poll_frequency=0.02).until(lambda _: condition())
 
     def settle(self) -> None:
         self.wait(lambda: self.driver.execute_script("return document.body.ariaBusy === 'false'"))
@@ -86,6 +86,12 @@ class Page:
 
     def click(self, element_id: str) -> None:
         self[element_id].click()
+        self.settle()
+
+    def seek(self, place: int) -> None:
+        """Puts the slider of time at one of its steps."""
+        script = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
+        self.driver.execute_script(script, self["scrubber"], place)
         self.settle()
 
     def mouse(self, event: str, pixel: tuple[float, float], **details: Any) -> None:

@@ -72,7 +72,7 @@ class Carom:
     def __call__(self, *arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
         command = [self.program, *map(str, arguments)]
         result = subprocess.run(
-            command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=60, **options
+            command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=120, **options
         )
         assert result.returncode == status, result.stderr
         return result

@@ -58,11 +58,7 @@ def test_a_small_scene_has_a_frame_at_each_hit(carom: Carom, page: Page) -> None
         return [...document.querySelectorAll('.frame')].map(read).map((n) => n.charCodeAt(0) + 256 * n.charCodeAt(1))"""
     counts = page.driver.execute_script(script)
     assert counts == sorted(counts) and set(counts) == set(range(315))
-    page.driver.execute_script(
-        "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))",
-        page["scrubber"],
-        counts.index(158) - 1,
-    )
+    page.seek(counts.index(158) - 1)
     page.press(Keys.RIGHT)
     assert page.text("collisions") == "158 collisions" and len(page.text("time")) > 6
 

@@ -41,15 +41,15 @@ export class Panel {
     this.#momentum = new TimeChart("momentum", onSeek);
   }
 
-  /** @param {Frame} first */
-  open({ setting, totals }) {
+  /** @param {Reel} reel */
+  open({ survey: { fullest: setting }, first: { totals } }) {
     for (const id of ["energy", "momentum"]) element(id, HTMLElement).hidden = !Number.isFinite(totals.kinetic);
     for (const id of ["speeds", "colour-speed", "arrows"]) element(id, HTMLElement).hidden = !setting.hasVelocities;
     this.#speedsCard.open = setting.hasVelocities && setting.count - setting.blocks.size > FEW_BODIES;
   }
 
   /** @param {Reel} reel */
-  chart({ history, endTime, first: { setting, totals } }) {
+  chart({ history, endTime, survey: { fullest: setting }, first: { totals } }) {
     if (!Number.isFinite(totals.kinetic)) return;
     const times = [totals.time, endTime];
     this.#energy.plot(history, times, energySeries(history), 0);

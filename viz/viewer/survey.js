@@ -7,6 +7,7 @@ import { spread } from "./numbers.js";
  * @property {Bounds} bounds
  * @property {number} topSpeed The end of the colour scale.
  * @property {number} arrowSpeed What an arrow of full length stands for. One fast moment does not dwarf the rest.
+ * @property {Setting} fullest That with the most bodies. A scene that is fed may start with none.
  */
 
 /**
@@ -23,12 +24,33 @@ function include(bounds, x, y, reachX, reachY = reachX) {
 }
 
 /**
+ * Tells, by row, which bodies are still part of the scene. In open space one that falls from below all fixed things
+ * never comes back, and to keep it in view would shrink the rest to a speck.
+ * @param {Frame} frame
+ * @returns {(row: number) => boolean}
+ */
+export function stayersOf({ setting: { size, gravity, walls, pegs, rings }, positions, velocities }) {
+  if (size || walls.length + pegs.length + rings.length === 0) return () => true;
+  /** @param {number} x @param {number} y */
+  const down = (x, y) => gravity.x * x + gravity.y * y;
+  const strength = Math.hypot(gravity.x, gravity.y);
+  const lowest = [
+    ...walls.map(([x0, y0, x1, y1]) => Math.max(down(x0, y0), down(x1, y1))),
+    ...[...pegs, ...rings].map(([x, y, radius]) => down(x, y) + strength * radius),
+  ].reduce((a, b) => Math.max(a, b));
+  return (row) =>
+    down(positions[2 * row], positions[2 * row + 1]) <= lowest ||
+    down(velocities[2 * row], velocities[2 * row + 1]) <= 0;
+}
+
+/**
  * @param {Bounds} bounds
  * @param {Frame} frame
+ * @param {(row: number) => boolean} counts
  */
-function includeFrame(bounds, { setting, positions }) {
+function includeFrame(bounds, { setting, positions }, counts) {
   for (let row = 0; row < setting.count; row++) {
-    include(bounds, positions[2 * row], positions[2 * row + 1], setting.radii[row]);
+    if (counts(row)) include(bounds, positions[2 * row], positions[2 * row + 1], setting.radii[row]);
   }
   for (const [row, { width, height }] of setting.blocks) {
     include(bounds, positions[2 * row], positions[2 * row + 1], width / 2, height / 2);
@@ -62,9 +84,10 @@ function chooseBounds({ size, largest }, used) {
 /**
  * The speed that one body in a hundred exceeds, so that a bullet does not take the whole colour scale.
  * @param {Frame} frame
+ * @param {(row: number) => boolean} counts
  */
-export function highSpeed({ speeds }) {
-  const sample = Float64Array.from(spread(speeds.length, 10000), (row) => speeds[row]).sort();
+export function highSpeed({ speeds }, counts = () => true) {
+  const sample = Float64Array.from(spread(speeds.length, 10000).filter(counts), (row) => speeds[row]).sort();
   return sample[Math.floor(0.99 * sample.length)] ?? 0;
 }
 
@@ -74,20 +97,24 @@ export class Surveyor {
   #speeds = [];
   /** The box of another program's run may change, and this holds it at its largest. */
   #size;
-  #largest;
+  #fullest;
 
   /** @param {Frame} first */
   constructor(first) {
     this.#size = first.setting.size;
-    this.#largest = first.setting.largest;
-    this.include(first);
+    this.#fullest = first.setting;
+    this.include(first, () => true);
   }
 
-  /** @param {Frame} frame */
-  include(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {(row: number) => boolean} counts
+   */
+  include(frame, counts = stayersOf(frame)) {
     const { size } = frame.setting;
-    includeFrame(this.#used, frame);
-    this.#speeds.push(highSpeed(frame));
+    includeFrame(this.#used, frame, counts);
+    this.#speeds.push(highSpeed(frame, counts));
+    if (frame.setting.count > this.#fullest.count) this.#fullest = frame.setting;
     this.#size &&= size && { x: Math.max(this.#size.x, size.x), y: Math.max(this.#size.y, size.y) };
   }
 
@@ -96,6 +123,7 @@ export class Surveyor {
     const speeds = this.#speeds.sort((a, b) => a - b);
     const topSpeed = speeds[speeds.length - 1] || 1;
     const arrowSpeed = Math.max(speeds[speeds.length >> 1], topSpeed / 8);
-    return { bounds: chooseBounds({ size: this.#size, largest: this.#largest }, this.#used), topSpeed, arrowSpeed };
+    const bounds = chooseBounds({ size: this.#size, largest: this.#fullest.largest }, this.#used);
+    return { bounds, topSpeed, arrowSpeed, fullest: this.#fullest };
   }
 }

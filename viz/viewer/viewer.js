@@ -60,11 +60,11 @@ export class Viewer {
 
   /** @param {Reel} reel */
   open(reel) {
-    const { setting } = reel.frame;
+    const setting = reel.survey.fullest;
     this.reel = reel;
     this.#trails = new Trails();
     this.#arrowScale = new ArrowScale();
-    this.#panel.open(reel.frame);
+    this.#panel.open(reel);
     this.stage.camera.isFitted = true;
     this.change({
       colouring: defaultColouring(setting),

@@ -1,7 +1,7 @@
 """Changing a scene in the picture, in fields, with sliders and as text."""
 
 import pytest
-from browser import PHONE
+from browser import DESKTOP, PHONE
 from command import RED
 from live import PAIR, Live, crowd
 from pictures import Picture
@@ -10,6 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 SLIDER = '\n[[control]]\nkey = "ball.1.mass"\nrange = [1, 5]\nlabel = "Green"\n'
+SIDES = ["Width", "Height"]
 INLINE = """ball = [{ position = [11, 10], radius = 1, density = 2 },  # é 🙂
   { name = "é 🙂", position = [25, 10], radius = 1 }]
 world.size = [40, 20]
@@ -85,6 +86,17 @@ def test_balls_and_walls_come_and_go_and_sliders_follow_their_balls(live: Live) 
     assert "control" not in live.scene and len(live.scene["ball"]) == 1
 
 
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_the_opening_comment_is_shown_and_long_lines_wrap(live: Live, size: tuple[int, int]) -> None:
+    live.page.emulate(size)
+    live.open(f"# <b>Guess</b> first,\n# {'and then look. ' * 20}\n\n{PAIR}")
+    assert live.page["about"].text == f"<b>Guess</b> first, {'and then look. ' * 20}".strip()
+    assert not live.page["undo"].is_enabled()
+    live.page.click("show-editor")
+    field = live.page["scene-text"]
+    assert [field.get_property(f"scroll{side}") - field.get_property(f"client{side}") for side in SIDES] == [0, 0]
+
+
 def test_by_keyboard_alone(live: Live) -> None:
     live.open(PAIR)
     live.page.press("b")
@@ -153,6 +165,7 @@ def test_text_gets_the_commands_errors_and_is_never_lost(live: Live) -> None:
     live.write(wrong)
     assert f"carom: {live.page['scene-remarks'].text}\n" == live.carom("run", live.carom.scene(wrong), status=2).stderr
     assert live.page.table("body-table")[1][1] == "3"
+    assert live.page["scene-lines"].find_element(By.CLASS_NAME, "blamed").get_property("textContent") == "mas = 3"
     live.pick_example("cradle")
     live.undo()
     assert live.text == wrong and "did you mean" in live.page["scene-remarks"].text

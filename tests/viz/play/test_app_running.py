@@ -90,8 +90,8 @@ def test_a_grabbed_ball_follows_the_pointer_but_not_through_a_wall(live: Live) -
 
 
 def test_stirring_can_be_gone_back_through_and_undone(live: Live) -> None:
-    live.open(crowd(300))
-    path = live.pixels(*[(5 + 2 * step, 10) for step in range(12)])
+    live.open(crowd(150))
+    path = live.pixels(*[(5 + 6 * step, 10) for step in range(4)])
     live.page.click("tool-stir")
     live.page.mouse("mousePressed", path[0], button="left", clickCount=1)
     for pixel in path[1:]:

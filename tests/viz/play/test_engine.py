@@ -1,5 +1,6 @@
 """The engine in the page is the command's engine, and the page stands up to heavy and broken scenes."""
 
+import os
 import tomllib
 
 import pytest
@@ -7,8 +8,8 @@ from command import FURNISHED, Carom
 from live import PAIR, Live, crowd
 from selenium.webdriver.common.keys import Keys
 
-# Where the whole run would take too long for a test.
-SHORTER = {"cooling": 10, "equation-of-state": 2, "dense-mixture": 2, "galton-board": 6, "hourglass": 0.1, "pile": 4}
+# In thousandths: how much of the run of an example with a fill is compared. All of it takes minutes.
+SHARE = int(os.environ.get("CAROM_TEST_SHARE", "50"))
 PILE = crowd(300, "gravity = [0, -9.81]\nrestitution = 0.4\nfriction = 0.3", 'layout = "random"', until=4)
 
 
@@ -16,14 +17,13 @@ def test_every_example_has_the_commands_hash(live: Live) -> None:
     assert live.open("two-balls").stat().st_size < 3e6
     solvers = set()
     for name in [line.split()[0] for line in live.carom("examples").stdout.splitlines()]:
-        if name == "gas":
-            continue
+        if name == "gas" and SHARE < 1000:
+            continue  # A million balls take long to draw without a graphics card.
         live.pick_example(name)
         assert live.text == live.carom("examples", name).stdout
-        if name in SHORTER:
-            live.write(live.text.replace("until = ", f"until = {SHORTER[name]}  # "))
-        live.page.press(Keys.END)
-        summary = live.carom.summary(live.text)
+        place = SHARE if "fill" in live.scene else 1000
+        live.page.seek(place)
+        summary = live.carom.summary(live.text, "--until", place / 1000 * live.scene["run"]["until"])
         assert (name, live.hash) == (name, summary["state_hash"])
         solvers.add(summary["solver"])
     assert solvers == {"exact", "contact"}
@@ -84,6 +84,8 @@ def test_an_engine_that_fails_is_replaced(live: Live) -> None:
 def test_imported_balls_are_listed_in_the_page(live: Live) -> None:
     (live.carom.folder / "balls.csv").write_text("x,y,vx,vy\n30,3,-2.5,0.1\n3,3,7,0.3\n")
     scene = PAIR + '[[import]]\nfile = "balls.csv"\nmass = 2\n[[control]]\nkey = "ball.1.mass"\nrange = [1, 2]\n'
+    scene += '[[source]]\nrate = 1\n[thermostat]\nkind = "rescale"\ntemperature = 9\n[side.top]\nrestitution = 0.5\n'
+    scene += "[[sensor]]\nregion = [[0, 0], [2, 20]]\nremove = true\n"
     live.open(scene)
     live.page.press(Keys.END)
     assert live.hash == live.carom.summary(scene)["state_hash"]

@@ -1,4 +1,5 @@
-# The engine as WebAssembly, inside one script: engine.js. ../CMakeLists.txt builds this project with Emscripten.
+# The engine as WebAssembly, engine.wasm, with engine.js to load it.
+# ../CMakeLists.txt builds this project with Emscripten.
 cmake_minimum_required(VERSION 3.25)
 project(carom_play_engine LANGUAGES CXX)
 
@@ -36,5 +37,5 @@ target_compile_options(engine PRIVATE -O3 -msimd128 -fwasm-exceptions -ffp-contr
 target_compile_definitions(engine PRIVATE NDEBUG CAROM_SERIAL FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC EIGEN_FAST_MATH=0)
 # Above -O1 the link needs a newer Binaryen than conda-forge's Emscripten comes with.
 target_link_options(engine PRIVATE -O1 -fwasm-exceptions -lembind --no-entry -sENVIRONMENT=worker -sMODULARIZE
-                                   -sEXPORT_NAME=createEngine -sSINGLE_FILE -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0
+                                   -sEXPORT_NAME=createEngine -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0
                                    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=4MB)

@@ -7,6 +7,7 @@
 #include <carom/summary.hpp>
 
 #include "base/stopwatch.hpp"
+#include "collision/overlap.hpp"
 #include "frames/sampler.hpp"
 #include "scene/controls.hpp"
 #include "values.hpp"
@@ -53,7 +54,8 @@ class Simulation {
 
   std::string advance(double time, double seconds) {
     const Stopwatch watch;
-    return advance_while(time, [&] { return watch.seconds() < seconds; });
+    const std::string refusal = advance_while(time, [&] { return watch.seconds() < seconds; });
+    return engine().is_at_until_pressure() ? "The pressure has reached until_pressure, so the run ends here." : refusal;
   }
 
   /// Stops soon after the first hit of a body or, for an id of -1, of any. Returns all the hits of that instant.
@@ -92,20 +94,53 @@ class Simulation {
     return refusal_of([&] { world_.remove(id); });
   }
 
+  /// The table of the nearest one within reach, as --set names it, or none.
+  [[nodiscard]] std::string fixture_at(double x, double y, double reach) const {
+    const Model& model = engine().model();
+    const Species probe{.radius = reach};
+    double nearest = kInfinity;
+    std::string table;
+    visit_fixed_contacts(model, {probe, model.box.wrapped({x, y})}, 0, [&](Party party, const Contact& contact) {
+      if (is_side(party) || contact.gap >= nearest) return;
+      nearest = contact.gap;
+      const Fixture& fixture = model.fixtures.fixture_of(party);
+      table = fmt::format("{}.{}", fixture.kind(), fixture.number);
+    });
+    return table;
+  }
+
   val totals() { return totals_value(sample()); }
+
+  [[nodiscard]] val chains() const {
+    frames::Frame frame;
+    frames::Sampler("", true).sample(engine(), frame);
+    return chains_value(frame.chains.value());
+  }
 
   val state() {
     static std::shared_ptr<const frames::Setting> sent;
     const frames::Frame& frame = sample();
     val state = state_value(frame);
-    state.set("isExact", Engine::of(world_).solver_kind() == SolverKind::exact);
+    if (engine().solver_kind() == SolverKind::contact) state.set("chains", chains_value({}));
+    state.set("sensors", list_of(engine().sensor_counts(), sensor_value));
+    state.set("canBeStart", can_be_start(*frame.setting));
+    state.set("isAtPressure", engine().is_at_until_pressure());
     if (frame.setting != sent) state.set("setting", setting_value(*frame.setting));
     sent = frame.setting;
     return state;
   }
 
  private:
+  [[nodiscard]] const Engine& engine() const { return Engine::of(world_); }
+
+  /// Bodies that lie on each other overlap, which no start may, and drives go by the clock.
+  [[nodiscard]] bool can_be_start(const frames::Setting& setting) const {
+    return engine().solver_kind() == SolverKind::exact && !setting.moves && !setting.varies &&
+           engine().settings().shear_rate == 0;
+  }
+
   std::string advance_while(double time, const std::function<bool()>& goes_on) {
+    if (engine().is_at_until_pressure()) return "";
     WorldState::of(world_).poll = std::make_unique<Stopper>([&] { return !goes_on(); });
     std::string refusal;
     try {
@@ -119,7 +154,7 @@ class Simulation {
   /// Valid until the next sample of any world, so that copies hold no frames.
   const frames::Frame& sample() {
     static frames::Frame frame;
-    sampler_.sample(Engine::of(world_), frame);
+    sampler_.sample(engine(), frame);
     return frame;
   }
 
@@ -171,6 +206,8 @@ EMSCRIPTEN_BINDINGS(carom) {
       .function("advanceToHit", &Simulation::advance_to_hit)
       .function("push", &Simulation::push)
       .function("remove", &Simulation::remove)
+      .function("fixtureAt", &Simulation::fixture_at)
+      .function("chains", &Simulation::chains)
       .function("totals", &Simulation::totals)
       .function("state", &Simulation::state);
   emscripten::function("outline", &outline);

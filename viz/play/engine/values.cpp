@@ -28,6 +28,10 @@ val circle_row(const frames::Circle& circle) { return numbers({circle.centre.x, 
 val wall_row(const frames::Segment& wall) {
   return numbers({wall.from.x, wall.from.y, wall.to.x, wall.to.y, wall.thickness});
 }
+val zone_row(const frames::Zone& zone) {
+  const Bounds& region = zone.region;
+  return numbers({region.low.x, region.low.y, region.high.x, region.high.y, static_cast<double>(zone.kind)});
+}
 val block_row(const frames::BlockShape& block) {
   return numbers({static_cast<double>(block.row), block.size.x, block.size.y, block.hollow ? 1.0 : 0.0});
 }
@@ -45,7 +49,8 @@ val object(std::initializer_list<std::pair<const char*, val>> fields) {
 }
 
 val setting_value(const frames::Setting& setting) {
-  const auto& [scenery, cast] = setting;
+  const frames::Scenery& scenery = setting.scenery;
+  const frames::Cast& cast = setting.cast;
   return object({{"title", val(scenery.title)},
                  {"size", scenery.size ? point(*scenery.size) : val::null()},
                  {"periodic", list_of(scenery.periodic, std::identity{})},
@@ -53,6 +58,7 @@ val setting_value(const frames::Setting& setting) {
                  {"walls", list_of(scenery.walls, wall_row)},
                  {"pegs", list_of(scenery.pegs, circle_row)},
                  {"rings", list_of(scenery.rings, circle_row)},
+                 {"zones", list_of(scenery.zones, zone_row)},
                  {"blocks", list_of(cast.blocks, block_row)},
                  {"count", val(cast.size())},
                  {"ids", typed_array(cast.ids)},
@@ -79,6 +85,17 @@ val state_value(const frames::Frame& frame) {
                  {"positions", typed_array(frame.positions)},
                  {"velocities", typed_array(frame.velocities)},
                  {"spins", frame.spins.empty() ? no_spins : typed_array(frame.spins)}});
+}
+
+val chains_value(std::span<const frames::ChainLink> links) {
+  static_assert(sizeof(frames::ChainLink) == 5 * sizeof(double));
+  return typed_array(std::span(std::bit_cast<const double*>(links.data()), 5 * links.size()));
+}
+
+val sensor_value(const SensorCount& count) {
+  return object({{"name", val(count.name)},
+                 {"entered", val(static_cast<double>(count.entered))},
+                 {"left", val(static_cast<double>(count.left))}});
 }
 
 val outline_value(const toml::node& node) {

@@ -4,7 +4,10 @@
 #include <emscripten/val.h>
 
 #include <initializer_list>
+#include <span>
 #include <utility>
+
+#include <carom/summary.hpp>
 
 #include "frames/frame.hpp"
 #include "scene/document.hpp"
@@ -26,6 +29,8 @@ val setting_value(const frames::Setting& setting);
 val totals_value(const frames::Frame& frame);
 /// Without the setting.
 val state_value(const frames::Frame& frame);
+val chains_value(std::span<const frames::ChainLink> links);
+val sensor_value(const SensorCount& count);
 val outline_value(const toml::node& node);
 
 }  // namespace carom::play

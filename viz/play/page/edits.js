@@ -10,7 +10,7 @@ import { rowOf } from "../../viewer/recording.js";
 const MOST_LISTED = 100;
 
 /**
- * The table of the scene that a body comes from, as --set names it.
+ * The table of the scene that a body comes from, as --set names it, or "" for a ball from a source.
  * @param {Live} live
  * @param {number} id
  */
@@ -18,7 +18,9 @@ export function tableOf({ scene: { tables, fillEnds } }, id) {
   const balls = tables.ball?.length ?? 0;
   if (id < balls) return `ball.${id}`;
   const fill = firstWhere(fillEnds.length, (index) => fillEnds[index] > id);
-  return fill < fillEnds.length ? `fill.${fill}` : `block.${id - (fillEnds.at(-1) ?? balls)}`;
+  if (fill < fillEnds.length) return `fill.${fill}`;
+  const block = id - (fillEnds.at(-1) ?? balls);
+  return block < (tables.block?.length ?? 0) ? `block.${block}` : "";
 }
 
 /**
@@ -35,13 +37,12 @@ export function isCrowd(live) {
 }
 
 /**
- * Whether the moment on show can become the scene's start. Bodies that lie on each other overlap, which no start may.
+ * Whether the moment on show can become the scene's start.
  * @param {Live} live
  */
 function canStartHere(live) {
-  return (
-    !isCrowd(live) && (live.time === 0 || live.frame.isExact) && live.frame.setting.count === live.first.setting.count
-  );
+  const { time, frame, first } = live;
+  return !isCrowd(live) && (time === 0 || frame.canBeStart) && frame.setting.count === first.setting.count;
 }
 
 /**
@@ -85,11 +86,12 @@ function startFrom(live, frame) {
   setting.ids.forEach((id, row) => {
     const table = tableOf(live, id);
     const { spin, ...motion } = motionFields(frame, row);
-    const { name, restitution, friction, color, spin: oldSpin } = valueAt(live, table);
+    const { name, restitution, friction, rolling_friction, color, spin: oldSpin } = valueAt(live, table);
     const fields = { ...motion, spin: spin || oldSpin ? spin : undefined };
     if (table.startsWith("fill")) {
       const [radius, mass] = [setting.radii[row], setting.masses[row]];
-      adds.push({ add: "ball", fields: { name, ...fields, radius, mass, restitution, friction, color } });
+      const surface = { restitution, friction, rolling_friction };
+      adds.push({ add: "ball", fields: { name, ...fields, radius, mass, ...surface, color } });
     } else if (frame !== live.first) {
       for (const [key, value] of Object.entries(fields))
         if (value !== undefined) sets.push({ set: `${table}.${key}`, value });

@@ -1,10 +1,10 @@
 // The page's side of the worker. Calls go one at a time, and states come back as frames.
-/** @import {Frame, Setting} from "../../viewer/types.js" */
+/** @import {Frame, Point, Setting} from "../../viewer/types.js" */
 /** @import {Act, Calls, Edit, Reach, State} from "../worker/types.js" */
 import { element } from "../../viewer/dom.js";
 import { sizeRange, speedsOf } from "../../viewer/recording.js";
 
-/** @typedef {Frame & {isExact: boolean}} LiveFrame */
+/** @typedef {Frame & Pick<State, "canBeStart" | "isAtPressure" | "sensors">} LiveFrame */
 
 /**
  * @param {NonNullable<State["setting"]>} sent
@@ -64,6 +64,15 @@ export class EngineClient {
    */
   findHit(until, id) {
     return this.#call("findHit", { until, id: id ?? -1 });
+  }
+
+  /**
+   * Likewise.
+   * @param {Point} point
+   * @param {number} reach
+   */
+  async fixtureAt({ x, y }, reach) {
+    return (await this.#call("fixtureAt", { x, y, reach })).table;
   }
 
   /** Gives up the call that is under way, which takes the worker with it. */

@@ -188,10 +188,12 @@ export class Fields {
       showField(fieldOf(`${key}-y`), y);
     }
     fieldOf("position-x").disabled = fieldOf("position-y").disabled = !isPlaceable(live, id);
-    fieldOf("radius").disabled = frame.setting.blocks.has(row);
+    const table = tableOf(live, id);
+    fieldOf("mass").disabled = table === "";
+    fieldOf("radius").disabled = table === "" || frame.setting.blocks.has(row);
     showField(fieldOf("mass"), frame.setting.masses[row]);
     showField(fieldOf("radius"), frame.setting.radii[row] || undefined);
-    const isShared = isCrowd(live) && tableOf(live, id).startsWith("fill");
+    const isShared = isCrowd(live) && table.startsWith("fill");
     setText("shared-note", isShared ? "A mass or a radius goes to every ball of its fill." : "");
   }
 

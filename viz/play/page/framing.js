@@ -3,11 +3,13 @@
 /** @import {Survey} from "../../viewer/survey.js" */
 /** @import {EngineClient} from "./engine_client.js" */
 import { clamp } from "../../viewer/numbers.js";
-import { highSpeed, Surveyor } from "../../viewer/survey.js";
+import { highSpeed, stayersOf, Surveyor } from "../../viewer/survey.js";
 
 /** A scene of up to this many bodies is run ahead, to see where they go. */
 const MOST_PREVIEWED = 100;
 const PREVIEW_FRAMES = 24;
+/** In seconds: the most that one of them may take. */
+const PREVIEW_TURN = 0.025;
 /** In seconds: how long a fast body takes to cross the view, unless the whole run would then be too short or long. */
 const CROSSING_SECONDS = 3;
 const RUN_SECONDS = [6, 60];
@@ -48,7 +50,8 @@ export class Framing {
     if (first.setting.count > MOST_PREVIEWED) return;
     const end = until || CROSSING_SECONDS * this.pace(until);
     for (let step = 1; step <= PREVIEW_FRAMES; step++) {
-      const order = { time: (step * end) / PREVIEW_FRAMES, chart: { from: Infinity, every: 0 }, wantsHash: false };
+      const time = (step * end) / PREVIEW_FRAMES;
+      const order = { time, seconds: PREVIEW_TURN, chart: { from: Infinity, every: 0 }, wantsHash: false };
       this.#surveyor.include((await engine.reach(order, [])).frame);
     }
     this.survey = this.#surveyor.survey();
@@ -59,7 +62,7 @@ export class Framing {
    * @param {Frame} frame
    */
   widen(frame) {
-    this.#surveyor.include(frame);
+    this.#surveyor.include(frame, () => true);
     this.survey = { ...this.survey, bounds: this.#surveyor.survey().bounds };
   }
 
@@ -68,7 +71,7 @@ export class Framing {
    * @param {Frame} frame
    */
   keepUpWith(frame) {
-    const topSpeed = highSpeed(frame);
+    const topSpeed = highSpeed(frame, stayersOf(frame));
     if (topSpeed > 1.5 * this.survey.topSpeed) this.survey = { ...this.survey, topSpeed };
   }
 }

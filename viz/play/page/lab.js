@@ -3,8 +3,8 @@
 /** @import {Act, Edit} from "../worker/types.js" */
 /** @import {Rig} from "./live.js" */
 import { FEW_BODIES } from "../../viewer/colours.js";
-import { element, setText } from "../../viewer/dom.js";
 import { causeOf, showNotice } from "../../viewer/notice.js";
+import { Editor } from "./editor.js";
 import { EngineClient } from "./engine_client.js";
 import { Framing } from "./framing.js";
 import { Live } from "./live.js";
@@ -27,8 +27,8 @@ export class Lab {
   undos = [];
   /** @type {Memory[]} */
   redos = [];
+  editor = new Editor();
   #engine = new EngineClient();
-  #editor = element("scene-text", HTMLTextAreaElement);
   /** @type {Rig | undefined} */
   #rig;
   #lastChange = { kind: "", at: 0 };
@@ -47,10 +47,10 @@ export class Lab {
   open(name, text) {
     this.#takeOver(undefined, async () => {
       const memory = this.#memory();
-      this.#editor.value = text;
+      this.editor.text = text;
       const live = await this.#loadDraft(name);
       if (live || memory?.draft !== memory?.text) this.#keep(memory);
-      if (!live) return this.showEditor(true);
+      if (!live) return this.editor.show(true);
       this.viewer.open(live);
       if (!live.isPlaying) this.viewer.autoplay();
     });
@@ -60,7 +60,7 @@ export class Lab {
   applyDraft() {
     this.#takeOver("draft", async () => {
       const { live } = this;
-      if (live?.scene.text === this.#editor.value) return this.#showRemarks(live.scene.warnings);
+      if (live?.scene.text === this.editor.text) return this.editor.showRemarks(live.scene.warnings);
       const memory = this.#memory();
       if (await this.#loadDraft(live?.name ?? "scene"))
         this.#keep(memory && { ...memory, draft: memory.text }, "draft");
@@ -76,7 +76,7 @@ export class Lab {
     this.whenFree(async (live) => {
       const memory = this.#memory();
       await this.#load(live.name, live.scene.text, plan(live), this.#rig);
-      this.#editor.value = this.live?.scene.text ?? "";
+      this.editor.text = this.live?.scene.text ?? "";
       // Typed text that was never accepted is a step of its own, so that Undo brings it back.
       this.#keep(memory, memory?.draft === memory?.text ? kind : undefined);
     }, kind);
@@ -96,24 +96,22 @@ export class Lab {
     this.#keep(this.#memory());
   }
 
+  get canUndo() {
+    return this.undos.length > 0 || this.editor.text !== this.live?.scene.text;
+  }
+
   undo() {
     this.#takeOver(undefined, async () => {
       const { live } = this;
-      if (!live || this.#editor.value === live.scene.text) return this.#recall(this.undos, this.redos);
+      if (!live || this.editor.text === live.scene.text) return this.#recall(this.undos, this.redos);
       this.redos.push(/** @type {Memory} */ (this.#memory()));
-      this.#editor.value = live.scene.text;
-      this.#showRemarks(live.scene.warnings);
+      this.editor.text = live.scene.text;
+      this.editor.showRemarks(live.scene.warnings);
     });
   }
 
   redo() {
     this.#takeOver(undefined, () => this.#recall(this.redos, this.undos));
-  }
-
-  /** @param {boolean} isShown */
-  showEditor(isShown) {
-    element("editor", HTMLElement).hidden = !isShown;
-    element("show-editor", HTMLElement).ariaPressed = String(isShown);
   }
 
   /**
@@ -130,7 +128,7 @@ export class Lab {
   #memory() {
     if (!this.live || !this.#rig) return undefined;
     const { scene, acts, time } = this.live;
-    return { name: scene.name, text: scene.text, draft: this.#editor.value, acts, time, rig: this.#rig };
+    return { name: scene.name, text: scene.text, draft: this.editor.text, acts, time, rig: this.#rig };
   }
 
   /**
@@ -156,7 +154,7 @@ export class Lab {
     from.pop();
     to.push(now);
     this.#lastChange.kind = "";
-    this.#editor.value = memory.draft;
+    this.editor.text = memory.draft;
     live.acts = memory.acts;
     live.seekTime(memory.time);
     if (memory.name !== now.name) this.viewer.open(live);
@@ -166,9 +164,9 @@ export class Lab {
   /** @param {string} name */
   async #loadDraft(name) {
     try {
-      return await this.#load(name, this.#editor.value, []);
+      return await this.#load(name, this.editor.text, []);
     } catch (error) {
-      this.#showRemarks([causeOf(error)], "error");
+      this.editor.showRemarks([causeOf(error)], "error");
       return null;
     }
   }
@@ -192,21 +190,12 @@ export class Lab {
     }
     const live = (this.live = new Live(scene, frame, this.#rig));
     if (old?.isPlaying && old.name === name) live.toggle();
-    const isAlike = old && old.first.setting.count > FEW_BODIES === frame.setting.count > FEW_BODIES;
+    const isAlike = old && old.survey.fullest.count > FEW_BODIES === live.survey.fullest.count > FEW_BODIES;
     if (isAlike && this.viewer.reel === old) this.viewer.reel = live;
     else this.viewer.open(live);
     showNotice("");
-    this.#showRemarks(scene.warnings);
+    this.editor.showRemarks(scene.warnings);
     this.onLoad();
     return live;
-  }
-
-  /**
-   * @param {string[]} remarks
-   * @param {"note" | "error"} kind
-   */
-  #showRemarks(remarks, kind = "note") {
-    element("scene-remarks", HTMLElement).className = kind;
-    setText("scene-remarks", remarks.join("\n"));
   }
 }

@@ -1,5 +1,5 @@
 // A run that is worked out as it is watched: one scene from time 0, and what the user's hand has done to it.
-/** @import {Display, Reel, Totals} from "../../viewer/types.js" */
+/** @import {Display, Point, Reel, Totals} from "../../viewer/types.js" */
 /** @import {Act, Scene} from "../worker/types.js" */
 /** @import {EngineClient, LiveFrame} from "./engine_client.js" */
 /** @import {Framing} from "./framing.js" */
@@ -21,6 +21,10 @@ const CHARTED_BODIES = 1e7;
 const FIRST_SPAN = 20;
 /** In seconds: how far ahead a collision is looked for. */
 const SEARCH_SPAN = 600;
+/** Of the time between pictures: what the engine may take while playing, so that a heavy scene is slow but smooth. */
+const TURN_SHARE = 0.75;
+/** In seconds: the least and the most that the engine runs for before it gives a picture. */
+const TURN_SECONDS = [0.01, 0.1];
 
 /** @implements {Reel} */
 export class Live {
@@ -42,6 +46,8 @@ export class Live {
   /** A time that the user has asked for is worth any wait. One that playing has set is not. */
   #isSeeking = false;
   #isSettled = false;
+  #wantsChains = false;
+  #turn = TURN_SECONDS[0];
   #asked = { time: 0, from: 0, seconds: 0 };
 
   /**
@@ -118,16 +124,19 @@ export class Live {
    * @param {number} seconds
    * @param {Display} display
    */
-  async advance(seconds, { speed, loop }) {
+  async advance(seconds, { speed, loop, chains }) {
     const { queue, pace } = this.#rig;
+    if (chains && !this.#wantsChains) this.#isSettled = false;
+    this.#wantsChains = chains;
     if (this.isPlaying) {
       const { until = Infinity } = this.scene;
       if (loop && this.time === until) this.#restart();
       const goal = this.#goal + seconds * speed * pace;
       this.#goal = this.time < until ? Math.min(goal, until) : goal;
       this.#measurePace(seconds, speed * pace);
+      this.#turn = clamp(TURN_SHARE * seconds, TURN_SECONDS[0], TURN_SECONDS[1]);
     }
-    if (queue.isIdle && (this.isPlaying || !this.#isSettled)) queue.add(() => this.#approach(loop));
+    if (queue.isIdle && (this.isPlaying || !this.#isSettled)) this.#queueTurn(loop);
   }
 
   async places() {
@@ -136,6 +145,15 @@ export class Live {
 
   widenView() {
     this.#rig.framing.widen(this.frame);
+  }
+
+  /**
+   * The table of the nearest wall, peg or ring within reach, as --set names it, or "". To be queued.
+   * @param {Point} point
+   * @param {number} reach
+   */
+  fixtureAt(point, reach) {
+    return this.#rig.engine.fixtureAt(point, reach);
   }
 
   /** @param {Act} act At the time on show. */
@@ -210,6 +228,18 @@ export class Live {
   }
 
   /**
+   * On the way to a time that was asked for, one turn follows another without waiting for a picture.
+   * @param {boolean} loop
+   */
+  #queueTurn(loop) {
+    const { queue } = this.#rig;
+    queue.add(async () => {
+      await this.#approach(loop);
+      if (!this.isPlaying && !this.#isSettled && !queue.hasWaiting) this.#queueTurn(loop);
+    });
+  }
+
+  /**
    * One turn of the engine towards the goal.
    * @param {boolean} loop
    */
@@ -230,7 +260,7 @@ export class Live {
     if (!this.#isSeeking && (time < goal || !this.isPlaying)) this.#goal = time;
     const hasEnded = this.isPlaying && !loop && from < time && time === this.scene.until;
     if (halt || hasEnded) this.seekTime(time);
-    if (halt) showNotice(halt, "error");
+    if (halt) showNotice(halt, this.frame.isAtPressure ? "note" : "error");
     this.#isSettled = !wasPlaying && !this.isPlaying && time === this.#goal && acts === this.acts;
   }
 
@@ -243,7 +273,9 @@ export class Live {
     const { history, isPlaying } = this;
     const every = this.endTime / clamp(CHARTED_BODIES / this.first.setting.count, 20, 400);
     const chart = { from: history[history.length - 1].time + every, every };
-    const { frame, rows, halt, hash } = await engine.reach({ time, chart, wantsHash: !isPlaying }, this.acts);
+    const seconds = isPlaying ? this.#turn : TURN_SECONDS[1];
+    const order = { time, seconds, chart, wantsHash: !isPlaying, wantsChains: this.#wantsChains };
+    const { frame, rows, halt, hash } = await engine.reach(order, this.acts);
     // Trails join frames whose indices follow each other, so a jump leaves a gap that is longer than any trail.
     const isJump = frame.totals.time < this.time || (!isPlaying && frame.totals.time > this.time);
     frame.index = this.frame.index + (isJump ? 1000 : 1);

@@ -10,6 +10,7 @@ import { formatNumber } from "../../viewer/numbers.js";
 import { MOST_TABLE_ROWS } from "../../viewer/panel.js";
 import { rowOf } from "../../viewer/recording.js";
 import { startViewer } from "../../viewer/start.js";
+import { openingComment } from "./editor.js";
 import { removeBody } from "./edits.js";
 import { Fields } from "./fields.js";
 import { copyLink, downloadTable, linkedScene, linkScene, saveScene } from "./keeping.js";
@@ -63,8 +64,8 @@ function liveActions(lab, tools) {
       camera.isFitted = true;
       viewer.change({ follow: false });
     },
-    "show-editor": () => lab.showEditor(element("editor", HTMLElement).hidden),
-    "save-scene": () => saveScene(lab.live?.name ?? "scene", element("scene-text", HTMLTextAreaElement).value),
+    "show-editor": () => lab.editor.show(element("editor", HTMLElement).hidden),
+    "save-scene": () => saveScene(lab.live?.name ?? "scene", lab.editor.text),
     "copy-link": onLive(copyLink),
     "download-table": onLive(downloadTable),
   };
@@ -101,9 +102,12 @@ function liveParts(lab, tools) {
       tables[1].show(collision.after, rows, shot.display.selected, shot.colours);
     }
     fields.show(live, shot.display.selected);
+    const counts = live.frame.sensors.map(({ name, entered, left }) => `${name}: ${entered} entered, ${left} left`);
+    setText("sensors", counts.join("\n"));
     const isSlow = live.isPlaying && live.keptPace < 0.9;
     setText("slowed", isSlow ? `Slowed to ${formatNumber(100 * live.keptPace, 2)} %: the scene is heavy` : "");
     setText("state-hash", live.hash && `state_hash ${live.hash}`);
+    element("undo", HTMLButtonElement).disabled = !lab.canUndo;
     element("redo", HTMLButtonElement).disabled = lab.redos.length === 0;
   };
 }
@@ -134,6 +138,7 @@ function connectSources(lab, sources) {
   });
   lab.onLoad = () => {
     const scene = lab.live?.scene ?? null;
+    setText("about", openingComment(scene?.text ?? ""));
     clearTimeout(linking);
     linking = setTimeout(() => linkScene(scene?.text === sources[0].text ? null : scene), TYPING_PAUSE);
   };
@@ -152,6 +157,7 @@ async function startLivePage() {
     element(part.dataset.before ?? "", Element).before(part.content);
   }
   const viewer = startViewer();
+  viewer.change({ chains: false });
   const lab = new Lab(viewer);
   const tools = new Tools(lab);
   viewer.afterPaint = liveParts(lab, tools);

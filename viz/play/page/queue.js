@@ -16,6 +16,10 @@ export class Queue {
     return this.#tasks.length === 0;
   }
 
+  get hasWaiting() {
+    return this.#tasks.length > 1;
+  }
+
   /** How long the running task has taken so far. */
   get seconds() {
     return this.isIdle ? 0 : (performance.now() - this.#startedAt) / 1000;

@@ -11,7 +11,6 @@ import { element } from "../../viewer/dom.js";
 import { roundUp } from "../../viewer/numbers.js";
 import { rowOf } from "../../viewer/recording.js";
 import { addTable, isPlaceable, removeBody, removeFixture, setMotion } from "./edits.js";
-import { fixtureAt } from "./fixtures.js";
 import { handVelocity, pull, stir } from "./hand.js";
 import { arrowHandles } from "./sketch.js";
 
@@ -85,9 +84,12 @@ export class Tools {
     if (this.#tool === "ball") this.addBall(pixel);
     if (this.#tool === "erase") {
       const id = pickBody(frame, camera, pixel);
-      const fixture = fixtureAt(live, camera.toScene(pixel), (id === null ? TAP_REACH : 3) / camera.scale);
-      if (fixture) removeFixture(this.#lab, fixture);
-      else if (id !== null) removeBody(this.#lab, id);
+      const [point, reach] = [camera.toScene(pixel), (id === null ? TAP_REACH : 3) / camera.scale];
+      this.#lab.whenFree(async (now) => {
+        const fixture = await now.fixtureAt(point, reach);
+        if (fixture) removeFixture(this.#lab, fixture);
+        else if (id !== null) removeBody(this.#lab, id);
+      });
     }
     return this.#tool === "ball" || this.#tool === "erase";
   }

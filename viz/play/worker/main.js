@@ -36,13 +36,22 @@ function callsOf(engine) {
       const outcome = timeline.reach(order);
       const { world } = timeline;
       const hasArrived = world.time() === order.time || outcome.halt !== "";
-      return { ...outcome, state: world.state(), hash: order.wantsHash && hasArrived ? world.hash() : "" };
+      const state = world.state();
+      if (state.chains && order.wantsChains) state.chains = world.chains();
+      return { ...outcome, state, hash: order.wantsHash && hasArrived ? world.hash() : "" };
     },
     findHit: ({ until, id }) => timeline.findHit(until, id),
+    fixtureAt: ({ x, y, reach }) => ({ table: timeline.world.fixtureAt(x, y, reach) }),
   };
 }
 
-const ready = createEngine().then(callsOf);
+async function startEngine() {
+  const packed = new Blob([Uint8Array.from(atob(PACKED_ENGINE), (letter) => letter.charCodeAt(0))]);
+  const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+  return createEngine({ wasmBinary: await unpacked.arrayBuffer() });
+}
+
+const ready = startEngine().then(callsOf);
 
 addEventListener("message", async ({ data: { call, order } }) => {
   try {

@@ -5,8 +5,8 @@
 
 /** @typedef {{world: Simulation, actsDone: number}} Moment */
 
-/** In seconds: how long one call may run the scene for. */
-const TURN = 0.025;
+/** In seconds: how long one call may look for a hit. */
+const SEARCH_TURN = 0.05;
 const MOST_SAVES = 64;
 /** Over all saves. A body of a pile takes about 500 bytes. */
 const MOST_SAVED_BODIES = 6e5;
@@ -53,7 +53,7 @@ export class Timeline {
    * Goes towards a time, with every act up to and at it. `halt` says why the motion cannot go on.
    * @param {Reach} order
    */
-  reach({ time, keptActs, newActs, chart }) {
+  reach({ time, keptActs, newActs, chart, seconds }) {
     this.#scout?.delete();
     this.#scout = null;
     this.#replaceActs(keptActs, newActs);
@@ -65,9 +65,9 @@ export class Timeline {
     do {
       const chartTime = chart.from + rows.length * chart.every;
       const stop = Math.min(time, chartTime, this.#acts[this.#now.actsDone]?.time ?? Infinity);
-      halt = this.world.advance(stop, start + TURN - realTime()) || this.#applyDueActs();
+      halt = this.world.advance(stop, start + seconds - realTime()) || this.#applyDueActs();
       if (this.world.time() === chartTime) rows.push(this.world.totals());
-    } while (!halt && this.world.time() < time && realTime() < start + TURN);
+    } while (!halt && this.world.time() < time && realTime() < start + seconds);
     this.#saveIfDue(realTime() - start);
     return { rows, halt };
   }
@@ -81,7 +81,7 @@ export class Timeline {
   findHit(until, id) {
     this.#scout ??= this.world.copy();
     const before = this.#scout.time();
-    const hit = this.#scout.advanceToHit(until, id, TURN);
+    const hit = this.#scout.advanceToHit(until, id, SEARCH_TURN);
     // A scout that gets no further has met a jam.
     return { hit, reached: this.#scout.time() > before ? this.#scout.time() : until };
   }

@@ -45,7 +45,10 @@
  * @property {Float64Array} positions
  * @property {Float64Array} velocities
  * @property {Float64Array} spins
- * @property {boolean} isExact Which solver is at work.
+ * @property {{name: string, entered: number, left: number}[]} sensors
+ * @property {Float64Array} [chains] While the contact solver is at work. Empty unless they were wanted.
+ * @property {boolean} canBeStart A scene that listed the bodies as they are now would go on as this run does.
+ * @property {boolean} isAtPressure The run has come to its `until_pressure`, and ends here.
  */
 
 /** @typedef {{time: number, after: number, ids: number[]}} Hit By `after` it is over. */
@@ -53,10 +56,12 @@
 /**
  * @typedef {object} Reach
  * @property {number} time
+ * @property {number} seconds Of real time, after which to stop short of it.
  * @property {number} keptActs How many of those sent before still hold.
  * @property {Act[]} newActs
  * @property {{from: number, every: number}} chart The times at which totals are wanted.
  * @property {boolean} wantsHash
+ * @property {boolean} [wantsChains]
  */
 
 /**
@@ -65,6 +70,7 @@
  * @property {(order: {name: string, text: string, passes: Edit[][]}) => {scene: Scene, state: State}} load
  * @property {(order: Reach) => {state: State, rows: Totals[], halt: string, hash: string}} reach
  * @property {(order: {until: number, id: number}) => {hit: Hit | null, reached: number}} findHit
+ * @property {(order: {x: number, y: number, reach: number}) => {table: string}} fixtureAt
  */
 
 /**
@@ -78,7 +84,9 @@
  * @property {(time: number, id: number, seconds: number) => Hit | null} advanceToHit An id of -1 stands for any body.
  * @property {(ids: number[], impulses: number[]) => string} push
  * @property {(id: number) => string} remove
+ * @property {(x: number, y: number, reach: number) => string} fixtureAt
  * @property {() => Totals} totals
+ * @property {() => Float64Array} chains
  * @property {() => State} state
  * @property {() => string} hash
  */
