@@ -264,8 +264,8 @@ void Solver::kick_balls(const Model& model, const std::function<Vec2(Party)>& ve
 
 BodyState Solver::replace(const Model& model, const BodyState& body) {
   const BodyState before = this->body(model, body.id);
-  remove(model, {&body.id, 1});
-  add(model, {&body, 1});
+  before_model_changes(model);
+  state_->tiling.replace(model, {body.position, body.velocity, time(), body.id, body.species}, body.spin);
   return before;
 }
 

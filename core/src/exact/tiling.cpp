@@ -178,7 +178,7 @@ Tiling::Tiling() : root_(std::make_unique<Node>(Node{.region = kPlane, .tile = s
 
 void Tiling::add(const Model& model, double time, std::span<const Flight> flights, std::span<const double> spins) {
   CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
-  if (std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
+  if (!keeps_spins_ && std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const Flight& flight = flights[index];
     Tile& tile = tile_at(model, flight, time);
@@ -228,6 +228,21 @@ void Tiling::remove(std::span<const Party> ids) {
     body.tile->leaving.clear();
   }
   number_tiles();
+}
+
+void Tiling::replace(const Model& model, const Flight& flight, double spin) {
+  const Body body = find(flight.id);
+  Tile& tile = *body.tile;
+  if (&tile != &tile_at(model, flight, flight.time)) {
+    remove({&flight.id, 1});
+    return add(model, flight.time, {&flight, 1}, {&spin, 1});
+  }
+  if (spin != 0 && !keeps_spins_) keep_spins();
+  body.flight() = flight;
+  if (keeps_spins_) tile.spins[body.place] = spin;
+  tile.crowded = true;
+  tile.leaving.clear();
+  if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, flight.time));
 }
 
 void Tiling::copy_bodies(const Tiling& other) {

@@ -43,6 +43,8 @@ class Tiling {
   /// The first look-up after a window reads all bodies.
   [[nodiscard]] Body find(Party id);
   void remove(std::span<const Party> ids);
+  /// For the body of the same id. It need not count all tiles again unless it goes to another.
+  void replace(const Model& model, const Flight& flight, double spin);
   /// Makes an empty tiling hold the bodies of another.
   void copy_bodies(const Tiling& other);
 
