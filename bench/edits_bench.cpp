@@ -13,6 +13,7 @@ constexpr double kSide = 1618;  // An area fraction of 0.3.
 
 World large_gas(SolverKind solver) {
   World world({.size = {{kSide, kSide}}, .periodic = {true, true}, .solver = solver});
+  world.add(Peg{.position = {kSide / 2, kSide / 2}});
   world.add(Fill{.count = kBalls, .jitter = 0.3, .temperature = 1});
   world.advance(solver == SolverKind::exact ? 1 : 0.05);
   return world;
@@ -52,6 +53,7 @@ const bool kEditsAreRegistered = [] {
   add("cast_disk", [](World& world, BodyId id, Vec2 point) {
     benchmark::DoNotOptimize(world.cast(point, {id - kBalls / 2.0, 3e5}, 0.5));
   });
+  add("set_motion", [](World& world, BodyId /*id*/, Vec2 point) { world.set_motion({}, {.velocity = point / kSide}); });
   add("remove", [](World& world, BodyId id, Vec2 /*point*/) { world.remove(id); });
   add("add_skip", [](World& world, BodyId /*id*/, Vec2 point) { world.add(Ball{.position = point}, OnOverlap::skip); });
   add("add_push", [](World& world, BodyId /*id*/, Vec2 point) { world.add(Ball{.position = point}, OnOverlap::push); });

@@ -36,6 +36,9 @@ nb::dict dict_of(const Definition& definition);
 template <class Value>
 nb::object object_of(const Value& value) {
   if constexpr (HasKeys<Value>) {
+    if constexpr (std::equality_comparable<Value>) {
+      if (value == Value{}) return nb::none();
+    }
     return dict_of(value);
   } else if constexpr (HasWords<Value>) {
     return nb::str(word_of(value).data(), word_of(value).size());

@@ -7,7 +7,25 @@
 namespace carom::test {
 namespace {
 
+/// With arcs, and with all else that moves whatever it meets.
+World driven_world(int seed, Dice& dice) {
+  WorldSettings settings{.size = {{60, 40}}, .periodic = {seed % 4 != 0, seed % 4 > 1}};
+  if (seed % 4 == 0) settings.side.left.oscillation = settings.side.top.oscillation = {{-2, 1}, 0.3};
+  if (seed % 4 == 3) settings.shear_rate = 0.4;
+  World world(settings);
+  if (seed % 4 != 3) {
+    world.add(Ring{.position = {45, 25}, .radius = 9, .spin = 1, .arc = {{0.5, 4}}});
+    world.add(Ring{.position = {15, 28}, .radius = 7, .arc = {{1, 2.5}}});
+    world.add(Wall{.points = {{5, 8}, {15, 12}, {22, 7}}, .thickness = 0.8, .velocity = {-5, 0}, .spin = 0.2});
+    world.add(Peg{.position = {30, 10}, .radius = 2, .oscillation = {{3, 0}, 0.2}});
+  }
+  world.add(Fill{.count = seed % 4 == 3 ? 100 : 20, .layout = Layout::random, .temperature = 1});
+  world.advance(dice.between(1, 2));
+  return world;
+}
+
 World furnished_world(int seed, Dice& dice) {
+  if (seed >= 8) return driven_world(seed, dice);
   World world({.size = seed % 4 == 3 ? std::nullopt : std::optional(Vec2{60, 40}),
                .periodic = {seed % 4 == 1 || seed % 4 == 2, seed % 4 == 2},
                .solver = seed % 3 == 0 ? SolverKind::contact : SolverKind::exact});
@@ -41,7 +59,7 @@ double gap_at(const World& world, const std::vector<BodyState>& bodies, Vec2 cen
 
 TEST(Cast, EndsWhereSteppingByTheGapDoes) {
   std::array<int, 4> kinds{};
-  for (int seed = 0; seed < 8; ++seed) {
+  for (int seed = 0; seed < 12; ++seed) {
     Dice dice(seed);
     World world = furnished_world(seed, dice);
     for (int trial = 0; trial < 50; ++trial) {

@@ -79,7 +79,7 @@ class Twins {
     const Ball ball{.position = place, .velocity = vector, .radius = size, .mass = size, .name = "later"};
     const std::vector balls{ball, {.position = place + vector / 8}, {.position = place}};
     const std::vector<Fill> fills{{.count = 3, .layout = Layout::random, .radius = 0.2, .temperature = 1},
-                                  {.count = dice_.below(2) == 0 ? 2 : 900, .radius = 0.3, .temperature = 1}};
+                                  {.count = dice_.below(2) == 0 ? 2 : 9000, .radius = 0.3, .temperature = 1}};
     const std::vector<Edit> edits{
         [=](World& world) { world.add(ball, overlap); },
         [=](World& world) { world.add(ball, OnOverlap::push); },
@@ -94,6 +94,9 @@ class Twins {
           world.remove(std::array{id, id + 1});
         },
         [=](World& world) { world.remove(fixture); },
+        [=](World& world) {
+          world.set_motion(fixture, {.oscillation = {vector / 200, 2, size}, .belt_speed = size > 0.7 ? vector.x : 0});
+        },
         [=](World& world) { world.set_position(id, place, overlap); },
         [=](World& world) { world.set_radius(id, size); },
         [=](World& world) { world.set_velocity(id, vector); },

@@ -205,3 +205,43 @@ def test_a_recording_survives_an_error_and_a_missing_ffmpeg(monkeypatch: pytest.
     command("render", *tmp_path.glob("carom-*.gsd"), "-o", "kept.png")
     with pytest.raises(OSError, match="no/folder"):
         world.save("no/folder/world.ckpt")
+
+
+def test_a_flipper_is_swung_stopped_saved_and_seen_by_a_cast() -> None:
+    world = carom.World(size=(20, 20), side={"left": {"restitution": 0.5}})
+    flipper = world.add(carom.Wall(points=[(5, 5), (11, 5)]))
+    ball = world.add(carom.Ball(position=(9, 5.5 + 1e-6)))
+    world.set_motion(flipper, spin=2)
+    world.advance(0.25)
+    assert world.body(ball).velocity == pytest.approx((0, 2 * 2 * 4), abs=1e-4)
+    assert carom.summarize(world).work == pytest.approx(carom.summarize(world).kinetic_energy)
+    world.set_motion(flipper)
+    world = pickle.loads(pickle.dumps(world))
+    world.advance(0.25)
+    hit = world.cast((8, 0), (0, 1))
+    assert hit is not None and hit.fixture == flipper and hit.distance == pytest.approx(5 + 3 * math.tan(0.5))
+    with pytest.raises(carom.InputError, match="frequency"):
+        world.set_motion(flipper, oscillation=carom.Oscillation(amplitude=(1, 0), frequency=-1))
+    assert carom.World(**world.settings()).settings() == world.settings()
+
+
+def test_a_resized_ball_grows_on_in_proportion_and_a_grab_is_refused() -> None:
+    world = carom.World(size=(20, 20), growth_rate=0.1)
+    world.add(carom.Balls(position=[(5, 5), (9, 5)]))
+    world.advance(1)
+    world.set_radius(0, 1.1)
+    with pytest.raises(carom.InputError, match="growth_rate"):
+        world.grab(0, (1, 1), 10)
+    loaded = pickle.loads(pickle.dumps(world))
+    for one in (world, loaded):
+        one.record_collisions()
+        one.advance(16)
+        assert one.collisions()["time"][0] == pytest.approx((4 / 1.5 - 1) / 0.1)
+    assert carom.summarize(world).state_hash == carom.summarize(loaded).state_hash
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_scene_with_max_force_is_not_told_that_it_uses_the_exact_solver(tmp_path: Path) -> None:
+    block = "[[block]]\nposition = [3, 5]\nsize = [1, 1]\nmass = inf\nmax_force = 2\n"
+    (tmp_path / "ram.toml").write_text("[run]\noverlap = 0.01\n" + block)
+    assert carom.load(tmp_path / "ram.toml").world.body_count() == 1

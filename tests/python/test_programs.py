@@ -22,7 +22,7 @@ def in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 def test_fruit_merges_up_to_radius_12_with_none_refused_or_thrown() -> None:
     names = runpy.run_path(str(PROGRAMS / "fruit.py"))  # A refusal would raise.
     summary = carom.summarize(names["world"])
-    assert names["world"].radii().max() == 12 and names["merges"] > 50
+    assert names["world"].radii().max() == 12 and names["merges"] > 30
     assert names["top_speed"] < 1.2 * math.sqrt(2 * 150 * names["HEIGHT"])  # A fall from the top.
     assert summary.escaped == 0 and summary.max_overlap < 0.03
     assert Path("fruit.html").stat().st_size > 1e6

@@ -254,8 +254,9 @@ void Tiling::copy_bodies(const Tiling& other) {
 }
 
 std::vector<Body> Tiling::bodies_near(const Model& model, double time, const Bounds& bounds) {
-  const Vec2 period = model.box.period();
-  const auto touches = [&](const Bounds& other) {
+  const Box& box = model.box;
+  const Vec2 period = box.shears() ? Vec2{box.size->x, 0} : box.period();
+  const auto touches_in_row = [&](const Bounds& other) {
     const auto touches_on = [&](int axis) {
       const double size = along(period, axis);
       const double least = along(bounds.low, axis) - along(other.high, axis);
@@ -263,6 +264,10 @@ std::vector<Body> Tiling::bodies_near(const Model& model, double time, const Bou
       return size == 0 ? least <= 0 && most >= 0 : std::ceil(least / size) * size <= most;
     };
     return touches_on(0) && touches_on(1);
+  };
+  const auto touches = [&](const Bounds& other) {
+    const auto touches_in = [&](int row) { return touches_in_row(other.shifted(box.shift_of({0, row}))); };
+    return touches_in_row(other) || (box.shears() && (touches_in(-1) || touches_in(1)));
   };
   std::vector<Body> near;
   for (Tile* tile : tiles_) {

@@ -54,7 +54,8 @@ class SceneBuilder {
     if (!scene_.run.until && scene_.world.until_pressure) scene_.run.until = filling_time(engine);
     for (const auto& [key, value] :
          {std::pair("time_step", scene_.world.time_step), {"overlap", scene_.world.overlap}}) {
-      if (!value || may_need_contact_solver(scene_.world, engine.model())) continue;
+      if (!value || engine.solver_kind() == SolverKind::contact) continue;
+      if (may_need_contact_solver(scene_.world, engine.model())) continue;
       warnings.push_back(
           scene_.run_table.remark(key, fmt::format("{} has no effect: this run uses the exact solver", key)));
     }

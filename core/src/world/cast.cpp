@@ -80,16 +80,17 @@ Strike strike_ring(const Ray& ray, double radius) {
   return {distance, unit_or(-(ray.from + ray.way * distance), -ray.way)};
 }
 
-/// Without its tips. A ray may pass through the gap, so both sides of the ring count wherever it begins.
+/// Without its tips. What passes through the gap may meet the far part from within.
 Strike strike_arc(const Ray& ray, double radius, const Arc& arc) {
-  for (const double side : {1, -1}) {
-    const auto [middle, half_chord] = ray.chord({}, radius + side * ray.radius);
-    const double distance = middle - side * half_chord;
-    const Vec2 place = ray.from + ray.way * distance;
-    if (half_chord < 0 || distance < -ray.slack || !arc.contains(place)) continue;
-    return {std::max(distance, 0.0), unit_or(place * side, -ray.way)};
+  if (length(ray.from + ray.way * ray.slack) <= radius) {
+    const Strike inner = strike_ring(ray, radius);
+    return arc.contains(-inner.normal) ? inner : Strike{};
   }
-  return {};
+  const Strike outer = strike_solid(ray, {}, radius);
+  if (outer.distance == kInfinity || arc.contains(outer.normal)) return outer;
+  const auto [middle, half_chord] = ray.chord({}, radius - ray.radius);
+  const Vec2 place = ray.from + ray.way * (middle + half_chord);
+  return half_chord >= 0 && arc.contains(place) ? Strike{middle + half_chord, unit_or(-place, -ray.way)} : Strike{};
 }
 
 Strike strike_feature(const Ray& ray, const Feature& feature) {
@@ -190,7 +191,9 @@ class Caster {
     const double distance = std::max(room - radius_, 0.0) / approach;
     const int axis = 1 - side.axis();
     const Vec2 end = origin_ + way_ * distance;
-    const double beyond = std::max(-along(end, axis), along(end - *model_.box.size, axis));
+    const double beyond =
+        std::max(model_.inset_of({2 * axis}, engine_.time()) - along(end, axis),
+                 model_.inset_of({2 * axis + 1}, engine_.time()) + along(end - *model_.box.size, axis));
     if (model_.box.periodic[axis] || beyond <= slack_at(end)) {
       keep(side.party(), {distance, -side.outward_normal() + Vec2{}});
     }

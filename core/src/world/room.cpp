@@ -267,7 +267,13 @@ class Crowd {
       const double width = is_round ? member.width : other_is_round ? other_width : std::min(member.width, other_width);
       visit_contacts(model_, at(index), at(link.other), longest, [&](const Contact& one) { keep_off(one, width); });
     }
-    member.body.position = model_.box.wrapped(member.body.position + way);
+    const Vec2 end = member.body.position + way;
+    member.body.position = model_.box.wrapped(end);
+    // Across the top of a sheared box, it keeps its velocity beside its neighbours.
+    if (model_.box.shears()) {
+      member.body.velocity.x +=
+          model_.box.shear_speed() * std::round((member.body.position.y - end.y) / model_.box.size->y);
+    }
     enqueue(index);
   }
 
