@@ -5,7 +5,7 @@ import numpy as np
 
 COLORS = ["#d7263d", "#f25c54", "#9b5de5", "#f7b32b", "#f4845f", "#c1121f"]
 COLORS += ["#e9d985", "#ffb3c6", "#f9dc5c", "#a7c957", "#55a630", "#1b7f3b"]
-WIDTH, HEIGHT = 72, 110
+WIDTH, HEIGHT = 84, 140
 
 rng = np.random.default_rng(1)
 world = carom.World(size=(WIDTH, HEIGHT), gravity=(0, -150), restitution=0.15, friction=0.3)
