@@ -8,7 +8,7 @@ from command import FURNISHED, Carom
 from live import PAIR, Live, crowd
 from selenium.webdriver.common.keys import Keys
 
-# In thousandths: how much of the run of an example with a fill is compared. All of it takes minutes.
+# In thousandths: how much of the run of an example with a fill or a source is compared. All of it takes minutes.
 SHARE = int(os.environ.get("CAROM_TEST_SHARE", "50"))
 PILE = crowd(300, "gravity = [0, -9.81]\nrestitution = 0.4\nfriction = 0.3", 'layout = "random"', until=4)
 
@@ -21,7 +21,7 @@ def test_every_example_has_the_commands_hash(live: Live) -> None:
             continue  # A million balls take long to draw without a graphics card.
         live.pick_example(name)
         assert live.text == live.carom("examples", name).stdout
-        place = SHARE if "fill" in live.scene else 1000
+        place = SHARE if {"fill", "source"} & live.scene.keys() else 1000
         live.page.seek(place)
         summary = live.carom.summary(live.text, "--until", place / 1000 * live.scene["run"]["until"])
         assert (name, live.hash) == (name, summary["state_hash"])
