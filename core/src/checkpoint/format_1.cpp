@@ -102,7 +102,8 @@ void upgrade_grips(Decoder in, double force_unit, const Model& model, contact::S
     const auto spring = contact_law::spring_for(length(model.gravity), contact::kDefaultOverlap,
                                                 std::min(width_of(own), width_of(other)), 0);
     const double compression = compression_under(spring, normal * unit);
-    const double rate = spring.frequency * std::sqrt(contact_law::hardening(compression * spring.per_knee).stiffening);
+    const double rate =
+        spring.frequency * std::sqrt(contact_law::hardening(compression * spring.per_knee).rate_squared());
     snapshot.contacts.push_back({{upgraded(key.low, model.fixtures), key.high},
                                  {compression, {.shear = -force[2] * unit / rate}, contact::CachedContact::kAnyPart}});
   }

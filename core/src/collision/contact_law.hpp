@@ -96,12 +96,14 @@ struct Force {
 /// What the law adds past the knee.
 template <class Real>
 struct Hardening {
-  Real force;       ///< In loads at the knee.
-  Real stiffening;  ///< (r / w)^2,
-  Real stop;        ///< and the stop's part of that.
+  Real force;   ///< In loads at the knee.
+  Real gentle;  ///< These two add to (r / w)^2.
+  Real stop;
+
+  [[nodiscard]] Real rate_squared() const { return gentle + stop + 1.0F; }
 };
 
-/// `knees` is the compression over the knee. Up to 1, this gives exactly 0 and 1.
+/// `knees` is the compression over the knee. Up to 1, this gives exactly 0.
 template <class Real>
 Hardening<Real> hardening(const Real& knees) {
   const Real past = Arithmetic<Real>::larger(knees - 1.0F, 0.0F);
@@ -113,7 +115,7 @@ Hardening<Real> hardening(const Real& knees) {
     power = power * square;
   }
   const Real stop = power * (32 / kStop);
-  return {past * (past * kHardening + power * (1 / kStop)), past * (2 * kHardening) + stop + 1.0F, stop};
+  return {past * (past * kHardening + power * (1 / kStop)), past * (2 * kHardening), stop};
 }
 
 /// Brings `memory` on by `elapsed`, and gives the force then. `rate` is r, `relaxation` is 1 / T, and `elastic` the
@@ -146,7 +148,7 @@ Force<Real> force_at(const Spring<Real>& spring, bool is_below_knee, const Real&
   Real haste = rate * spring.imbalance;
   if (!is_below_knee) {
     const Hardening<Real> past = hardening<Real>(load);
-    const Real root = Arithmetic<Real>::root(past.stiffening);
+    const Real root = Arithmetic<Real>::root(past.rate_squared());
     rate = rate * root;
     depth = (depth + past.force / spring.per_knee) / root;
     load = load + past.force;
@@ -167,8 +169,7 @@ inline Force<double> force_at(const Spring<double>& spring, double compression, 
 /// the force r q also rises with r.
 template <class Real>
 Real stiffening(const Spring<Real>& spring, const Hardening<Real>& past) {
-  const Real gentle = past.stiffening - past.stop - 1.0F;
-  return gentle * (spring.relaxing_share() + 1.0F) * (1 / (1 + kRelaxingShare)) + past.stop * 2.0F + 1.0F;
+  return past.gentle * (spring.relaxing_share() + 1.0F) * (1 / (1 + kRelaxingShare)) + past.stop * 2.0F + 1.0F;
 }
 
 inline double stiffening(const Spring<double>& spring, double compression) {

@@ -18,6 +18,7 @@ struct Waypoint {
   Party id;
   double time;
   Vec2 position;
+  double speed = 0;  ///< With which it came. Within one rounding of the time, it can go that much further.
 };
 
 /// Receives each body's waypoints in order of time. A periodic wrap is two waypoints of one time.

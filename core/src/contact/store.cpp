@@ -36,14 +36,13 @@ void Slice::trace(std::uint32_t place, double time) {
   const SolverBody& body = solver_bodies_[place];
   if (!(time > traced_[place]) || is_drained(place)) return;
   const double from = std::max(std::exchange(traced_[place], time), body.time);
-  // What happens within one rounding of the clock goes into the next chord.
-  if (clock.after(from) == clock.after(time)) return;
   const double sag = length(acceleration_of(body)) * (time - from) * (time - from) / 8;
   const auto chords = static_cast<std::int64_t>(std::sqrt(sag / chord_error_)) + 1;
   for (std::int64_t chord = 1; chord <= chords; ++chord) {
     const double then =
         chord == chords ? time : from + (time - from) * static_cast<double>(chord) / static_cast<double>(chords);
-    context_->report.waypoints.push_back({bodies_[place].id, clock.after(then), state_at(place, then).position});
+    const BodyState state = state_at(place, then);
+    context_->report.waypoints.push_back({state.id, clock.after(then), state.position, length(state.velocity)});
   }
 }
 

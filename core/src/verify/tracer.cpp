@@ -14,11 +14,11 @@ void Tracer::dismiss(std::int32_t id) {
   trails_[id].time = -kInfinity;
 }
 
-void Tracer::pass(std::int32_t id, double time, Vec2 position) {
+void Tracer::pass(std::int32_t id, double time, Vec2 position, double speed) {
   Trail& trail = trails_[id];
   if (time <= std::max(trail.time, judge_.leg_of(id).from)) {
     end_leg(id);
-    return judge_.reappear(id, position, slack());
+    return judge_.reappear(id, position, slack() + std::min(0x1p-50 * time * speed, width_ / 4));
   }
   const auto velocities_to_here = [&] {
     const Leg& leg = judge_.leg_of(id);

@@ -12,8 +12,9 @@ class Tracer {
   /// The judge has admitted all bodies, and they have no acceleration.
   explicit Tracer(Judge& judge);
 
-  /// Takes each body's places in order of time. A second place at the same time is a periodic wrap, or a small shift.
-  void pass(std::int32_t id, double time, Vec2 position);
+  /// Takes each body's places in order of time. A second place at the same time is a periodic wrap, or as far on as
+  /// `speed` goes in a rounding of the time.
+  void pass(std::int32_t id, double time, Vec2 position, double speed = 0);
 
   /// After the judge has admitted more bodies.
   void admit_new();

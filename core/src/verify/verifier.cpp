@@ -134,7 +134,8 @@ void Verifier::begin(const Engine& engine) {
 }
 
 void Verifier::trace(const Engine& engine, std::span<const Waypoint> waypoints) {
-  for (const Waypoint& waypoint : waypoints) tracer_->pass(waypoint.id, waypoint.time, waypoint.position);
+  for (const Waypoint& waypoint : waypoints)
+    tracer_->pass(waypoint.id, waypoint.time, waypoint.position, waypoint.speed);
   traced_until_ = waypoints.back().time;
   if (!judge_.is_due() || engine.model().has_drains) return;
   tracer_->flush();
