@@ -13,8 +13,6 @@
 namespace carom::bench {
 namespace {
 
-constexpr double kFrame = 1.0 / 60;
-
 World world_of(std::string_view scene, const std::vector<std::string>& overrides = {}) {
   return WorldState::world_of(std::move(load(scene, overrides).engine));
 }
@@ -145,9 +143,9 @@ void million(benchmark::State& state) {
 
 /// 20,000 balls from a nozzle, and a paddle that goes to and fro through them.
 void pour(benchmark::State& state, double overlap) {
-  constexpr int kBalls = 20'000;
+  constexpr int kPoured = 20'000;
   constexpr int kInARow = 25;
-  constexpr int kFrames = kBalls / kInARow + 200;
+  constexpr int kFrames = kPoured / kInARow + 200;
   World world({.size = {{400, 120}}, .gravity = {0, -100}, .restitution = 0.2, .friction = 0.3, .overlap = overlap});
   const BodyId paddle = world.add(Block{.position = {100, 25}, .size = {2, 12}, .mass = kInfinity});
   double worst = 0;
@@ -155,7 +153,7 @@ void pour(benchmark::State& state, double overlap) {
   for (int frame = 0; frame < kFrames; ++frame) {
     const Stopwatch stopwatch;
     std::vector<Ball> row;
-    for (int ball = 0; ball < kInARow && world.body_count() < kBalls; ++ball) {
+    for (int ball = 0; ball < kInARow && world.body_count() < kPoured; ++ball) {
       row.push_back({.position = {185 + 1.2 * ball + 0.01 * (frame % 7), 115},
                      .velocity = {0, -70},
                      .radius = 0.4 + 0.01 * ((7 * ball + 3 * frame) % 11)});

@@ -6,6 +6,8 @@
 
 namespace carom::bench {
 
+inline constexpr double kFrame = 1.0 / 60;
+
 /// A scene of bench/scenes, with changes as --set takes them.
 inline Scene load(std::string_view name, std::vector<std::string> overrides = {}, int threads = 0) {
   return load_scene(find_scene(fmt::format("{}/{}.toml", CAROM_BENCH_SCENES, name)),

@@ -30,7 +30,6 @@ void uneven(benchmark::State& state, std::string_view name, const std::vector<st
 /// The loop of a program that draws, in turn with a world that takes each stretch of time in one call.
 void frames(benchmark::State& state) {
   constexpr int kFrames = 300;
-  constexpr double kFrame = 1.0 / 60;
   const Fill fill{.count = state.range(0), .temperature = 1};
   const double side = 1.62 * std::sqrt(static_cast<double>(*fill.count));
   World watched({.size = Vec2{side, side}});

@@ -230,7 +230,10 @@ TEST(Format1, APileAtRestStaysAtRest) {
     ASSERT_LT(summarize(engine).temperature, 1e-4);
     ASSERT_LT(summarize(engine).max_overlap, 0.02);
   }
-  for (const BodyState& body : bodies_of(engine)) EXPECT_LT(length(body.position - before[body.id].position), 0.01);
+  // Two balls were rolling in hollows, and go on.
+  for (const BodyState& body : bodies_of(engine)) {
+    EXPECT_LT(length(body.position - before[body.id].position - before[body.id].velocity * 2), 1e-3);
+  }
 }
 
 TEST(Format1, AContactRunOpensAndGoesOn) {

@@ -103,7 +103,7 @@ TEST(Displacement, CountsEveryLapInEitherSolver) {
     Displacements displacements(DisplacementState{});
     EXPECT_EQ(displacements.mean_squares(engine), Vec2{});
     while (engine.time() < 10) {
-      engine.advance_window(10, {[&](auto events) { displacements.record(events); }});
+      engine.advance_window(10, {[&](auto events) { displacements.record(engine.model(), events); }});
     }
     EXPECT_LT(length(displacements.mean_squares(engine) - Vec2{4900, 900}), 1e-6) << solver;
   }
