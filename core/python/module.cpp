@@ -102,7 +102,7 @@ nb::object cast(SharedWorld& self, Pair origin, Pair direction, double radius, d
   const auto hit =
       self.use([&](World& world) { return world.cast(vec(origin), vec(direction), radius, max_distance); });
   if (!hit) return nb::none();
-  const auto number = [](const auto& id) { return id ? std::optional(static_cast<int>(*id)) : std::nullopt; };
+  const auto number = [](const auto& id) { return id ? std::make_optional(static_cast<int>(*id)) : std::nullopt; };
   return nb::make_tuple(hit->body, number(hit->fixture), number(hit->side), hit->distance, pair_of(hit->point),
                         pair_of(hit->normal));
 }

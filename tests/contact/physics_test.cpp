@@ -31,12 +31,18 @@ TEST(Granular, TheFloorCarriesThePile) {
   EXPECT_LT(end.max_overlap, 0.02);
 }
 
-TEST(Granular, RoughSidesTakeAShareOfATallPile) {
-  // The fall is short. After one of 60 diameters, the sides hold the rebound down instead, in LAMMPS too.
-  Engine engine = finished(example("pile", {"fill.0.count=300", "world.size=[6, 40]"}));
-  const auto [left, right, floor, ceiling] = side_forces(engine);
-  EXPECT_NEAR((left + right + floor).y / (-300 * 9.81), 1, 1e-3);
-  EXPECT_LT(floor.y / (-300 * 9.81), 0.9);
+TEST(Granular, RoughSidesAndTheFloorShareATallPile) {
+  double on_floor = 0;
+  for (int seed = 1; seed <= 6; ++seed) {
+    Engine engine =
+        finished(example("pile", {"fill.0.count=300", "world.size=[6, 40]", fmt::format("fill.0.seed={}", seed)}));
+    const auto [left, right, floor, ceiling] = side_forces(engine);
+    EXPECT_NEAR((left + right + floor).y / (-300 * 9.81), 1, 1e-3);
+    on_floor += floor.y / (-300 * 9.81) / 6;
+  }
+  // The sides can also hold the rebound down: LAMMPS's granular model leaves 1.10, 0.75 and 1.01 of the weight.
+  EXPECT_NEAR(on_floor / 0.95, 1, 0.25);
+  EXPECT_LT(on_floor, 0.99);
 }
 
 /// The force that a rough silo, ten diameters wide, leaves on the floor, for each of a few seeds.

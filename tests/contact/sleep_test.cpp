@@ -72,7 +72,7 @@ TEST(Sleep, OfAPileOutlastsALightTouchButNotAHit) {
     constexpr int kBlocks = 260;
     World world({.size = {{kBlocks + 9, 9}}, .gravity = {0, -1}, .restitution = 0, .friction = 0.5});
     for (int block = 0; block < kBlocks; ++block) world.add(Block{.position = {block + 0.5, 0.5}, .size = {0.9, 1}});
-    world.add(Block{.position = {kBlocks / 2, 1.5}, .size = {kBlocks, 1}, .mass = kBlocks});
+    world.add(Block{.position = {kBlocks / 2.0, 1.5}, .size = {kBlocks, 1}, .mass = kBlocks});
     world.advance(20);
     ASSERT_EQ(sleepers_of(world), kBlocks + 1);
     const double touching = kBlocks - 0.05 + 0.4;

@@ -1,4 +1,6 @@
 // Single hits and contacts on what moves, against closed forms, in both solvers.
+#include <fmt/format.h>
+
 #include "contact/solver.hpp"
 #include "drives/helpers.hpp"
 #include "measure/displacement.hpp"
@@ -159,7 +161,7 @@ TEST(LastingDrives, ADeadBallLiftsOffAFloorThatFallsFasterThanItCan) {
       "run.until = 0.05\nball = [{{position = [0.05, 0.005], velocity = [0, {}], radius = 0.005}}]\n", 0.01 * omega);
   for (const std::string& floor : {"world.size = [0.1, 0.1]\nside.bottom." + swing,
                                    "wall = [{points = [[0, 0], [0.05, 0], [0.1, 0]], " + swing + "}]"}) {
-    const Engine engine = judged("world.gravity = [0, -9.81]\nworld.restitution = 0\n" + ball + floor);
+    const Engine engine = judged(fmt::format("world.gravity = [0, -9.81]\nworld.restitution = 0\n{}{}", ball, floor));
     // At 2 g, that is at a phase of 30 degrees.
     const double flight = 0.05 - kFullTurn / 12 / omega;
     const double speed = 0.01 * omega * std::sqrt(0.75);

@@ -1,4 +1,6 @@
 // Whole driven runs: one hash however they are taken, books that balance, a judge who can object, and refusals.
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "checkpoint/checkpoint.hpp"
@@ -205,35 +207,35 @@ TEST(DrivenScenes, BadValuesAndSenselessCombinationsAreRefusedWithTheirLine) {
     int line;
     std::string cause;
   };
-  for (const Refusal& refusal :
-       std::vector<Refusal>{{box + "world.shear_rate = 1", 2, "shear_rate needs a box that is periodic"},
-                            {torus + "world.shear_rate = 1\nworld.gravity = [0, -1]", 3, "cannot go with gravity"},
-                            {torus + "world.shear_rate = 1\nrun.solver = 'contact'", 3, "shear_rate is for hard disks"},
-                            {torus + "world.shear_rate = 1\n" + wall, 4, "a fixture cannot go with shear_rate"},
-                            {"run.solver = 'contact'\nworld.growth_rate = 1", 2, "growth_rate is for hard disks"},
-                            {"\nworld.growth_rate = -1", 2, "must not be negative"},
-                            {"world.growth_rate = 1\n" + block, 2, "a block cannot go with growth_rate"},
-                            {"\nrun.until_pressure = 5", 2, "until_pressure needs a world with a size"},
-                            {box + "run.until_pressure = 0", 2, "must be positive"},
-                            {"\nside.left.friction = 1", 2, "side.left is a side of the box"},
-                            {torus + "[side.top]\ntemperature = 1", 3, "side.top is periodic"},
-                            {box + "[side.top]\ntemperature = -1", 3, "side.top.temperature must be positive"},
-                            {box + "[side.up]", 2, "unknown key \"up\""},
-                            {box + "[side.top]\nspin = 1", 3, "unknown key \"spin\""},
-                            {wall + "oscillation = 3", 3, "oscillation needs a table"},
-                            {wall + "oscillation = {amplitude = [0, 1]}", 3, "frequency is missing"},
-                            {wall + "oscillation.amplitude = [0, 1]\noscillation.frequency = -2", 4,
-                             "oscillation.frequency must be positive"},
-                            {wall + "spin = nan", 3, "spin must be a finite number"},
-                            {wall + "arc = [0, 1]", 3, "unknown key \"arc\""},
-                            {ring + "belt_speed = 1", 4, "unknown key \"belt_speed\""},
-                            {ring + "arc = [2, 1]", 4, "arc must rise"},
-                            {ring + "arc = [0, 180]", 4, "in radians"},
-                            {ring + "arc = [0, 1]\n" + block, 5, "an arc meets balls only"},
-                            {wall + "spin = 1\n" + block + "hollow = true", 4, "hollow block"},
-                            {box + "side.bottom.oscillation = {amplitude = [0, 1], frequency = 1, phase = 1.5}\nball = "
-                                   "[{position = [4, 1]}]",
-                             3, "past the bottom side"}}) {
+  for (const Refusal& refusal : std::vector<Refusal>{
+           {box + "world.shear_rate = 1", 2, "shear_rate needs a box that is periodic"},
+           {torus + "world.shear_rate = 1\nworld.gravity = [0, -1]", 3, "cannot go with gravity"},
+           {torus + "world.shear_rate = 1\nrun.solver = 'contact'", 3, "shear_rate is for hard disks"},
+           {fmt::format("{}world.shear_rate = 1\n{}", torus, wall), 4, "a fixture cannot go with shear_rate"},
+           {"run.solver = 'contact'\nworld.growth_rate = 1", 2, "growth_rate is for hard disks"},
+           {"\nworld.growth_rate = -1", 2, "must not be negative"},
+           {"world.growth_rate = 1\n" + block, 2, "a block cannot go with growth_rate"},
+           {"\nrun.until_pressure = 5", 2, "until_pressure needs a world with a size"},
+           {box + "run.until_pressure = 0", 2, "must be positive"},
+           {"\nside.left.friction = 1", 2, "side.left is a side of the box"},
+           {torus + "[side.top]\ntemperature = 1", 3, "side.top is periodic"},
+           {box + "[side.top]\ntemperature = -1", 3, "side.top.temperature must be positive"},
+           {box + "[side.up]", 2, "unknown key \"up\""},
+           {box + "[side.top]\nspin = 1", 3, "unknown key \"spin\""},
+           {wall + "oscillation = 3", 3, "oscillation needs a table"},
+           {wall + "oscillation = {amplitude = [0, 1]}", 3, "frequency is missing"},
+           {wall + "oscillation.amplitude = [0, 1]\noscillation.frequency = -2", 4,
+            "oscillation.frequency must be positive"},
+           {wall + "spin = nan", 3, "spin must be a finite number"},
+           {wall + "arc = [0, 1]", 3, "unknown key \"arc\""},
+           {ring + "belt_speed = 1", 4, "unknown key \"belt_speed\""},
+           {ring + "arc = [2, 1]", 4, "arc must rise"},
+           {ring + "arc = [0, 180]", 4, "in radians"},
+           {fmt::format("{}arc = [0, 1]\n{}", ring, block), 5, "an arc meets balls only"},
+           {fmt::format("{}spin = 1\n{}hollow = true", wall, block), 4, "hollow block"},
+           {box + "side.bottom.oscillation = {amplitude = [0, 1], frequency = 1, phase = 1.5}\nball = "
+                  "[{position = [4, 1]}]",
+            3, "past the bottom side"}}) {
     EXPECT_THAT(message_of<InputError>([&] { scene_from(refusal.text); }),
                 testing::AllOf(HasSubstr(fmt::format("test.toml:{}:", refusal.line)), HasSubstr(refusal.cause)));
   }

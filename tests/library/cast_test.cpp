@@ -57,6 +57,8 @@ double gap_at(const World& world, const std::vector<BodyState>& bodies, Vec2 cen
   return least;
 }
 
+int kind_met(const std::optional<CastHit>& hit) { return !hit ? 0 : hit->body ? 1 : hit->fixture ? 2 : 3; }
+
 TEST(Cast, EndsWhereSteppingByTheGapDoes) {
   std::array<int, 4> kinds{};
   for (int seed = 0; seed < 12; ++seed) {
@@ -77,7 +79,7 @@ TEST(Cast, EndsWhereSteppingByTheGapDoes) {
         gap = gap_at(world, bodies, origin + way * gone, radius);
 
       const std::optional<CastHit> hit = world.cast(origin, direction, radius, 200);
-      ++kinds[!hit ? 0 : hit->body ? 1 : hit->fixture ? 2 : 3];
+      ++kinds[kind_met(hit)];
       ASSERT_EQ(hit.has_value(), gone < 200);
       if (!hit) continue;
       EXPECT_NEAR(hit->distance, gone, 1e-5);

@@ -145,10 +145,8 @@ TEST(Laws, TheTcRuleMakesAQuickSecondHitElastic) {
   EXPECT_EQ(bodies_of(quick)[2].velocity.x, 3);
   const Engine slow = finished(scene_from(row, {"world.contact_duration=0.006"}));
   EXPECT_EQ(bodies_of(slow)[2].velocity.x, 2.25);
-  EXPECT_THAT(message_of<InputError>([&] {
-                scene_from(row, {"world.contact_duration=1", "run.solver=contact"});
-              }),
-              HasSubstr("exact solver only"));
+  const Engine stepped = finished(scene_from(row, {"world.contact_duration=0.007", "run.solver=contact"}));
+  EXPECT_NEAR(bodies_of(stepped)[2].velocity.x, 3, 1e-12);
 }
 
 TEST(Laws, PerfectlyRoughDisksShareTheirEnergyWithTheirSpin) {

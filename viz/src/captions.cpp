@@ -98,10 +98,8 @@ void Painter::paint_names(Canvas& canvas, const frames::Frame& frame, std::span<
     if (std::ranges::any_of(taken, [&](const Bounds& other) { return other.overlaps(place); })) continue;
     taken.push_back(place);
     if (!fits) paint_plate(canvas, place);
-    text.draw(canvas, corner,
-              !fits                   ? style_.palette.ink
-              : is_light(colors[row]) ? kLightPalette.ink
-                                      : kDarkPalette.ink);
+    const Color on_body = (is_light(colors[row]) ? kLightPalette : kDarkPalette).ink;
+    text.draw(canvas, corner, fits ? on_body : style_.palette.ink);
   }
 }
 

@@ -156,9 +156,10 @@ void add_leap(const Box& box, const SensorZone& zone, BodyId body, Vec2 from, co
 
 Impact drain_impact(const Model& model, const Parabola& path, double from, double until) {
   Impact first;
-  for (Touch place = 0; place < model.sensors.size(); ++place) {
+  for (std::size_t place = 0; place < model.sensors.size(); ++place) {
     const SensorZone& zone = model.sensors[place];
-    if (zone.sensor.remove) first = std::min(first, {entry_time(model.box, zone.region, path, from, until), place});
+    if (zone.sensor.remove)
+      first = std::min(first, {entry_time(model.box, zone.region, path, from, until), static_cast<Touch>(place)});
   }
   return first;
 }
@@ -167,11 +168,11 @@ FixedImpact drain_impact(const Model& model, const Flight& flight) {
   if (model.species_of(flight).shape != Shape::ball) return {};
   const Parabola path = Parabola::of(model, flight);
   FixedImpact first;
-  for (Touch place = 0; place < model.sensors.size(); ++place) {
+  for (std::size_t place = 0; place < model.sensors.size(); ++place) {
     const SensorZone& zone = model.sensors[place];
     if (!zone.sensor.remove) continue;
     const double time = entry_time(model.box, zone.region, path, std::max(flight.time, zone.since), kInfinity);
-    if (time < first.time) first = {time, kDrain, place};
+    if (time < first.time) first = {time, kDrain, static_cast<Touch>(place)};
   }
   return first;
 }

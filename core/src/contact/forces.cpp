@@ -76,6 +76,21 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
   }
 }
 
+void Slice::update_patch(Node node, const BatchStep& step) {
+  if (tiling_.is_tile(node)) begin_substep(node);
+  Patch& patch = patches_[node];
+  patch.unsettled.clear();
+  update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
+                  patch.batches.begin * kLanes, probes_.data(), solver_bodies_.data(), step, patch.unsettled);
+  if (has_rolling_) {
+    const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
+    update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
+  }
+  patch.fixed_virial = {};
+  if (tiling_.is_tile(node) && !has_rolling_) update_fixed_forces(node);
+  if (reads_virial()) patch.virial = virial_of(node);
+}
+
 void Slice::begin_substep() {
   // A velocity that has been set is a hit, and is passed on in a sub-step of no length, before any spring feels it.
   const bool strikes = std::exchange(has_struck_, false);
@@ -87,30 +102,15 @@ void Slice::begin_substep() {
   const double middle = now_ + (substep_end_ - now_) / 2;
   const BatchStep step{static_cast<float>((substep_end_ - now_) / plan_.length),
                        static_cast<float>((middle - lane_memory_time_) / plan_.length), force_unit()};
-  const bool reads = reads_virial();
   events_ = {};
   gathering_forces_ = true;
   mark(Stage::update);
-  tiling_.upwards([&](Node node) {
-    if (tiling_.is_tile(node)) begin_substep(node);
-    Patch& patch = patches_[node];
-    patch.unsettled.clear();
-    update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
-                    patch.batches.begin * kLanes, probes_.data(), solver_bodies_.data(), step, patch.unsettled);
-    if (has_rolling_) {
-      const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
-      update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
-    }
-    patch.fixed_virial = {};
-    if (tiling_.is_tile(node) && !has_rolling_) update_fixed_forces(node);
-    if (reads) patch.virial = virial_of(node);
-  });
+  tiling_.upwards([&](Node node) { update_patch(node, step); });
   mark(Stage::impacts);
   virial_ += virial_rate_ * (now_ - virial_time_);
   virial_time_ = now_;
   virial_rate_ = {};
-  const auto patches = std::span(patches_).subspan(kRoot);
-  for (const Patch& patch : patches) {
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
     virial_rate_ += patch.virial + patch.fixed_virial;
     // The batches have left these as they were.
     for (const LinkId lane : patch.unsettled) {
@@ -134,11 +134,15 @@ void Slice::begin_substep() {
       for (std::uint32_t place = run.begin; place < run.end; ++place) add_drag(place);
     });
   }
+  predict_substep(strikes);
+}
 
+// Once all forces are in.
+void Slice::predict_substep(bool strikes) {
   for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
     if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
   }
-  for (const Patch& patch : patches) {
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
     for (const LinkId lane : patch.unsettled) {
       if (!is_dropped(lane)) predict(lane);
     }

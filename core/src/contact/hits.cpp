@@ -184,17 +184,39 @@ std::vector<Party> Slice::crush_around(std::uint32_t place) const {
   return find_jam(model(), time, std::span(flights).subspan(place, 1), [&](const Bounds&) { return flights; });
 }
 
-void Slice::meet(const Event& event) {
+bool Slice::is_outdated(const Event& event) const {
   const LinkId link = event.subject;
-  const std::uint32_t stamps = event.stamps;
-  if (is_dropped(link) || (is_lasting(link) && !event.is_passed_on)) return;
+  if (is_dropped(link) || (is_lasting(link) && !event.is_passed_on)) return true;
   const auto stamp_of = [&](std::uint32_t place) { return place == kNoPlace ? 0 : histories_[place].stamp; };
-  if (is_lane(link)) {
-    const ContactBatch& batch = batches_[link / kLanes];
-    if (stamp_of(batch.first[link % kLanes]) + stamp_of(batch.second[link % kLanes]) != stamps) return;
-  } else if (stamp_of(contact_of(link).first) + stamp_of(contact_of(link).second) != stamps) {
-    return;
+  if (!is_lane(link)) return stamp_of(contact_of(link).first) + stamp_of(contact_of(link).second) != event.stamps;
+  const ContactBatch& batch = batches_[link / kLanes];
+  return stamp_of(batch.first[link % kLanes]) + stamp_of(batch.second[link % kLanes]) != event.stamps;
+}
+
+// A chain of tight hits that goes on and on is a crush, or a light body that is pinched. Returns whether that has been
+// dealt with, in place of the hit.
+bool Slice::ends_collapse(const ScalarContact& contact, const Chain& chain) {
+  if (law_of(contact).restitution == 1) {
+    if (chain.length != kTightHitsAllowed) return false;
+    std::vector<Party> jam = crush_around(can_move(contact.first) ? contact.first : contact.second);
+    if (jam.empty()) return false;
+    halt_.emplace(Halt::Cause::jam, 0, std::move(jam));
+    ending_ = true;
+    return true;
   }
+  if (chain.length == kTightHitsAllowed) return false;
+  for (const std::uint32_t place : {contact.first, contact.second}) {
+    if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio, {})) continue;
+    ++histories_[place].stamp;
+    pass_on_hit(place, kNoPlace);
+    return true;
+  }
+  return false;
+}
+
+void Slice::meet(const Event& event) {
+  if (is_outdated(event)) return;
+  const LinkId link = event.subject;
   const ScalarContact contact = is_lane(link) ? read_lane(link) : contact_of(link);
   const Motion motion = relative_motion(contact);
   if (!contact.lasting) {
@@ -222,20 +244,7 @@ void Slice::meet(const Event& event) {
 
   const double energy = approach * approach / give;
   const Chain chain = chain_of(contact, approach, energy);
-  if (chain.length == kTightHitsAllowed && law_of(contact).restitution == 1) {
-    if (std::vector<Party> jam = crush_around(can_move(contact.first) ? contact.first : contact.second); !jam.empty()) {
-      halt_.emplace(Halt::Cause::jam, 0, std::move(jam));
-      ending_ = true;
-      return;
-    }
-  }
-  if (chain.length > kTightHitsAllowed && law_of(contact).restitution < 1) {
-    for (const std::uint32_t place : {contact.first, contact.second}) {
-      if (!can_move(place) || !give_inertia(place, chain.mass / kMostMassRatio, {})) continue;
-      ++histories_[place].stamp;
-      return pass_on_hit(place, kNoPlace);
-    }
-  }
+  if (chain.length >= kTightHitsAllowed && ends_collapse(contact, chain)) return;
   const bool spent = ((contact.lasting || contact.was_hit) && energy < kSpentShare * chain.energy) ||
                      chain.length > (law_of(contact).restitution < 1 ? kLongestLossyChain : kTightHitsAllowed);
   const double least = least_hit(contact, motion, normal);
@@ -248,18 +257,24 @@ void Slice::meet(const Event& event) {
       (!bounces && contact.was_hit && chain.since_hit == 0)) {
     return begin_contact(link, -gap);
   }
+  collide(link, contact, motion, {gap, normal}, bounces ? &chain : nullptr);
+}
 
+// Counts and reports a meeting. It is a hit in `chain` or, with none, the beginning of a lasting contact.
+void Slice::collide(LinkId link, const ScalarContact& contact, const Motion& motion, Contact touch,
+                    const Chain* chain) {
+  const auto [gap, normal] = touch;
   std::array<Vec2, 2> velocities;
   if (context_->report.wants_events) {
     velocities[0] = state_at(contact.first, now_).velocity;
     if (contact.second != kNoPlace) velocities[1] = state_at(contact.second, now_).velocity;
   }
   ++(contact.second != kNoPlace ? pair_meetings_ : wall_meetings_);
-  if (!bounces) {
+  if (chain == nullptr) {
     report_meeting(contact, normal, {}, velocities);
     return begin_contact(link, -gap);
   }
-  const Vec2 impulse = bounce(contact, motion, normal, chain);
+  const Vec2 impulse = bounce(contact, motion, normal, *chain);
   report_meeting(contact, normal, impulse, velocities);
   if (is_lane(link)) {
     lane_extras_[link].was_hit = true;

@@ -122,7 +122,8 @@ class Edges {
 
   template <class Unwanted>
   void erase_if(std::uint32_t place, const Unwanted& unwanted) {
-    runs_[place].end -= static_cast<std::uint32_t>(std::ranges::remove_if(of(place), unwanted).size());
+    const std::span<Edge> own = of(place);
+    runs_[place].end -= static_cast<std::uint32_t>(own.end() - std::remove_if(own.begin(), own.end(), unwanted));
   }
 
   /// Good until an edge is next added.

@@ -6,6 +6,32 @@
 #include "contact/slice.hpp"
 
 namespace carom::contact {
+namespace {
+
+struct Pinch {
+  double wanted = 0;    ///< The mass at which it would ring no faster than below the knee.
+  double heaviest = 0;  ///< Of the bodies that it is pressed against, directly or through others.
+  Vec2 carrier;
+  int immovables = 0;
+  bool has_free_partner = false;
+};
+
+double stiffening_of(const ScalarContact& contact) {
+  return contact_law::stiffening(contact.spring, -contact.barrier.at({}).gap - contact.dent);
+}
+
+void spread_heaviest(std::span<const Link> links, std::map<std::uint32_t, Pinch>& pinches) {
+  for (bool spreading = true; std::exchange(spreading, false);) {
+    for (const Link link : links) {
+      double& a = pinches[link.first].heaviest;
+      double& b = pinches[link.second].heaviest;
+      spreading = spreading || a != b;
+      a = b = std::max(a, b);
+    }
+  }
+}
+
+}  // namespace
 
 // Returns whether `mass` is at least twice what the body had. It keeps that to the end of the slice. What it gains
 // comes at the velocity `carrier`, that of what drives it, and so brings no energy.
@@ -47,18 +73,8 @@ void Slice::weigh_down_pinched() {
   const auto patches = std::span(patches_).subspan(kRoot);
   if (std::ranges::none_of(patches, [](const Patch& patch) { return patch.deepest > kAtTheStop; })) return;
 
-  struct Pinch {
-    double wanted = 0;    ///< The mass at which it would ring no faster than below the knee.
-    double heaviest = 0;  ///< Of the bodies that it is pressed against, directly or through others.
-    Vec2 carrier;
-    int immovables = 0;
-    bool has_free_partner = false;
-  };
   std::map<std::uint32_t, Pinch> pinches;
   std::vector<Link> links;
-  const auto stiffening_of = [](const ScalarContact& one) {
-    return contact_law::stiffening(one.spring, -one.barrier.at({}).gap - one.dent);
-  };
   for_each_lasting([&](const ScalarContact& contact) {
     if ((-contact.barrier.at({}).gap - contact.dent) * contact.spring.per_knee <= kAtTheStop) return;
     const bool both_free = can_move(contact.first) && can_move(contact.second);
@@ -75,22 +91,18 @@ void Slice::weigh_down_pinched() {
       if (other != kNoPlace) pinch.carrier = bodies_[other].velocity;
     }
   });
-  for (bool spreading = true; std::exchange(spreading, false);) {
-    for (const Link link : links) {
-      double& a = pinches[link.first].heaviest;
-      double& b = pinches[link.second].heaviest;
-      spreading = spreading || a != b;
-      a = b = std::max(a, b);
-    }
-  }
+  spread_heaviest(links, pinches);
   bool changed = false;
   for (const auto& [place, pinch] : pinches) {
     const bool in_a_vice = pinch.immovables > 1 && !pinch.has_free_partner;
     const double mass = in_a_vice ? pinch.wanted : std::min(pinch.wanted, pinch.heaviest / kMostMassRatio);
     changed |= give_inertia(place, mass, pinch.carrier);
   }
-  if (!changed) return;
+  if (changed) recount_steps();
+}
 
+void Slice::recount_steps() {
+  const auto patches = std::span(patches_).subspan(kRoot);
   for (Patch& patch : patches) patch.step_counts = {};
   for (LinkId lane = 0; lane < lane_extras_.size(); ++lane) {
     if (!is_lasting(lane)) continue;

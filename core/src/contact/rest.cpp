@@ -111,7 +111,12 @@ void Slice::look_for_rest() {
   }
   if (islands.empty()) return;
   bodies.resize(awake);
+  put_to_sleep(std::move(islands), island_of);
+}
 
+// The islands have their bodies, and get their contacts here. `island_of` is by place.
+void Slice::put_to_sleep(std::vector<Island> islands, std::span<const std::uint32_t> island_of) {
+  State& state = context_->state;
   for_each_lasting([&](const ScalarContact& contact) {
     if (island_of[contact.first] == kNoPlace) return;
     Island& island = islands[island_of[contact.first]];
@@ -122,7 +127,7 @@ void Slice::look_for_rest() {
   });
   // Their cached contacts are never looked up, and the next slice leaves them out.
   for (const Island& island : islands) state.progress.stored_energy -= island.energy;
-  if (bodies.empty()) state.cache = ContactCache(2);
+  if (state.bodies.empty()) state.cache = ContactCache(2);
   state.sleepers.add(model(), std::move(islands));
 }
 

@@ -215,17 +215,17 @@ class Slice {
 
   // links.cpp: lanes and scalar contacts.
   [[nodiscard]] bool fits_batch(std::uint32_t place) const;
-  void fill_lane(LinkId lane, Link link, Vec2 shift, Patch& patch);
+  void fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch);
   void add_contacts(Pair pair);
   void resume(ScalarContact& contact, Patch& patch);
   [[nodiscard]] const CachedContact* find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
                                                  std::uint16_t number, double overlap) const;
-  [[nodiscard]] Vec2 lane_shift(LinkId lane) const;
-  [[nodiscard]] contact_law::Spring<double> lane_spring(LinkId lane) const;
-  [[nodiscard]] ScalarContact read_lane(LinkId lane) const;
-  [[nodiscard]] LaneGlance glance_at(LinkId lane) const;
+  [[nodiscard]] Vec2 lane_shift(LinkId id) const;
+  [[nodiscard]] contact_law::Spring<double> lane_spring(LinkId id) const;
+  [[nodiscard]] ScalarContact read_lane(LinkId id) const;
+  [[nodiscard]] LaneGlance glance_at(LinkId id) const;
   LinkId promote(LinkId lane, const ScalarContact& contact);
-  void drop_lane(LinkId lane);
+  void drop_lane(LinkId id);
   [[nodiscard]] bool is_dropped(LinkId link) const;
   [[nodiscard]] bool is_lasting(LinkId link) const;
   [[nodiscard]] double longest_step(const ScalarContact& contact) const;
@@ -235,12 +235,15 @@ class Slice {
 
   // pinch.cpp: light bodies under very heavy ones.
   void weigh_down_pinched();
+  void recount_steps();
   bool give_inertia(std::uint32_t place, double mass, Vec2 carrier);
   [[nodiscard]] double slowing_of(const ScalarContact& contact) const;
 
   // forces.cpp: lasting contacts.
   void begin_substep();
   void begin_substep(Node tile);
+  void update_patch(Node node, const BatchStep& step);
+  void predict_substep(bool strikes);
   void update_fixed_forces(Node tile);
   void update_force(LinkId link, bool is_new = false);
   struct Midpoint {
@@ -268,7 +271,7 @@ class Slice {
   [[nodiscard]] std::array<double, 2> rolling_arms(std::uint32_t first, std::uint32_t second) const;
   [[nodiscard]] double rolling_friction_of(std::uint32_t first, std::uint32_t second, Party other) const;
   [[nodiscard]] double turned_for_cache(std::uint32_t first, Party other, double memory) const;
-  void fill_rolling_lane(LinkId lane, Link link);
+  void fill_rolling_lane(LinkId id, Link link);
   double rolling_force(const ScalarContact& contact, double push, double time, double& memory) const;
   void set_rolling_force(ScalarContact& contact, double force);
   void store_rolling_force(LinkId lane, ScalarContact& contact);
@@ -315,10 +318,13 @@ class Slice {
   [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
   [[nodiscard]] double meeting_delay(const ScalarContact& contact, const Motion& motion) const;
   [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
+  [[nodiscard]] bool is_outdated(const Event& event) const;
   void meet(const Event& event);
   [[nodiscard]] std::vector<Party> crush_around(std::uint32_t place) const;
   struct Chain;
   [[nodiscard]] Chain chain_of(const ScalarContact& contact, double approach, double energy) const;
+  bool ends_collapse(const ScalarContact& contact, const Chain& chain);
+  void collide(LinkId link, const ScalarContact& contact, const Motion& motion, Contact touch, const Chain* chain);
   void begin_contact(LinkId link, double overlap);
   [[nodiscard]] HitLaw law_of(const ScalarContact& contact) const;
   Vec2 bounce(const ScalarContact& contact, const Motion& motion, Vec2 normal, const Chain& chain);
@@ -341,6 +347,7 @@ class Slice {
 
   // rest.cpp: falling asleep.
   void look_for_rest();
+  void put_to_sleep(std::vector<Island> islands, std::span<const std::uint32_t> island_of);
   bool wakes_sleeper(const ScalarContact& contact, double overlap, double approach);
   template <class Visit>
   void for_each_lasting(const Visit& visit) const {

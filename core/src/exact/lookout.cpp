@@ -22,25 +22,29 @@ Stretch stretch_of(const Window& window, double end, const Flight& flight, const
   return stretch;
 }
 
+/// Visits each flight of a ball in the window, with the one that follows it, if any.
+template <class Visit>
+void visit_flights(const Model& model, const Tile& tile, const std::vector<EventRecord>* records, const Visit& visit) {
+  const auto take = [&](const Flight& flight, const Flight* next) {
+    if (is_ball(model.species_of(flight)) && !is_drained(flight)) visit(flight, next);
+  };
+  for (const EventRecord& record : records != nullptr ? std::span(*records) : std::span<const EventRecord>()) {
+    take(record.before[0], record.after.data());
+    if (record.kind == EventKind::pair) take(record.before[1], &record.after[1]);
+  }
+  std::vector<const Flight*> later;
+  for (const Flight& last : tile.flights) {
+    const Flight* flight = &last;
+    for (; records == nullptr && flight->stamp >= 0; flight = tile.previous(*flight)) later.push_back(flight);
+    for (; !later.empty(); later.pop_back()) take(*std::exchange(flight, later.back()), later.back());
+    take(last, nullptr);
+  }
+}
+
 void sense_tile(const Window& window, double end, const Tile& tile, const std::vector<EventRecord>* records,
                 std::vector<SensorEvent>& events) {
   const Model& model = window.model;
-  const auto for_each_flight = [&](const auto& visit) {
-    const auto take = [&](const Flight& flight, const Flight* next) {
-      if (is_ball(model.species_of(flight)) && !is_drained(flight)) visit(flight, next);
-    };
-    for (const EventRecord& record : records != nullptr ? std::span(*records) : std::span<const EventRecord>()) {
-      take(record.before[0], record.after.data());
-      if (record.kind == EventKind::pair) take(record.before[1], &record.after[1]);
-    }
-    std::vector<const Flight*> later;
-    for (const Flight& last : tile.flights) {
-      const Flight* flight = &last;
-      for (; records == nullptr && flight->stamp >= 0; flight = tile.previous(*flight)) later.push_back(flight);
-      for (; !later.empty(); later.pop_back()) take(*std::exchange(flight, later.back()), later.back());
-      take(last, nullptr);
-    }
-  };
+  const auto for_each_flight = [&](const auto& visit) { visit_flights(model, tile, records, visit); };
 
   for (const Flight& flight : tile.flights) {
     if (!is_drained(flight)) continue;

@@ -78,7 +78,7 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
   if (halt.cause == Halt::Cause::lasting_contact) {
     return fmt::format(
         "lasting contact at time {} between {}: exact collisions would never end. Bodies that lie on something need "
-        "solver = \"auto\" or \"contact\"",
+        "solver = \"contact\" or \"auto\"",
         halt.time, parties);
   }
   return fmt::format(
