@@ -3,6 +3,7 @@
 #include <hwy/highway.h>
 
 #include <Eigen/Core>
+#include <bit>
 
 #include "collision/contact_law.hpp"
 #include "parallel/prefetch.hpp"
