@@ -214,17 +214,22 @@ bool Slice::ends_collapse(const ScalarContact& contact, const Chain& chain) {
   return false;
 }
 
+// Forces may have changed a little since a meeting was predicted, or a flush piece have come to bear. Returns whether
+// it still falls now, and schedules it again if it falls later.
+bool Slice::confirm_meeting(LinkId link, const ScalarContact& contact, const Motion& motion) {
+  const double delay = meeting_delay(contact, motion);
+  if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return false;
+  if (!(now_ + delay > now_)) return true;
+  schedule_meeting(link, contact.first, contact.second, contact.other, delay);
+  return false;
+}
+
 void Slice::meet(const Event& event) {
   if (is_outdated(event)) return;
   const LinkId link = event.subject;
   const ScalarContact contact = is_lane(link) ? read_lane(link) : contact_of(link);
   const Motion motion = relative_motion(contact);
-  if (!contact.lasting) {
-    // Forces may have changed a little since this was predicted, or a flush piece have come to bear.
-    const double delay = meeting_delay(contact, motion);
-    if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return;
-    if (now_ + delay > now_) return schedule_meeting(link, contact.first, contact.second, contact.other, delay);
-  }
+  if (!contact.lasting && !confirm_meeting(link, contact, motion)) return;
 
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
   const double approach = dot(motion.velocity, normal);

@@ -319,6 +319,7 @@ class Slice {
   [[nodiscard]] double meeting_delay(const ScalarContact& contact, const Motion& motion) const;
   [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
   [[nodiscard]] bool is_outdated(const Event& event) const;
+  bool confirm_meeting(LinkId link, const ScalarContact& contact, const Motion& motion);
   void meet(const Event& event);
   [[nodiscard]] std::vector<Party> crush_around(std::uint32_t place) const;
   struct Chain;
