@@ -16,7 +16,7 @@
 namespace carom::cli {
 namespace {
 
-constexpr std::int64_t kDefaultTrials = 13'300;
+constexpr std::int64_t kDefaultTrials = 15'400;
 constexpr std::int64_t kMaxTrials = 1'000'000'000'000;
 constexpr std::size_t kMostFailedScenes = 10;
 
