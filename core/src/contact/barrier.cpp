@@ -99,8 +99,10 @@ double Barrier::closing_time(const Path& path, double most) const {
     const auto [gap, towards] = at(path.at(time));
     const double approach = dot(path.velocity_at(time), towards);
     if (gap <= path.slack && approach > path.least_speed) break;
+    // To part as slowly as rounding is to lie still: fast parties' velocities are too coarse for such an arc to end.
+    const double parting = gap <= path.slack && approach < 0 && -approach <= path.least_speed ? 0 : -approach;
     const double delay =
-        closing_delay({gap, -approach, -acceleration_along(path.acceleration, towards)}, path.least_speed);
+        closing_delay({gap, parting, -acceleration_along(path.acceleration, towards)}, path.least_speed);
     if (!(time + delay < most)) return kInfinity;
     if (time + delay == time) break;
     time += delay;
