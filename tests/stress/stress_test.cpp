@@ -69,6 +69,25 @@ TEST(Stress, RareTrialsPass) {
   }
 }
 
+TEST(Stress, RareTrialsPassInTheContactSolver) {
+  struct Rare {
+    std::string_view what;
+    std::uint64_t seed;
+    std::int64_t number;
+  };
+  for (const Rare& rare :
+       {Rare{"balls part as slowly as rounding in a very fast frame", 31, 54041},
+        Rare{"a bullet drives a soft contact far past its knee", 31, 16935},
+        Rare{"a turning wall comes to lie flat on a block", 31, 7125}, Rare{"and on another", 31, 13109},
+        Rare{"and a thick one", 31, 50575}, Rare{"and a rough one", 31, 69385}}) {
+    // Their numbers are from rounds of the first 22 families.
+    Trial trial = make_trial({.seed = rare.seed, .solver = SolverKind::contact}, rare.number,
+                             families()[rare.number % 22], kSpeeds.at(rare.number / 22 % 7));
+    const Outcome outcome = run_trial(trial);
+    EXPECT_EQ(outcome.score.failures, 0) << rare.what << ": " << outcome.complaint;
+  }
+}
+
 TEST(Stress, TheTableIsTheSameOnAnyThreadCount) {
   const Results one = run_on(1, {.seed = 2}, rounds(2));
   const Results two = run_on(2, {.seed = 2}, rounds(2));

@@ -40,7 +40,7 @@ using Math = contact_law::Arithmetic<Lanes>;
 
 /// Covers the rounding of floats, and what gravity adds to an approach in one sub-step. In typical widths.
 constexpr float kGapPadding = 0x1p-15F;
-/// In knees. Any deeper, and powers would overflow; such a contact is far too stiff for a batch.
+/// In knees. Any deeper, and powers would overflow, so such a contact is left unsettled however short the sub-step.
 constexpr float kDeepest = 2.5F;
 
 #if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128
@@ -154,8 +154,12 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
   const bool is_below_knee = !any_positive(knees * lasting - 1);
   Lanes step_squared = Lanes::Constant(step.length * step.length);
-  if (!is_below_knee) step_squared *= contact_law::stiffening(spring, contact_law::hardening(knees));
-  const Lanes settled = lasting * is_positive(lanes(batch.longest_step, first).square() - step_squared);
+  Lanes fitting = lasting;
+  if (!is_below_knee) {
+    step_squared *= contact_law::stiffening(spring, contact_law::hardening(knees));
+    fitting *= is_positive(kDeepest - knees);
+  }
+  const Lanes settled = fitting * is_positive(lanes(batch.longest_step, first).square() - step_squared);
   const Lanes too_stiff = lasting - settled;
 
   contact_law::Memory<Lanes> memory{lanes(batch.relaxing, first) * settled, lanes(batch.shear, first) * settled};

@@ -182,7 +182,7 @@ Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& m
   // A surface may accelerate into a body far harder than the weight that the law is scaled by.
   const Vec2 thrust =
       contact.other_is_posed ? motion.acceleration - acceleration_of(solver_bodies_[contact.first]) : Vec2{};
-  for (double step = std::min({longest, 2 * contact.step, kMostTurn / turning});;) {
+  for (double step = std::min({longest, 2 * contact.step, kMostTurn / turning, time_to_lie_flat(contact)});;) {
     // Two even steps are better than a full one and a sliver.
     step = step >= left ? left : std::min(step, left / 2);
     const auto [gap, normal] = contact.barrier.at(motion.displacement + motion.velocity * (step / 2));
@@ -279,6 +279,7 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
   }
   if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
   change_force(contact, old);
+  if (contact.lasting && !is_new && time_to_lie_flat(contact) < kInfinity) meet_if_struck(link, contact);
   if (contact.lasting || gathering_forces_) return;
   if (is_between_balls(contact)) return predict(link);
   // It may have hidden others.

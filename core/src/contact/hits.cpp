@@ -122,6 +122,17 @@ double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2
   return std::max(least, least_approach(motion.speeds));
 }
 
+// Of a contact that lasts, and whose approach may have jumped.
+void Slice::meet_if_struck(LinkId link, const ScalarContact& contact) {
+  const Motion motion = relative_motion(contact);
+  const auto [gap, normal] = contact.barrier.at(motion.displacement);
+  const double approach = dot(motion.velocity, normal);
+  if (approach <= 0 || approach <= least_hit(contact, motion, normal)) return;
+  // One that has been knocked open is found so once this instant is over.
+  if (gap + contact.dent > kClosedGap * plan_.width + approach * kRounding * now_) return;
+  schedule_meeting(link, contact.first, contact.second, contact.other, 0);
+}
+
 // A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
 [[gnu::flatten]] void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
   disturb(place);
@@ -136,16 +147,8 @@ double Slice::least_hit(const ScalarContact& contact, const Motion& motion, Vec2
       const double surely_gentle = 0.95 * contact_law::least_bounce(glance.spring, glance.borne);
       if (glance.approach <= surely_gentle) continue;
     }
-    const auto look_at = [&](const ScalarContact& contact) {
-      const Motion motion = relative_motion(contact);
-      const auto [gap, normal] = contact.barrier.at(motion.displacement);
-      const double approach = dot(motion.velocity, normal);
-      if (approach <= 0 || approach <= least_hit(contact, motion, normal)) return;
-      // One that has been knocked open is found so once this instant is over.
-      if (gap + contact.dent > kClosedGap * plan_.width + approach * kRounding * now_) return;
-      schedule_meeting(edge.link, contact.first, contact.second, contact.other, 0);
-    };
-    is_lane(edge.link) ? look_at(read_lane(edge.link)) : look_at(contact_of(edge.link));
+    is_lane(edge.link) ? meet_if_struck(edge.link, read_lane(edge.link))
+                       : meet_if_struck(edge.link, contact_of(edge.link));
   }
 }
 

@@ -11,6 +11,8 @@ namespace {
 constexpr double kSoftGraze = 0x1p-20;
 /// In widths. Where the nearest point of a piece can jump, one step of a search may go this far past it.
 constexpr double kLongestLeap = 0x1p-7;
+/// In knees: about how far a block's next corner sinks into a turning wall before it is struck.
+constexpr double kPastFlat = 0x1p-8;
 
 /// What a ball must stay out of beside an arc: the nearest part of it, or else its further tip.
 Barrier barrier_of_arc(const Feature& ring, const Arc& arc, double radius, Vec2 position, bool is_further_tip) {
@@ -116,6 +118,18 @@ void Slice::follow_surface(ScalarContact& contact, Midpoint& middle) const {
   const View view = view_of(contact, own.displacement + own.velocity * (middle.step / 2), now_ + middle.step / 2);
   if (view.surface.turning != 0) middle.normal = view.contact.normal;
   contact.skin_velocity = view.surface.skin_velocity(middle.normal);
+}
+
+// A wall that turns against a block comes to lie along one of its sides, and then strikes with another corner. This is
+// no later than just after that, and infinite for other parties.
+double Slice::time_to_lie_flat(const ScalarContact& contact) const {
+  const Vec2 wall = contact.barrier.half_segment;
+  const Vec2 box = contact.barrier.half_box;
+  if (!contact.other_is_posed || wall == Vec2{} || box == Vec2{}) return kInfinity;
+  const double spin = motion_of(contact.other).spin;
+  const double sense = wall.x * wall.y * spin;
+  const double sine = sense == 0 ? 0 : std::abs(sense > 0 ? wall.x : wall.y) / length(wall);
+  return (sine + kPastFlat / (contact.spring.per_knee * taxicab_length(box))) / std::abs(spin);
 }
 
 // meeting_delay() for a barrier that is posed.

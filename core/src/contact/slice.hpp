@@ -302,6 +302,7 @@ class Slice {
   [[nodiscard]] View view_of(const ScalarContact& contact, Vec2 displacement, double time) const;
   [[nodiscard]] Motion against_surface(const ScalarContact& contact) const;
   void follow_surface(ScalarContact& contact, Midpoint& middle) const;
+  [[nodiscard]] double time_to_lie_flat(const ScalarContact& contact) const;
   [[nodiscard]] double pursuit_delay(const ScalarContact& contact) const;
   void find_carried(std::uint32_t place, const Bounds& path, std::vector<Pair>& pairs) const;
   [[nodiscard]] bool may_be_stirred(std::uint32_t place) const;
@@ -313,6 +314,7 @@ class Slice {
   void predict(LinkId link);
   void predict_open_links(std::uint32_t place);
   void predict_exit(std::uint32_t place);
+  void meet_if_struck(LinkId link, const ScalarContact& contact);
   void pass_on_hit(std::uint32_t place, LinkId from);
   void schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay);
   [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
