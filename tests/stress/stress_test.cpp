@@ -44,48 +44,51 @@ TEST(Stress, NothingTunnelsInTheContactSolver) {
   EXPECT_GT(results.total.collisions, rounds(4));
 }
 
-TEST(Stress, RareTrialsPass) {
-  struct Rare {
-    std::string_view what;
-    Settings settings;
-    std::int64_t number;
-  };
-  const auto contact = [](std::uint64_t seed) { return Settings{.seed = seed, .solver = SolverKind::contact}; };
-  for (const Rare& rare :
-       {Rare{"corner on corner, after a long flight", {.seed = 107}, 17117},
-        Rare{"a crowd near the end of precision", {.seed = 108}, 21527}, Rare{"corner on corner, far out", {}, 552400},
-        Rare{"a lossy crowd grazes a peg, far out", {}, 503134}, Rare{"and a ring", {}, 409948},
-        Rare{"a heavy ball drives a light one against a wall, far out", {}, 237436},
-        Rare{"and again", {.seed = 2}, 801610}, Rare{"a heavy ball ploughs into a dead crowd", contact(8), 127320},
-        Rare{"and another", contact(8), 789018}, Rare{"gravity slows a very long flight", {}, 317375},
-        Rare{"skimming a ring, as a step begins in mid-chord", contact(8), 92677},
-        Rare{"a hit on a contact that bears a load", contact(7), 1915}, Rare{"the same in a wedge", contact(7), 4454},
-        Rare{"a tip flush with the side of a block", contact(7), 7161}, Rare{"and of a frame", contact(8), 25484}}) {
-    // Their numbers are from rounds of the first 18 families.
-    Trial trial =
-        make_trial(rare.settings, rare.number, families()[rare.number % 18], kSpeeds.at(rare.number / 18 % 7));
+struct Rare {
+  std::string_view what;
+  Settings settings;
+  std::int64_t number;
+};
+
+Settings contact(std::uint64_t seed) { return {.seed = seed, .solver = SolverKind::contact}; }
+
+/// The trials' numbers are from rounds of the first `family_count` families.
+void expect_passes(int family_count, std::initializer_list<Rare> trials) {
+  for (const Rare& rare : trials) {
+    Trial trial = make_trial(rare.settings, rare.number, families()[rare.number % family_count],
+                             kSpeeds.at(rare.number / family_count % kSpeeds.size()));
     const Outcome outcome = run_trial(trial);
     EXPECT_EQ(outcome.score.failures, 0) << rare.what << ": " << outcome.complaint;
   }
 }
 
-TEST(Stress, RareTrialsPassInTheContactSolver) {
-  struct Rare {
-    std::string_view what;
-    std::uint64_t seed;
-    std::int64_t number;
-  };
-  for (const Rare& rare :
-       {Rare{"balls part as slowly as rounding in a very fast frame", 31, 54041},
-        Rare{"a bullet drives a soft contact far past its knee", 31, 16935},
-        Rare{"a turning wall comes to lie flat on a block", 31, 7125}, Rare{"and on another", 31, 13109},
-        Rare{"and a thick one", 31, 50575}, Rare{"and a rough one", 31, 69385}}) {
-    // Their numbers are from rounds of the first 22 families.
-    Trial trial = make_trial({.seed = rare.seed, .solver = SolverKind::contact}, rare.number,
-                             families()[rare.number % 22], kSpeeds.at(rare.number / 22 % 7));
-    const Outcome outcome = run_trial(trial);
-    EXPECT_EQ(outcome.score.failures, 0) << rare.what << ": " << outcome.complaint;
-  }
+TEST(Stress, RareTrialsPass) {
+  expect_passes(18, {{"corner on corner, after a long flight", {.seed = 107}, 17117},
+                     {"a crowd near the end of precision", {.seed = 108}, 21527},
+                     {"corner on corner, far out", {}, 552400},
+                     {"a lossy crowd grazes a peg, far out", {}, 503134},
+                     {"and a ring", {}, 409948},
+                     {"a heavy ball drives a light one against a wall, far out", {}, 237436},
+                     {"and again", {.seed = 2}, 801610},
+                     {"a heavy ball ploughs into a dead crowd", contact(8), 127320},
+                     {"and another", contact(8), 789018},
+                     {"gravity slows a very long flight", {}, 317375},
+                     {"skimming a ring, as a step begins in mid-chord", contact(8), 92677},
+                     {"a hit on a contact that bears a load", contact(7), 1915},
+                     {"the same in a wedge", contact(7), 4454},
+                     {"a tip flush with the side of a block", contact(7), 7161},
+                     {"and of a frame", contact(8), 25484}});
+  expect_passes(22, {{"balls part as slowly as rounding in a very fast frame", contact(31), 54041},
+                     {"a bullet drives a soft contact far past its knee", contact(31), 16935},
+                     {"a fast graze has parted by the middle of its step", contact(101), 4538},
+                     {"a turning wall comes to lie flat on a block", contact(31), 7125},
+                     {"and a thick one", contact(31), 50575},
+                     {"and a rough one", contact(31), 69385},
+                     {"the tip of a turning wall meets a block's side", contact(101), 72971},
+                     {"and slides along it", contact(101), 22987},
+                     {"a ball crosses a turning arc from its gap", {.seed = 77}, 883541},
+                     {"and from outside", {.seed = 77}, 970177},
+                     {"a peg on an arm comes round from behind a block", {.seed = 77}, 171773}});
 }
 
 TEST(Stress, TheTableIsTheSameOnAnyThreadCount) {

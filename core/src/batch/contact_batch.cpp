@@ -116,7 +116,7 @@ auto lanes(ContactBatch::Column<float>& column, int first) { return Lanes::MapAl
 /// Pairs of balls in the middle of the sub-step.
 struct Pairs {
   Lanes nx, ny, compression, approach, slip;
-  Lanes first_approach;  ///< Along the normal at the sub-step's start, whose velocities these are.
+  Lanes first_approach;  ///< Along the normal at the sub-step's start, whose velocities these are, if they still touch.
   Lanes deepest;         ///< A bound on the compression all through the sub-step.
 };
 
@@ -138,7 +138,7 @@ void measure(ContactBatch& batch, int first, const Probe* probes, float step, Pa
   pairs.ny = apart_y * bend;
   pairs.approach = (avx - bvx) * pairs.nx + (avy - bvy) * pairs.ny;
   pairs.slip = (avy - bvy) * pairs.nx - (avx - bvx) * pairs.ny;
-  pairs.first_approach = pairs.approach + pairs.slip.square() * bend * (step / 2);
+  pairs.first_approach = pairs.approach + pairs.slip.square() * bend * (step / 2) * is_positive(pairs.compression);
   // A gap is convex in time, so its tangent in the middle bounds it through the sub-step.
   pairs.deepest = pairs.compression + pairs.approach.abs() * (step / 2);
 }

@@ -19,10 +19,11 @@ struct Clearance {
   double bend = 0;
   double horizon = kInfinity;
 
-  /// How long it is sure to stay above -`graze`, and above 0 if it is falling fast.
+  /// How long it is sure to stay above -`graze`, and above 0 if it is falling fast. From further below, how long
+  /// until it can be falling there.
   [[nodiscard]] double lasts(double graze) const {
     if (value == kInfinity) return kInfinity;
-    const double delay = closing_delay({std::max(value, 0.0), rate, -bend}, 0);
+    const double delay = closing_delay({value < -graze ? value : std::max(value, 0.0), rate, -bend}, 0);
     return std::min(rate * rate < bend * graze ? std::max(delay, std::sqrt(2 * graze / bend)) : delay, horizon);
   }
 };
@@ -48,7 +49,8 @@ struct Reading {
     if (gap.value > slack) {
       delay = gap.lasts(graze);
     } else if (gap.rate >= -least_speed) {
-      delay = Clearance{0, std::max(gap.rate, 0.0), gap.bend, gap.horizon}.lasts(graze);
+      // Behind a bar the gap may be far below zero, and it then closes again sooner than one that starts from zero.
+      delay = Clearance{std::min(gap.value + slack, 0.0), std::max(gap.rate, 0.0), gap.bend, gap.horizon}.lasts(graze);
     }
     for (const Clearance& bar : all_bars()) {
       if (bar.value > slack) delay = std::max(delay, bar.lasts(graze));

@@ -210,8 +210,10 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
   }
   const double time = now_ + middle.step / 2;
   const double sliding = cross(middle.normal, motion.velocity);
-  // The velocity is that of the step's start, and so must be the normal that it is measured along.
-  const double approach = middle.approach - contact.barrier.bend() * sliding * sliding * middle.step / 2;
+  // The velocity is that of the step's start, and so must be the normal that it is measured along. But parties that
+  // have slid apart by the middle are not to be pushed for how they approached at the start.
+  const double bend = middle.compression > 0 ? contact.barrier.bend() : std::max(contact.barrier.bend(), 0.0);
+  const double approach = middle.approach - bend * sliding * sliding * middle.step / 2;
   contact_law::Spring<double> spring = contact.spring;
   spring.dashpot *= static_cast<float>(slowing_of(contact));
   const auto [normal, tangent] = contact_law::force_at(spring, middle.compression, approach, sliding + motion.rim_speed,

@@ -90,7 +90,11 @@ Slice::View Slice::view_of(const ScalarContact& contact, Vec2 displacement, doub
   view.contact = view.barrier.at(displacement);
   const Vec2 normal = view.contact.normal;
   const Vec2 position = origin + displacement;
-  const Vec2 point = position + lever_towards(Outline::of(own), normal, piece.centre - position, piece.half_extent());
+  // A wall that is aslant touches a block's side with its tip, whose speed along the normal is not that of its middle.
+  const double slant = dot(view.barrier.half_segment, normal);
+  const Vec2 tip = slant == 0 ? Vec2{} : view.barrier.half_segment * std::copysign(1.0, -slant);
+  const Vec2 point = position + lever_towards(Outline::of(own), normal, piece.centre + tip - position,
+                                              slant == 0 ? piece.half_extent() : Vec2{});
   const bool is_flat = piece.kind == Feature::Kind::face;
   view.anchor = !is_flat ? piece.centre : is_ball(own) ? position : point;
   const Vec2 belt = piece.kind == Feature::Kind::ring ? Vec2{} : piece.direction * surface.belt_speed;
