@@ -86,6 +86,8 @@ TEST(Stress, RareTrialsPass) {
                      {"and a rough one", contact(31), 69385},
                      {"the tip of a turning wall meets a block's side", contact(101), 72971},
                      {"and slides along it", contact(101), 22987},
+                     {"a bat presses ever harder on a dead ball", contact(103), 113605},
+                     {"a dead ball runs along a ring", contact(103), 108825},
                      {"a ball crosses a turning arc from its gap", {.seed = 77}, 883541},
                      {"and from outside", {.seed = 77}, 970177},
                      {"a peg on an arm comes round from behind a block", {.seed = 77}, 171773}});

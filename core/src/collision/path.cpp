@@ -145,7 +145,9 @@ double exit_delay(const Path& path, double radius) {
   const double miss = cross(path.position, path.velocity);
   const double root = std::sqrt(std::max(radius * radius * speed_squared - miss * miss, 0.0));
   if (outward <= 0) return (root - outward) / speed_squared;
-  return std::max(0.0, (radius * radius - dot(path.position, path.position)) / (root + outward));
+  const double room = std::max(radius * radius - dot(path.position, path.position), 0.0);
+  // The root is at least twice the second term, but rounding is all that is left of it on a path along the ring.
+  return room / std::max(root + outward, std::sqrt(room * speed_squared) / 2);
 }
 
 }  // namespace carom

@@ -188,8 +188,9 @@ Slice::Midpoint Slice::choose_step(const ScalarContact& contact, const Motion& m
     const auto [gap, normal] = contact.barrier.at(motion.displacement + motion.velocity * (step / 2));
     const Midpoint middle{step, normal, -gap - contact.dent, dot(motion.velocity, normal)};
     const double sliding = cross(normal, motion.velocity) * step;
-    const double deepest = middle.compression + std::abs(middle.approach) * step / 2 + bend * sliding * sliding / 8 +
-                           std::max(dot(thrust, normal), 0.0) * step * step / 2;
+    double deepest = middle.compression + std::abs(middle.approach) * step / 2 + bend * sliding * sliding / 8 +
+                     std::max(dot(thrust, normal), 0.0) * step * step / 2;
+    if (contact.other_is_posed) deepest = std::max(deepest, coasting_compression(contact, step));
     const double stiffening = contact_law::stiffening(contact.spring, deepest);
     if (stiffening * step * step <= longest * longest || !(now_ + step > now_)) return middle;
     step = std::clamp(0.9 * longest / std::sqrt(stiffening), step / 8, 0.9 * step);

@@ -124,6 +124,12 @@ void Slice::follow_surface(ScalarContact& contact, Midpoint& middle) const {
   contact.skin_velocity = view.surface.skin_velocity(middle.normal);
 }
 
+// If no force acted on the body for a while. A surface whose acceleration is growing sinks in further than a parabola.
+double Slice::coasting_compression(const ScalarContact& contact, double delay) const {
+  const Motion own = motion_at(solver_bodies_[contact.first], now_);
+  return -view_of(contact, own.displacement + own.velocity * delay, now_ + delay).contact.gap - contact.dent;
+}
+
 // A wall that turns against a block comes to lie along one of its sides, and then strikes with another corner. This is
 // no later than just after that, and infinite for other parties.
 double Slice::time_to_lie_flat(const ScalarContact& contact) const {

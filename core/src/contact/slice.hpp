@@ -302,6 +302,7 @@ class Slice {
   [[nodiscard]] View view_of(const ScalarContact& contact, Vec2 displacement, double time) const;
   [[nodiscard]] Motion against_surface(const ScalarContact& contact) const;
   void follow_surface(ScalarContact& contact, Midpoint& middle) const;
+  [[nodiscard]] double coasting_compression(const ScalarContact& contact, double delay) const;
   [[nodiscard]] double time_to_lie_flat(const ScalarContact& contact) const;
   [[nodiscard]] double pursuit_delay(const ScalarContact& contact) const;
   void find_carried(std::uint32_t place, const Bounds& path, std::vector<Pair>& pairs) const;
