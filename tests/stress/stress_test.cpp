@@ -88,6 +88,7 @@ TEST(Stress, RareTrialsPass) {
                      {"and slides along it", contact(101), 22987},
                      {"a bat presses ever harder on a dead ball", contact(103), 113605},
                      {"a dead ball runs along a ring", contact(103), 108825},
+                     {"a giant, whose roundings are coarse, hits a ball near the origin", {.seed = 78}, 60819},
                      {"a ball crosses a turning arc from its gap", {.seed = 77}, 883541},
                      {"and from outside", {.seed = 77}, 970177},
                      {"a peg on an arm comes round from behind a block", {.seed = 77}, 171773}});

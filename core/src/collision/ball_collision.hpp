@@ -28,13 +28,14 @@ void begin_flight(const Motion& motion, Flight& flight, const EventKey& key, Tou
 }
 
 /// Each event rounds the positions, and an overlap is an immediate hit that parts nothing. So over hundreds of hits, an
-/// overlap could wander ever deeper. Once it is more than a touch, both balls step back by a rounding or two.
+/// overlap could wander ever deeper. Once it is more than a touch, each ball steps back by a rounding of its own.
 [[gnu::cold]] inline void undo_rounded_overlap(Flight& low, Flight& high, Vec2 apart, double reach, double width) {
-  const double rounding = rounding_at(low.position, 0) / 4;
+  const double low_step = rounding_at(low.position, 0) / 4;
+  const double high_step = rounding_at(high.position, 0) / 4;
   const double distance = length(apart);
-  if (!(reach - distance > kTouch * width + 2 * rounding && distance > 0)) return;
-  low.position += apart * (rounding / distance);
-  high.position -= apart * (rounding / distance);
+  if (!(reach - distance > kTouch * width + low_step + high_step && distance > 0)) return;
+  low.position += apart * (low_step / distance);
+  high.position -= apart * (high_step / distance);
 }
 
 /// Begins the next flights of two balls, all but for the impulse.
