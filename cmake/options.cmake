@@ -16,6 +16,8 @@ function(carom_compile_options target)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     # SVE's vectors have no size that the compiler knows, and so cannot be members. Highway then takes NEON.
     target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+    # Without this, Highway 1.0.3 asks for the crypto extension in order to dispatch at run time, which Carom never does.
+    target_compile_definitions(${target} PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)
   endif()
   # Highway 1.0.3 needs the first to build for -march=native, and drops to 4 lanes on x86-64-v4 without the second.
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES EIGEN_FAST_MATH=0)

@@ -30,6 +30,11 @@ function(carom_add_library target arch)
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src)
     target_link_libraries(${part} PRIVATE TBB::tbb Eigen3::Eigen hwy::hwy fmt::fmt)
     carom_use_header(${part} Random123/threefry.h librandom123-dev)
+    if(NOT CAROM_UNITY)
+      # Each file would otherwise parse these again, which is up to a quarter of its time.
+      target_precompile_headers(${part} PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <ranges> <span>
+                                                <unordered_map> <variant> <vector> <fmt/format.h>)
+    endif()
   endforeach()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME carom VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -39,8 +44,14 @@ function(carom_add_library target arch)
   endif()
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
   target_link_libraries(${target} PRIVATE tomlplusplus::tomlplusplus)
+  target_link_options(${target} PUBLIC -pthread) # Before glibc 2.34, threads are in a library of their own.
   carom_use_header(${target} xxhash.h libxxhash-dev)
   carom_use_library(${target} csv libcsv-dev)
+  # Where GNU libiconv lies beside the other libraries, as in conda, its header hides glibc's.
+  find_library(CAROM_iconv_library iconv)
+  if(CAROM_iconv_library)
+    target_link_libraries(${target} PRIVATE ${CAROM_iconv_library})
+  endif()
 endfunction()
 
 carom_add_library(carom ${CAROM_ARCH})
