@@ -91,7 +91,7 @@ bool edit_at_random(World& world, stress::Dice& dice, const Units& units, const 
 }
 
 TEST(Passive, AfterAnyEditAtAnyTime) {
-  for_each_seed(10, [](stress::Dice& dice, const Units& units) {
+  for_each_seed(30, [](stress::Dice& dice, const Units& units) {
     const Heap heap = Heap::random(dice);
     World world = heap.build(dice, units);
     const double in_play = energy_of(world);
@@ -100,10 +100,14 @@ TEST(Passive, AfterAnyEditAtAnyTime) {
       if (!edit_at_random(world, dice, units, heap)) continue;
       const double duration = units.time * (dice.one_in(3) ? dice.octaves(-50, -8) : dice.octaves(-8, 0));
       world.advance(0);
-      // Within a sub-step, the energy of a ringing contact wobbles with Verlet's rule, by up to ten times as much.
+      // Each look is held against the edit, since within a sub-step the energy dips and recovers with Verlet's rule.
       const double before = energy_of(world);
       const double most = std::max(in_play, before);
-      EXPECT_LT(expect_passive(world, dice, duration, 3, 10 * most), 5 * heap.overlap.value_or(0.02));
+      for (int look = 0; look < 3; ++look) {
+        world.advance(duration / 3 * dice.between(0, 2));
+        EXPECT_LE(energy_of(world), before + 1e-6 * most);
+        EXPECT_LT(summarize(world).max_overlap, 5 * heap.overlap.value_or(0.02));
+      }
       World later = World(world);
       later.advance(units.time / 16);
       EXPECT_LE(energy_of(later), before + 1e-6 * most);

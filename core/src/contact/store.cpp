@@ -25,6 +25,23 @@ Party image_of(const Fixtures& fixtures, Party party, Vec2 shift) {
   return party;
 }
 
+double shrunk(double to, double from) { return std::clamp(to, std::min(from, 0.0), std::max(from, 0.0)); }
+
+/// A contact's memory is that of its step's middle. This undoes the last `elapsed` of it, at the middle's
+/// `compression`, since the rates of that place brought it there. Limits have no inverse, so it may only shrink.
+contact_law::Memory<double> memory_before(const ScalarContact& contact, double compression, double approach,
+                                          double slip, double elapsed) {
+  const auto after = [&](contact_law::Memory<double> memory, double time) {
+    contact_law::force_at(contact.spring, compression, approach, slip, time, memory);
+    return memory;
+  };
+  const contact_law::Memory<double> held = contact.memory;
+  const contact_law::Memory<double> guess = after(held, -elapsed);
+  // Euler's rule for the decay is not its own inverse.
+  const double miss = held.relaxing - after(guess, elapsed).relaxing;
+  return {shrunk(guess.relaxing + miss, held.relaxing), shrunk(guess.shear, held.shear)};
+}
+
 }  // namespace
 
 void Slice::trace(std::uint32_t place, double time) {
@@ -72,21 +89,18 @@ void Slice::book(const Model& model, double time, Books& books) const {
 KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   const Motion motion = relative_motion(contact);
   const auto [gap, normal] = contact.barrier.at(motion.displacement);
+  const double approach = dot(motion.velocity, normal);
+  const double slip = cross(normal, motion.velocity) + motion.rim_speed;
+  const double ahead = std::max(contact.memory_time - now_, 0.0);
   CachedContact kept{-gap - contact.dent, contact.memory};
-  const contact_law::Force<double> force =
-      contact_law::force_at(contact.spring, kept.compression, dot(motion.velocity, normal),
-                            cross(normal, motion.velocity) + motion.rim_speed, now_ - contact.memory_time, kept.memory);
-  // The memory is that of the step's middle. Limits have no inverse, so going back from there may only shrink it.
-  const auto shrunk = [](double to, double from) { return std::clamp(to, std::min(from, 0.0), std::max(from, 0.0)); };
-  if (now_ < contact.memory_time) {
-    kept.memory = {shrunk(kept.memory.relaxing, contact.memory.relaxing),
-                   shrunk(kept.memory.shear, contact.memory.shear)};
-  }
+  if (ahead > 0) kept.memory = memory_before(contact, kept.compression + approach * ahead, approach, slip, ahead);
+  const contact_law::Force<double> force = contact_law::force_at(
+      contact.spring, kept.compression, approach, slip, std::max(now_ - contact.memory_time, 0.0), kept.memory);
   energy += contact.mass * contact_law::stored_energy(contact.spring, kept.compression, kept.memory);
   if (contact.rolling_friction > 0) {
     double memory = contact.rolling_memory;
     rolling_force(contact, force.normal * contact.mass, now_, memory);
-    if (now_ < contact.memory_time) memory = shrunk(memory, contact.rolling_memory);
+    if (ahead > 0) memory = shrunk(memory, contact.rolling_memory);
     energy += contact.mass * contact_law::rolling_energy(memory);
     kept.rolling_memory = turned_for_cache(contact.first, contact.other, memory);
   }
