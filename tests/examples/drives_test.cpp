@@ -43,10 +43,17 @@ TEST(DriveExamples, TheShakenBedIsSteadyAndTheFloorBearsItsWeight) {
 }
 
 TEST(DriveExamples, TheBrazilNutRisesToTheTop) {
-  const std::vector<BodyState> bodies = bodies_of(finished(example("brazil-nut")));
-  EXPECT_LT(std::ranges::count_if(bodies,
-                                  [&](const BodyState& body) { return body.position.y > bodies[0].position.y + 2.5; }),
-            10);
+  Engine engine = example("brazil-nut").engine;
+  const auto count_above = [&] {
+    const std::vector<BodyState> bodies = bodies_of(engine);
+    return std::ranges::count_if(bodies,
+                                 [&](const BodyState& body) { return body.position.y > bodies[0].position.y + 2.5; });
+  };
+  engine.advance_to(5);
+  EXPECT_GT(count_above(), 150);
+  // When it arrives is a matter of chance, and it does not stay: the bed turns over.
+  for (int shake = 6; shake <= 60 && count_above() >= 10; ++shake) engine.advance_to(shake);
+  EXPECT_LT(count_above(), 10);
 }
 
 TEST(DriveExamples, HeatFlowsDownAnEvenSlopeOfTheTemperatureToThePowerThreeHalves) {
