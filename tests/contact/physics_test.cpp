@@ -134,16 +134,21 @@ TEST(Granular, FlowThroughAnOpeningFollowsBeverloo) {
 }
 
 TEST(Granular, TheHourglassRunsSteadilyAndLosesNoGrain) {
-  Scene scene = example("hourglass", {"fill.0.count=600", "fill.0.radius=[0.0005, 0.0006]"});
-  const auto below_neck_at = [&](double time) {
-    scene.engine.advance_to(time);
-    const std::vector<BodyState> grains = bodies_of(scene.engine);
-    EXPECT_TRUE(std::ranges::all_of(grains, [](const BodyState& grain) { return grain.position.y > 0; }));
-    return static_cast<double>(
-        std::ranges::count_if(grains, [](const BodyState& grain) { return grain.position.y < 0.07; }));
-  };
-  const std::array counts{below_neck_at(0.2), below_neck_at(0.3), below_neck_at(0.4)};
-  EXPECT_GT(counts[1] - counts[0], 50);
+  // One run's ratio scatters by about a twentieth, so several are pooled.
+  constexpr int kSeeds = 6;
+  std::array<double, 3> counts{};
+  for (int seed = 1; seed <= kSeeds; ++seed) {
+    Scene scene = example(
+        "hourglass", {"fill.0.count=600", "fill.0.radius=[0.0005, 0.0006]", "fill.0.seed=" + std::to_string(seed)});
+    for (std::size_t look = 0; look < counts.size(); ++look) {
+      scene.engine.advance_to(0.2 + 0.1 * static_cast<double>(look));
+      const std::vector<BodyState> grains = bodies_of(scene.engine);
+      EXPECT_TRUE(std::ranges::all_of(grains, [](const BodyState& grain) { return grain.position.y > 0; }));
+      counts.at(look) += static_cast<double>(
+          std::ranges::count_if(grains, [](const BodyState& grain) { return grain.position.y < 0.07; }));
+    }
+  }
+  EXPECT_GT(counts[1] - counts[0], 50 * kSeeds);
   EXPECT_NEAR((counts[2] - counts[1]) / (counts[1] - counts[0]), 1, 0.15);
 }
 
