@@ -86,6 +86,22 @@ TEST(Resting, NothingReboundsAtRestitutionZero) {
   }
 }
 
+TEST(Resting, ALightBallThatIsRammedAgainstASideStaysOnTheFloor) {
+  for (const double mass : {1e2, 1e6, 1e8, 1e12, 1e40}) {
+    for (const double speed : {0.3, 2.0, 9.0}) {
+      World world({.size = {{10, 10}}, .gravity = kGravity, .restitution = 0.5});
+      world.add(std::vector<Ball>{{.position = {2, 0.5}}, {.position = {4, 0.5}, .mass = mass}});
+      world.advance(2);
+      world.set_velocity(1, {-speed, 0});
+      for (int look = 0; look < 100; ++look) {
+        world.advance(0.03 / speed + 0.01);
+        ASSERT_NEAR(world.positions()[0].y, 0.5, 0.001) << mass << " " << speed;
+      }
+      EXPECT_LT(world.positions()[0].x, 1) << mass << " " << speed;
+    }
+  }
+}
+
 TEST(Resting, AHeavyBallSoonLiesStillOnALightOne) {
   for (const double mass : {3.0, 10.0, 30.0, 1e2, 3e2, 1e3, 1e4}) {
     World world({.size = {{10, 40}}, .gravity = kGravity, .restitution = 0});

@@ -129,6 +129,7 @@ void Slice::begin_substep() {
     if (contact_of(link).lasting && contact_of(link).round != round_) update_force(link);
   }
   gathering_forces_ = false;
+  for (const std::uint32_t place : pinched_) add_lift(place);
   if (has_drag_) {
     for_each_run(bodies_.size(), [&](Run run) {
       for (std::uint32_t place = run.begin; place < run.end; ++place) add_drag(place);
@@ -372,6 +373,7 @@ bool Slice::holds_its_force(LinkId lane) const {
       }
     }
     if (has_rolling_) body.force[2] += rolling_forces_on(place);
+    add_lift(place);
     if (has_drag_) add_drag(place);
     if (is_steered) steer(place);
     histories_[place].swerve = 0;

@@ -8,6 +8,9 @@
 namespace carom::contact {
 namespace {
 
+/// In knees.
+constexpr double kAtTheStop = 1 + contact_law::kStop;
+
 struct Pinch {
   double wanted = 0;    ///< The mass at which it would ring no faster than below the knee.
   double heaviest = 0;  ///< Of the bodies that it is pressed against, directly or through others.
@@ -18,6 +21,10 @@ struct Pinch {
 
 double stiffening_of(const ScalarContact& contact) {
   return contact_law::stiffening(contact.spring, -contact.barrier.at({}).gap - contact.dent);
+}
+
+bool is_at_the_stop(const ScalarContact& contact, double gap) {
+  return (-gap - contact.dent) * contact.spring.per_knee > kAtTheStop;
 }
 
 void spread_heaviest(std::span<const Link> links, std::map<std::uint32_t, Pinch>& pinches) {
@@ -39,8 +46,9 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
   History& history = histories_[place];
   const int octaves = std::clamp(std::ilogb(mass / species(place).mass), 0, 255);
   if (octaves <= history.inertia) return false;
-  has_pinched_ = true;
+  if (history.inertia == 0) pinched_.push_back(place);
   move_up(place);
+  add_lift(place, -1);
   SolverBody& body = solver_bodies_[place];
   const double share = std::ldexp(1.0, history.inertia - octaves);
   body.inverse_mass = body.inverse_mass * share;
@@ -51,16 +59,40 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
   body.velocity = carrier + (body.velocity - carrier) * kept;
   body.rim_speed *= kept;
   history.inertia = static_cast<std::uint8_t>(octaves);
+  add_lift(place);
   for (const Edge edge : edges_.of(place)) {
     if (is_lane(edge.link) && !is_dropped(edge.link)) promote(edge.link, read_lane(edge.link));
   }
   return true;
 }
 
+// What a body merely lies on has springs for its own weight, and it would fall through them with that of the inertia
+// that it was given. So this force bears that weight, but for the part with which it is free to slide.
+void Slice::add_lift(std::uint32_t place, double sign) {
+  if (histories_[place].inertia == 0) return;
+  std::vector<Vec2> normals;
+  for (const Edge edge : edges_.of(place)) {
+    if (!is_lasting(edge.link)) continue;
+    const ScalarContact contact = is_lane(edge.link) ? read_lane(edge.link) : contact_of(edge.link);
+    const auto [gap, normal] = contact.barrier.at(relative_motion(contact).displacement);
+    if (!is_at_the_stop(contact, gap)) normals.push_back(contact.first == place ? normal : -normal);
+  }
+  const Vec2 weight = gravity_ - plan_.frame_acceleration;
+  const auto below = std::ranges::max_element(normals, {}, [&](Vec2 normal) { return dot(weight, normal); });
+  if (below == normals.end() || dot(weight, *below) <= 0) return;
+  const Vec2 across = *below * dot(weight, *below);
+  normals.erase(below);
+  const bool is_wedged = std::ranges::any_of(normals, [&](Vec2 normal) { return dot(weight - across, normal) > 0; });
+  const double added = species(place).mass * (std::ldexp(1.0, histories_[place].inertia) - 1);
+  const Vec2 lift = (is_wedged ? weight : across) * (-sign * added);
+  solver_bodies_[place].force[0] += lift.x;
+  solver_bodies_[place].force[1] += lift.y;
+}
+
 // How many times more slowly a pair rings for the inertia that it was given. Its dashpot is that much stronger, which
 // keeps the damping ratio.
 double Slice::slowing_of(const ScalarContact& contact) const {
-  if (!has_pinched_) return 1;
+  if (pinched_.empty()) return 1;
   double inverse_mass = 0;
   for (const std::uint32_t place : {contact.first, contact.second}) {
     if (place != kNoPlace) inverse_mass += std::ldexp(1 / species(place).mass, -histories_[place].inertia);
@@ -69,14 +101,13 @@ double Slice::slowing_of(const ScalarContact& contact) const {
 }
 
 void Slice::weigh_down_pinched() {
-  constexpr double kAtTheStop = 1 + contact_law::kStop;
   const auto patches = std::span(patches_).subspan(kRoot);
   if (std::ranges::none_of(patches, [](const Patch& patch) { return patch.deepest > kAtTheStop; })) return;
 
   std::map<std::uint32_t, Pinch> pinches;
   std::vector<Link> links;
   for_each_lasting([&](const ScalarContact& contact) {
-    if ((-contact.barrier.at({}).gap - contact.dent) * contact.spring.per_knee <= kAtTheStop) return;
+    if (!is_at_the_stop(contact, contact.barrier.at({}).gap)) return;
     const bool both_free = can_move(contact.first) && can_move(contact.second);
     if (both_free) links.push_back({contact.first, contact.second});
     for (const std::uint32_t place : {contact.first, contact.second}) {

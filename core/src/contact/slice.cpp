@@ -59,7 +59,8 @@ void Slice::begin(Context& context) {
   virial_ = virial_rate_ = {};
   substeps_ = pair_meetings_ = wall_meetings_ = guarded_hits_ = 0;
   round_ = 0;
-  ending_ = has_pinched_ = false;
+  ending_ = false;
+  pinched_.clear();
   halt_.reset();
   to_wake_.clear();
   disturbed_.clear();

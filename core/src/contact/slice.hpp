@@ -237,6 +237,7 @@ class Slice {
   void weigh_down_pinched();
   void recount_steps();
   bool give_inertia(std::uint32_t place, double mass, Vec2 carrier);
+  void add_lift(std::uint32_t place, double sign = 1);
   [[nodiscard]] double slowing_of(const ScalarContact& contact) const;
 
   // forces.cpp: lasting contacts.
@@ -459,11 +460,11 @@ class Slice {
   std::vector<std::uint32_t> unpredicted_;  ///< Those of them whose parabolas have changed, in a world with drains.
   std::vector<Party> drained_;
 
-  bool ending_ = false;       ///< At this instant.
-  double listing_work_ = 0;   ///< What new sweeps and short steps have cost,
-  double stepping_work_ = 0;  ///< in sweeps.
-  bool has_struck_ = false;   ///< Some body's new velocity is yet to be passed on.
-  bool has_pinched_ = false;  ///< Some body has been given inertia.
+  bool ending_ = false;                 ///< At this instant.
+  double listing_work_ = 0;             ///< What new sweeps and short steps have cost,
+  double stepping_work_ = 0;            ///< in sweeps.
+  bool has_struck_ = false;             ///< Some body's new velocity is yet to be passed on.
+  std::vector<std::uint32_t> pinched_;  ///< The bodies that have been given inertia.
   std::vector<Party> to_wake_;
   std::optional<Halt> halt_;
 
