@@ -95,6 +95,7 @@ void Calendar::push_ordered(Handle handle) {
 
 void Calendar::take_earliest(std::vector<Handle>& round) {
   const Entry earliest = heap_.front();
+  depth_taken_ = earliest.depth;
   do {
     round.push_back(heap_.front().handle);
     std::pop_heap(heap_.begin(), heap_.end(), Later{});

@@ -57,6 +57,8 @@ class Calendar {
   /// A bucket that keeps filling up again holds long chains of hits, which guessing would only undo and redo, so it
   /// then gives just its earliest hits: those of one time and depth.
   bool take(std::vector<Handle>& round);
+  /// Of the last round that was of one time and depth.
+  [[nodiscard]] std::uint32_t depth_taken() const { return depth_taken_; }
 
   void erase(std::span<const Handle> handles) {
     for (const Handle handle : handles) hits_.erase(handle);
@@ -124,6 +126,7 @@ class Calendar {
   int now_ = 0;
   int first_plain_bucket_ = 0;  ///< A hit before this one is far behind, or belongs in the heap.
   int rounds_ = 0;
+  std::uint32_t depth_taken_ = 0;
   bool lagging_ = false;  ///< The last round has led to a hit that is far behind.
   bool ordered_ = false;
   bool strict_ = false;

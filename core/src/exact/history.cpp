@@ -51,15 +51,16 @@ void report_events(const Model& model, const Tiling& tiling, bool with_pairs, co
     const EventKind kind = model.kind_of(first.flight->partner);
     const Birth& second = kind == EventKind::pair ? *++birth : first;
     CAROM_ASSERT(second.key == first.key);
+    if (first.body.tile->is_copy) continue;
     records.push_back({{*first.body.tile->previous(*first.flight), *second.body.tile->previous(*second.flight)},
                        {*first.flight, *second.flight},
                        replay(model, {first.body, second.body}, {first.flight, second.flight}),
                        kind});
-    if (records.size() == kBatch || birth + 1 == births.end()) {
-      sink(records);
-      records.clear();
-    }
+    if (records.size() < kBatch) continue;
+    sink(records);
+    records.clear();
   }
+  if (!records.empty()) sink(records);
 }
 
 }  // namespace carom::exact

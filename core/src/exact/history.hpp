@@ -11,6 +11,7 @@ namespace carom::exact {
 Outcome replay(const Model& model, std::array<Body, 2> bodies, std::array<const Flight*, 2> after);
 
 /// Gives `sink` the events of the window just solved, in order. Those between two bodies come only `with_pairs`.
+/// Leaves out those whose body of lower id is a copy.
 void report_events(const Model& model, const Tiling& tiling, bool with_pairs, const EventSink& sink);
 
 }  // namespace carom::exact

@@ -74,7 +74,7 @@ double flights_per_body(const Tiling& tiling) {
   // The logs are a third of the memory. In a large world, that matters more than a few hundredths of the speed.
   constexpr std::size_t kLargeWorld = 1 << 21;
   constexpr double kLeanFlightsPerBody = 0.5;
-  return tiling.body_count() < kLargeWorld ? kFlightsPerBody : kLeanFlightsPerBody;
+  return tiling.world_count() < kLargeWorld ? kFlightsPerBody : kLeanFlightsPerBody;
 }
 
 double next_window(double length, const Statistics& work, const Tiling& tiling) {
@@ -93,6 +93,13 @@ double next_window(double length, const Statistics& work, const Tiling& tiling) 
   if (load < 0.0625) return 4 * length;
   // Growing slowly keeps the logs from overshooting while the rate of hits is still rising.
   return length / std::clamp(load, 0.8, 2.0);
+}
+
+double window_end(double time, double length, double until) {
+  // Two even windows are better than a full one and a sliver.
+  const double left = until - time;
+  const double end = left <= 1.1 * length ? until : time + std::min(length, 0.5 * left);
+  return std::max(end, std::nextafter(time, until));
 }
 
 double longest_search(const Model& model) { return kMostBeats * model.beat(); }

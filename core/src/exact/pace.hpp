@@ -18,6 +18,9 @@ double flights_per_body(const Tiling& tiling);
 /// The length to follow a window of `length` that took `work`.
 double next_window(double length, const Statistics& work, const Tiling& tiling);
 
+/// Where a window of about this length ends, on the way to `until`.
+double window_end(double time, double length, double until);
+
 /// No window may be longer than this,
 double longest_search(const Model& model);
 /// and none of the grid longer than this.

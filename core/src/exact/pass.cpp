@@ -93,7 +93,8 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
   gather_reach(node);
   open(attempt, node, Order::speculative);
   const std::int64_t hits_before = predictor_.hits_between_tiles();
-  predictor_.predict_seams(*node.halves[0], *node.halves[1]);
+  // The bodies of the first search those of the second, which suits the thin tiles of a graft.
+  predictor_.predict_seams(*node.halves[1], *node.halves[0]);
   totals_.statistics.handed_over_hits += predictor_.hits_between_tiles() - hits_before;
   settle();
   speculate();
@@ -104,7 +105,7 @@ void Pass::join_halves(Attempt& attempt, Node& node) {
 void Pass::take_proxies(const Node& node) {
   const Bounds region = attempt_->tiling.region_of(attempt_->window.model, node);
   const auto take = [&](Tile& tile) {
-    if (!tile.has_proxies() || !tile.loose_bounds.empty() || !region.contains(tile.cell_bounds)) return;
+    if (!tile.has_proxies() || tile.is_copy || !tile.loose_bounds.empty() || !region.contains(tile.cell_bounds)) return;
     Proxies proxies = std::exchange(tile.proxies, {});
     if (spare_proxies_.size() < kMostSpareProxies) spare_proxies_.push_back(std::move(proxies));
   };
@@ -136,18 +137,20 @@ StrictEnd Pass::solve_strictly(Attempt& attempt) {
   for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
   for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
   start_charging();
-  double time = attempt.window.end;
+  StrictEnd end{attempt.window.end};
   while (calendar_.take(round_)) {
     const double now = calendar_[round_[0]].impact.time;
     serve_round();
-    if (!halt_) halt_ = first_jam(attempt.window, attempt.tiling, totals_.probes);
+    // A part of a world cannot tell a jam. Its probes are left to the caller.
+    if (!halt_ && !attempt.tiling.is_part()) halt_ = first_jam(attempt.window, attempt.tiling, totals_.probes);
     if (halt_ || !charge(true)) {
-      time = now;
+      end = {now, halt_, calendar_.depth_taken()};
       break;
     }
   }
-  for (Tile* tile : attempt.tiling.tiles()) attempt.tiling.note_leaving(attempt.window, time, *tile, leaving_filter_);
-  return {time, halt_};
+  for (Tile* tile : attempt.tiling.tiles())
+    attempt.tiling.note_leaving(attempt.window, end.time, *tile, leaving_filter_);
+  return end;
 }
 
 // Returns whether the attempt still stands.
@@ -342,7 +345,7 @@ void Pass::apply_first_colour() {
   }
   const Contribution contribution = Contribution::of(event.other, event.outcome);
   totals_.tally.count(model, event.other, contribution);
-  if (event.rattles(model, low, high) && is_probe(key, attempt_->tiling.body_count())) {
+  if (event.rattles(model, low, high) && is_probe(key, attempt_->tiling.world_count())) {
     totals_.probes.push_back({key, hit.bodies});
   }
   if (!hit.is_pair()) bodies[0].tile->fixed_hitters.push_back(bodies[0].place);

@@ -16,10 +16,11 @@ namespace carom::exact {
 struct Attempt {
   const Window& window;
   Tiling& tiling;
+  std::atomic<std::int64_t> budget;  ///< Work left. Below zero, the attempt has failed.
+  bool runs_ahead = false;           ///< Its events are for a Future.
+  // The Crew sets these.
   std::span<FirstColour::Mark> marks;  ///< The colouring's, by Body::index().
-  std::atomic<std::int64_t> budget;    ///< Work left. Below zero, the attempt has failed.
-  bool only_smooth_balls;              ///< Every species is one, so that no hit need ask.
-  bool runs_ahead = false;             ///< Its events are for a Future.
+  bool only_smooth_balls = false;      ///< Every species is one, so that no hit need ask.
 
   [[nodiscard]] bool failed() const { return budget.load(std::memory_order_relaxed) < 0; }
 };

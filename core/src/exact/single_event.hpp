@@ -115,6 +115,7 @@ struct Totals {
 struct StrictEnd {
   double time;  ///< Every event before this is done, and none after it.
   std::optional<Halt> halt;
+  std::uint32_t depth = 0;  ///< The grid has also done those of that time up to this depth, but for any that halt.
 };
 
 }  // namespace carom::exact

@@ -1,22 +1,19 @@
 #include "exact/solver.hpp"
 
 #include "collision/ball_pair.hpp"
+#include "exact/crew.hpp"
 #include "exact/few_bodies.hpp"
 #include "exact/future.hpp"
 #include "exact/history.hpp"
 #include "exact/lookout.hpp"
 #include "exact/pace.hpp"
-#include "exact/pass.hpp"
 #include "exact/probes.hpp"
 #include "parallel/loops.hpp"
-#include "parallel/per_thread.hpp"
-#include "parallel/tasks.hpp"
 
 namespace carom::exact {
 
 namespace {
 
-constexpr int kTriesBeforeStrict = 2;
 /// A window costs a sort however short it is. For a step under this share of one, it pays to run ahead.
 constexpr double kShortStep = 0.5;
 
@@ -40,24 +37,12 @@ BodyState state_of(const Model& model, Body body, double time) {
 }  // namespace
 
 struct Solver::State {
-  /// What a copy of the solver takes with it, beside the flights.
-  struct Progress {
-    double time = 0;
-    Tuning tuning;
-    Tally tally;
-    Statistics statistics;
-    double undisturbed_since = 0;  ///< The last edit, or the last try to run ahead that failed.
-    bool model_is_new = true;      ///< It may have gained friction since the last window.
-  } progress;
-
+  Progress progress;
   Tiling tiling;
   Future future;
   Steps steps;
-  bool only_smooth_balls = false;
-  double window_length = 0;         ///< For the next try; 0 if unknown.
   std::optional<double> all_began;  ///< A time at which every flight was begun anew.
-  std::vector<FirstColour::Mark> marks;
-  PerThread<Pass> passes;
+  Crew crew;
 
   [[nodiscard]] bool has_few_bodies() const {
     return tiling.body_count() <= kFewBodies && tiling.tiles().size() == 1 && progress.tuning.tile_bodies == 0;
@@ -66,26 +51,11 @@ struct Solver::State {
 
   [[nodiscard]] Window window_of(const Model& model, double length, double until) const {
     const double time = progress.time;
-    // Two even windows are better than a full one and a sliver.
-    const double left = until - time;
-    const double end = left <= 1.1 * length ? until : time + std::min(length, 0.5 * left);
-    return {model, time, std::max(end, std::nextafter(time, until)), common_drift(model, tiling, time)};
-  }
-
-  void solve(Attempt& attempt, Node& node) {
-    if (node.tile) return passes.local().solve_tile(attempt, node);
-    fork_join([&] { solve(attempt, *node.halves[0]); }, [&] { solve(attempt, *node.halves[1]); });
-    passes.local().join_halves(attempt, node);
+    return {model, time, window_end(time, length, until), common_drift(model, tiling, time)};
   }
 
   Totals collect_totals() {
-    Totals sum;
-    for (Pass& pass : passes) {
-      const Totals totals = pass.take_totals();
-      sum.tally += totals.tally;
-      sum.statistics += totals.statistics;
-      sum.probes.insert(sum.probes.end(), totals.probes.begin(), totals.probes.end());
-    }
+    Totals sum = crew.take_totals();
     progress.statistics += sum.statistics;
     return sum;
   }
@@ -93,18 +63,15 @@ struct Solver::State {
   /// Returns the tally of a window that was finished within its budget, with no fault and no jam. Any other leaves no
   /// trace.
   std::optional<Tally> speculate(const Window& window, bool runs_ahead) {
-    const std::int64_t budget = progress.tuning.budget > 0 ? progress.tuning.budget : 8 * bodies() + 200;
-    Attempt attempt{window, tiling, marks, budget, only_smooth_balls, runs_ahead};
-    solve(attempt, tiling.root());
+    Attempt attempt{window, tiling, progress.tuning.budget_for(bodies()), runs_ahead};
+    crew.solve(attempt);
     Totals totals = collect_totals();
     if (attempt.failed() || first_jam(window, tiling, totals.probes)) {
       tiling.for_each_tile([&](Tile& tile) { tile.roll_back(); });
       ++progress.statistics.abandoned_windows;
       return std::nullopt;
     }
-    const double next = next_window(window.length, totals.statistics, tiling);
-    // A window cut short by the caller's `until` is no reason to shorten the next.
-    window_length = next >= window.length && window.length < 0.5 * window_length ? window_length : next;
+    progress.follow(window.length, next_window(window.length, totals.statistics, tiling));
     return totals.tally;
   }
 
@@ -141,9 +108,7 @@ struct Solver::State {
     progress.undisturbed_since = progress.time;
   }
 
-  [[nodiscard]] std::int64_t strict_budget() const {
-    return progress.tuning.budget > 0 ? progress.tuning.budget : 2 * bodies() + 4096;
-  }
+  [[nodiscard]] std::int64_t strict_budget() const { return progress.tuning.strict_budget_for(bodies()); }
 
   void go_with_few(const Window& window, const Sinks& sinks) {
     const InStage stage(Stage::small_rounds);
@@ -180,11 +145,10 @@ struct Solver::State {
   }
 
   void go_strictly(const Window& window, const Sinks& sinks) {
-    Attempt attempt{window, tiling, marks, strict_budget(), only_smooth_balls};
-    tiling.for_each_tile([&](Tile& tile) { passes.local().sort_tile(attempt, tile); });
-    const StrictEnd end = passes.local().solve_strictly(attempt);
+    Attempt attempt{window, tiling, strict_budget()};
+    const StrictEnd end = crew.solve_strictly(attempt);
     ++progress.statistics.strict_windows;
-    window_length = std::max(2 * (end.time - window.start), window.length / 16);
+    progress.follow_strict(window.length, end.time - window.start);
     commit(window, end, collect_totals().tally, sinks);
   }
 
@@ -215,8 +179,7 @@ Solver::Solver(double time, const Tuning& tuning, const Tally& tally) : state_(s
 
 Solver::Solver(const Solver& other) : state_(std::make_unique<State>()) {
   state_->progress = other.state_->progress;
-  state_->only_smooth_balls = other.state_->only_smooth_balls;
-  state_->window_length = other.state_->window_length;
+  state_->progress.model_is_new = true;
   state_->tiling.copy_bodies(other.state_->tiling);
 }
 
@@ -303,11 +266,9 @@ void Solver::prepare(const Model& model) {
   const InStage stage(Stage::tiling);
   if (std::exchange(state_->progress.model_is_new, false)) {
     if (model.has_friction()) state_->tiling.keep_spins();
-    state_->only_smooth_balls =
-        std::ranges::all_of(model.species, [&](const Species& one) { return model.are_smooth_balls(one, one); });
+    state_->crew.learn(model);
   }
   state_->tiling.rebalance(model, time(), state_->progress.tuning.tile_bodies);
-  state_->marks.resize(state_->tiling.body_count());
 }
 
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
@@ -323,19 +284,20 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   if (state.future.is_kept() && state.future.serves(sinks)) return state.take_from_future(model, until, sinks.events);
   state.future.drop(model, state.tiling, time());
   prepare(model);
+  double& window_length = state.progress.window_length;
   double length = state.progress.tuning.window;
   if (state.has_few_bodies())
     return state.go_with_few(state.window_of(model, length > 0 ? length : longest_search(model), until), sinks);
 
-  if (length == 0) length = state.window_length > 0 ? state.window_length : guess_window(model, state.tiling, time());
-  state.window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
+  if (length == 0) length = window_length > 0 ? window_length : guess_window(model, state.tiling, time());
+  window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
   if (state.run_ahead(model, length, sinks)) return state.take_from_future(model, until, sinks.events);
   for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
     const Window window = state.window_of(model, length, until);
     if (const std::optional<Tally> tally = state.speculate(window, false)) {
       return state.commit(window, {window.end}, *tally, sinks);
     }
-    state.window_length = length = 0.5 * window.length;
+    window_length = length = 0.5 * window.length;
   }
   length = std::min(length, guess_window(model, state.tiling, time()));
   state.go_strictly(state.window_of(model, length, until), sinks);
@@ -419,5 +381,8 @@ std::int64_t Solver::search_cost() const { return state_->bodies(); }
 double Solver::time() const { return state_->progress.time; }
 const Tally& Solver::tally() const { return state_->progress.tally; }
 const Statistics& Solver::statistics() const { return state_->progress.statistics; }
+Solver::Progress& Solver::progress() { return state_->progress; }
+Tiling& Solver::tiling() const { return state_->tiling; }
+Crew& Solver::crew() { return state_->crew; }
 
 }  // namespace carom::exact

@@ -15,7 +15,10 @@ struct Turn {
 };
 using TurnVisitor = std::function<void(std::span<const Turn>)>;
 
-class Solver final : public carom::Solver {
+class Crew;
+class Tiling;
+
+class Solver : public carom::Solver {
  public:
   explicit Solver(double time = 0, const Tuning& tuning = {}, const Tally& tally = {});
   Solver(const Solver& other);
@@ -48,11 +51,35 @@ class Solver final : public carom::Solver {
   /// Visits all flights and their spins in the same form, in runs of no set order, from several threads at once.
   void visit_flights(const FlightVisitor& visit) const;
   /// The same in order of id, on the calling thread, with a run for each `ids_at_once`.
-  void visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) const;
+  virtual void visit_flights_by_id(Party ids_at_once, const FlightVisitor& visit) const;
   /// Visits the bodies that have had an event since an earlier time, up to 128 at once, from several threads. Returns
   /// false, and visits none, unless that is still known, no edit has been made since, and nothing spins.
   [[nodiscard]] bool visit_turns(double since, const TurnVisitor& visit) const;
   [[nodiscard]] const Statistics& statistics() const;
+
+ protected:
+  /// What a copy of the solver takes with it, beside the flights.
+  struct Progress {
+    double time = 0;
+    Tuning tuning;
+    Tally tally;
+    Statistics statistics;
+    double window_length = 0;      ///< For the next try; 0 if unknown.
+    double undisturbed_since = 0;  ///< The last edit, or the last try to run ahead that failed.
+    bool model_is_new = true;      ///< It may have gained friction since the last window.
+
+    /// Takes in what next_window() has made of a window of `length`.
+    void follow(double length, double next) {
+      // A window cut short by the caller's `until` is no reason to shorten the next.
+      if (next < length || length >= 0.5 * window_length) window_length = next;
+    }
+    /// Likewise after a window in strict order that got this far.
+    void follow_strict(double length, double done) { window_length = std::max(2 * done, length / 16); }
+  };
+
+  [[nodiscard]] Progress& progress();
+  [[nodiscard]] Tiling& tiling() const;
+  [[nodiscard]] Crew& crew();
 
  private:
   struct State;

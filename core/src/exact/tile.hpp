@@ -247,6 +247,7 @@ class Tile {
   std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
   Node* node = nullptr;
+  bool is_copy = false;  ///< Its bodies belong to another part of the world: see Tiling::graft().
   std::uint32_t number = 0;
   std::uint32_t first_body = 0;  ///< How many bodies the tiles of lower number have.
 

@@ -35,7 +35,7 @@ Bounds body_bounds(const Model& model, const Flight& flight, double time) {
 }
 
 /// Where a body is among regions that have drifted by `slip`.
-[[gnu::flatten]] inline Vec2 place_of(const Model& model, const Flight& flight, double time, Vec2 slip) {
+[[gnu::flatten]] inline Vec2 slipped_place(const Model& model, const Flight& flight, double time, Vec2 slip) {
   const Vec2 position = model.position_at(flight, time);
   return slip == Vec2{} ? position : model.box.wrapped(position - slip);
 }
@@ -89,7 +89,7 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] Vec2 place(const Flight& flight) const { return place_of(model_, flight, time_, slip_); }
+  [[nodiscard]] Vec2 place(const Flight& flight) const { return slipped_place(model_, flight, time_, slip_); }
 
   /// Chooses the node's cut, and moves the bodies below it to the front. Returns how many: none or all for a leaf.
   std::size_t divide(Node& node, std::span<Flight> flights, std::size_t leaves) const {
@@ -140,6 +140,35 @@ void list_tiles(const Node& node, std::vector<Tile*>& tiles) {
   for (const auto& half : node.halves) list_tiles(*half, tiles);
 }
 
+void share_region(Node& node, const Bounds& region) {
+  node.region = region;
+  if (node.tile) return;
+  std::array parts{region, region};
+  along(parts[0].high, node.axis) = along(parts[1].low, node.axis) =
+      std::clamp(node.cut, along(region.low, node.axis), along(region.high, node.axis));
+  for (const int half : {0, 1}) share_region(*node.halves[half], parts[half]);
+}
+
+std::unique_ptr<Node> parent_of(std::unique_ptr<Node> first, std::unique_ptr<Node> second) {
+  auto parent = std::make_unique<Node>(Node{.region = kPlane});
+  first->parent = second->parent = parent.get();
+  parent->halves = {std::move(first), std::move(second)};
+  return parent;
+}
+
+std::unique_ptr<Node> tree_of(const Builder& builder, std::span<Cargo> cargoes, bool with_spins, int tile_bodies) {
+  if (const std::size_t half = cargoes.size() / 2; half > 0) {
+    return parent_of(tree_of(builder, cargoes.first(half), with_spins, tile_bodies),
+                     tree_of(builder, cargoes.subspan(half), with_spins, tile_bodies));
+  }
+  auto node = std::make_unique<Node>(Node{.region = kPlane});
+  Cargo& cargo = cargoes[0];
+  stamp_places(cargo.flights);
+  builder.build(*node, cargo.flights, std::span(cargo.spins).first(with_spins ? cargo.spins.size() : 0),
+                plan_leaves(cargo.flights.size(), tile_bodies));
+  return node;
+}
+
 void move_cuts(Node& node, Vec2 offset) {
   node.region = node.region.shifted(offset);
   if (node.tile) return;
@@ -155,7 +184,7 @@ Vec2 Tiling::home_of(const Model& model, const Tile& tile) const {
 }
 
 void Tiling::note_leaving(const Window& window, double time, Tile& tile, Filter& filter) const {
-  if (tile.node->parent == nullptr) return;
+  if ((tile.node->parent == nullptr && !is_part()) || tile.is_copy) return;
   const Vec2 offset = window.frame_offset(time) - window.tile_offset(time);
   const Bounds own = region_of(window.model, *tile.node);
   Bounds seen = own.shifted(-offset);
@@ -181,7 +210,7 @@ void Tiling::add(const Model& model, double time, std::span<const Flight> flight
   if (!keeps_spins_ && std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
   for (std::size_t index = 0; index < flights.size(); ++index) {
     const Flight& flight = flights[index];
-    Tile& tile = tile_at(model, flight, time);
+    Tile& tile = tile_at(place_of(model, flight, time));
     tile.flights.push_back(flight);
     if (keeps_spins_) tile.spins.push_back(spins.empty() ? 0 : spins[index]);
     tile.crowded = true;
@@ -233,7 +262,7 @@ void Tiling::remove(std::span<const Party> ids) {
 void Tiling::replace(const Model& model, const Flight& flight, double spin) {
   const Body body = find(flight.id);
   Tile& tile = *body.tile;
-  if (&tile != &tile_at(model, flight, flight.time)) {
+  if (&tile != &tile_at(place_of(model, flight, flight.time))) {
     remove({&flight.id, 1});
     return add(model, flight.time, {&flight, 1}, {&spin, 1});
   }
@@ -283,10 +312,13 @@ std::vector<Body> Tiling::bodies_near(const Model& model, double time, const Bou
   return near;
 }
 
-Tile& Tiling::tile_at(const Model& model, const Flight& flight, double time) const {
-  const Vec2 position = place_of(model, flight, time, slip_);
+Vec2 Tiling::place_of(const Model& model, const Flight& flight, double time) const {
+  return slipped_place(model, flight, time, slip_);
+}
+
+Tile& Tiling::tile_at(Vec2 place) const {
   const Node* node = root_.get();
-  while (!node->tile) node = node->halves[along(position, node->axis) < node->cut ? 0 : 1].get();
+  while (!node->tile) node = node->halves[along(place, node->axis) < node->cut ? 0 : 1].get();
   return *node->tile;
 }
 
@@ -314,11 +346,44 @@ void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
     append_bodies(all, *tile);
     *tile = {};
   }
-  root_ = std::make_unique<Node>(Node{.region = kPlane});
+  root_ = std::make_unique<Node>(Node{.region = root_->region});
   Builder(model, time, slip_).build(*root_, all, leaves);
   number_tiles();
   planned_leaves_ = leaves;
   built_leaves_ = tiles_.size();
+}
+
+void Tiling::set_region(const Bounds& region) { share_region(*root_, region); }
+
+Cargo Tiling::take_out(const std::function<bool(const Flight&)>& goes, std::size_t most) {
+  Cargo cargo;
+  for (Tile* tile : tiles_) {
+    for (std::uint32_t place = tile->size(); place-- > 0 && cargo.flights.size() < most;) {
+      if (!goes(tile->flights[place])) continue;
+      cargo.add(tile->flights[place], tile->spin(place));
+      tile->erase(place);
+      tile->leaving.clear();
+    }
+  }
+  number_tiles();
+  return cargo;
+}
+
+void Tiling::graft(const Model& model, double time, std::span<Cargo> cargoes, int tile_bodies) {
+  const std::size_t tiles_before = tiles_.size();
+  root_ = parent_of(std::move(root_), tree_of(Builder(model, time, slip_), cargoes, keeps_spins_, tile_bodies));
+  ++grafts_;
+  number_tiles();
+  for (Tile* tile : std::span(tiles_).subspan(tiles_before)) {
+    tile->is_copy = true;
+    tile->forget_log();
+  }
+}
+
+void Tiling::prune() {
+  for (; grafts_ > 0; --grafts_) root_ = std::move(root_->halves[0]);
+  root_->parent = nullptr;
+  number_tiles();
 }
 
 void Tiling::number_tiles() {
@@ -351,11 +416,13 @@ bool Tiling::stay_put(const Window& window, double time) {
   return stays;
 }
 
-void Tiling::migrate(const Window& window, double time) {
+Cargo Tiling::depart(const Window& window, double time) {
   const InStage stage(Stage::tiling, "migrate");
   for (Tile* tile : tiles_) tile->resting_bounds.reset();
 
-  if (stay_put(window, time)) return;
+  migrants_.resize(tiles_.size() + 1);
+  stays_put_ = stay_put(window, time);
+  if (stays_put_) return {};
 
   // The cuts go along with a cloud that drifts or falls.
   if (window.model.box.size) {
@@ -363,8 +430,24 @@ void Tiling::migrate(const Window& window, double time) {
   } else {
     move_cuts(*root_, window.tile_offset(time));
   }
-  migrants_.resize(tiles_.size());
   for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
+  Cargo cargo;
+  for (std::vector<Migrant>& migrants : migrants_) {
+    for (; !migrants.empty() && migrants.back().destination == tiles_.size(); migrants.pop_back()) {
+      cargo.add(migrants.back().flight, migrants.back().spin);
+    }
+  }
+  return cargo;
+}
+
+void Tiling::arrive(const Window& window, double time, const Cargo& newcomers) {
+  if (stays_put_ && newcomers.flights.empty()) return;
+  const InStage stage(Stage::tiling, "migrate");
+  for (std::size_t index = 0; index < newcomers.flights.size(); ++index) {
+    const Flight& flight = newcomers.flights[index];
+    migrants_.back().push_back({flight, newcomers.spins[index], tile_at(place_of(window.model, flight, time)).number});
+  }
+  std::ranges::sort(migrants_.back(), {}, &Migrant::destination);
   // Each tile's migrants lie in runs by destination. Only those runs are dealt out by one thread.
   arrivals_.resize(tiles_.size());
   for (const std::vector<Migrant>& migrants : migrants_) {
@@ -389,16 +472,18 @@ void Tiling::migrate(const Window& window, double time) {
     tile.crowded = tile.crowded || taxicab_length(reached.size()) > 4 * taxicab_length(tile.cell_bounds.size());
     arrivals_[tile.number].clear();
   });
+  for (std::vector<Migrant>& migrants : migrants_) migrants.clear();
   number_tiles();
 }
 
 void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const {
-  migrants.clear();
   for (; !tile.leaving.empty(); tile.leaving.pop_back()) {
     const std::uint32_t place = tile.leaving.back();
-    Tile& destination = tile_at(window.model, tile.flights[place], time);
-    if (&destination == &tile) continue;
-    migrants.push_back({tile.flights[place], tile.spin(place), destination.number});
+    const Vec2 position = place_of(window.model, tile.flights[place], time);
+    const bool emigrates = is_part() && !root_->region.contains({position, position});
+    const auto destination = emigrates ? static_cast<std::uint32_t>(tiles_.size()) : tile_at(position).number;
+    if (destination == tile.number) continue;
+    migrants.push_back({tile.flights[place], tile.spin(place), destination});
     tile.erase(place);
   }
   std::ranges::sort(migrants, {}, &Migrant::destination);

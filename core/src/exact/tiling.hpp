@@ -28,6 +28,17 @@ struct Node {
   }
 };
 
+/// Bodies on their way from one part of a world to another.
+struct Cargo {
+  std::vector<Flight> flights;
+  std::vector<double> spins;  ///< One for each.
+
+  void add(const Flight& flight, double spin) {
+    flights.push_back(flight);
+    spins.push_back(spin);
+  }
+};
+
 /// Any division gives the same result. A good one, which follows the bodies and not the space, gives it fast.
 class Tiling {
  public:
@@ -63,7 +74,27 @@ class Tiling {
   /// later pass sends elsewhere waits a window longer, which does no harm.
   void note_leaving(const Window& window, double time, Tile& tile, Filter& filter) const;
   /// Ends a window at `time`: moves the bodies that have left their tile's region to the tile that they are now in.
-  void migrate(const Window& window, double time);
+  void migrate(const Window& window, double time) { arrive(window, time, depart(window, time)); }
+  /// Its two halves. Between them, the bodies that leave the tiling's own region can be traded for others.
+  [[nodiscard]] Cargo depart(const Window& window, double time);
+  void arrive(const Window& window, double time, const Cargo& newcomers);
+
+  /// Makes this one part of a world, whose bodies belong in a region of place_of(). Moves none of them.
+  void set_region(const Bounds& region);
+  /// Between two windows, says how many bodies that world has.
+  void set_world_count(std::size_t count) { world_count_ = count; }
+  [[nodiscard]] bool is_part() const { return world_count_.has_value(); }
+  [[nodiscard]] std::size_t world_count() const { return world_count_.value_or(body_count_); }
+  /// Where a body is among the regions, which go along with a drift.
+  [[nodiscard]] Vec2 place_of(const Model& model, const Flight& flight, double time) const;
+  /// Removes up to `most` of the bodies for which `goes` holds.
+  Cargo take_out(const std::function<bool(const Flight&)>& goes, std::size_t most);
+
+  /// Within a window, adds copies of the bodies of other parts, as they began it, with tiles of their own for each
+  /// cargo. None may be empty. They are the second half of a new root, and no Body::index() changes.
+  void graft(const Model& model, double time, std::span<Cargo> cargoes, int tile_bodies);
+  /// Drops all that has been grafted.
+  void prune();
 
   /// See Solver::bodies_near(). Reads the tiles that reach there; the first call after a window reads all of them.
   [[nodiscard]] std::vector<Body> bodies_near(const Model& model, double time, const Bounds& bounds);
@@ -91,11 +122,11 @@ class Tiling {
   struct Migrant {
     Flight flight;
     double spin;
-    std::uint32_t destination;
+    std::uint32_t destination;  ///< A tile's number, or one past the last for another part of the world.
   };
 
   [[nodiscard]] Body body_at(Address address) const { return {tiles_[address.tile], address.place}; }
-  [[nodiscard]] Tile& tile_at(const Model& model, const Flight& flight, double time) const;
+  [[nodiscard]] Tile& tile_at(Vec2 place) const;
   bool stay_put(const Window& window, double time);
   void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
   void rebuild(const Model& model, double time, std::size_t leaves);
@@ -105,12 +136,15 @@ class Tiling {
   std::unique_ptr<Node> root_;
   std::vector<Tile*> tiles_;
   std::vector<std::uint32_t> first_tiles_;      ///< The tile that holds each multiple of kIndicesPerEntry.
-  std::vector<std::vector<Migrant>> migrants_;  ///< By the tile that they leave.
+  std::vector<std::vector<Migrant>> migrants_;  ///< By the tile that they leave, and then the newcomers.
   std::vector<std::vector<std::span<const Migrant>>> arrivals_;  ///< By the tile that they enter.
   std::vector<Address> addresses_;  ///< By id: where find() last saw each body. Empty until it is called.
   Vec2 slip_;                       ///< How far the regions have drifted along the periodic axes, within a period.
   double travel_since_sort_ = 0;    ///< The sum of Tile::travel.
   bool keeps_spins_ = false;
+  bool stays_put_ = false;  ///< From depart() to arrive().
+  int grafts_ = 0;
+  std::optional<std::size_t> world_count_;
   std::size_t body_count_ = 0;
   std::size_t planned_leaves_ = 0;  ///< At the last rebuild,
   std::size_t built_leaves_ = 0;    ///< which made more where the bodies were uneven.

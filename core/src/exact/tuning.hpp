@@ -10,6 +10,11 @@ struct Tuning {
   int tile_bodies = 0;      ///< The most bodies that a tile starts with.
   double window = 0;        ///< The length that every window first tries.
   std::int64_t budget = 0;  ///< The work that a window may take, in hits served.
+
+  [[nodiscard]] std::int64_t budget_for(std::int64_t bodies) const { return budget > 0 ? budget : 8 * bodies + 200; }
+  [[nodiscard]] std::int64_t strict_budget_for(std::int64_t bodies) const {
+    return budget > 0 ? budget : 2 * bodies + 4096;
+  }
 };
 
 struct Statistics {
