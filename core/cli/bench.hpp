@@ -13,7 +13,8 @@ struct BenchRow {
   double time = 0;     ///< Simulated, while the clock ran.
   double seconds = 0;  ///< Real.
   std::int64_t collisions = 0;
-  double speed_up = 1;  ///< Against the first row of the same count.
+  double speed_up = 1;     ///< Against the first row of the same count.
+  double parallelism = 1;  ///< Work over span. It is the same for all rows of a count.
   double bytes_per_ball = 0;
   std::uint64_t state_hash = 0;
 

@@ -11,6 +11,7 @@
 #include "model/validation.hpp"
 #include "narrowphase/simd.hpp"
 #include "output/output_file.hpp"
+#include "parallelism.hpp"
 #include "process.hpp"
 #include "scene/scene.hpp"
 #include "system/heap.hpp"
@@ -36,6 +37,8 @@ constexpr double kBallTime = 2e6;
 constexpr double kShortestTime = 1.2;
 /// The start of each run is not timed: memory is being touched for the first time, and a lattice is melting.
 constexpr double kWarmUpShare = 0.25;
+/// The parallelism is measured after the run, over this share of its time.
+constexpr double kMeteredShare = 0.125;
 
 std::vector<std::int64_t> parse_list(const std::string& option, const std::string& text, std::int64_t most) {
   std::vector<std::int64_t> numbers;
@@ -51,8 +54,9 @@ std::vector<std::int64_t> default_threads() {
   return threads;
 }
 
-/// A `count` of 0 leaves the scene its own.
-BenchRow measure(const BenchOptions& options, const SceneSource& source, std::int64_t count, int threads) {
+/// A `count` of 0 leaves the scene its own. The parallelism is measured unless it is known.
+BenchRow measure(const BenchOptions& options, const SceneSource& source, std::int64_t count, int threads,
+                 std::optional<double> parallelism) {
   SceneOptions scene_options{.overrides = options.overrides, .threads = threads};
   if (count > 0) scene_options.overrides.push_back(fmt::format("fill.0.count={}", count));
   const double bytes_before = allocated_bytes();
@@ -71,15 +75,17 @@ BenchRow measure(const BenchOptions& options, const SceneSource& source, std::in
   row.balls = std::max<std::int64_t>(engine.body_count(), 1);
   row.bytes_per_ball = (allocated_bytes() - bytes_before) / static_cast<double>(row.balls);
   row.state_hash = state_hash(engine);
+  row.parallelism = parallelism ? *parallelism : measure_parallelism(engine, kMeteredShare * *until);
   return row;
 }
 
-constexpr std::string_view kRowFormat = "{:>11}  {:>7}  {:>12}  {:>11}  {:>8}  {:>10}  {}\n";
+constexpr std::string_view kRowFormat = "{:>11}  {:>7}  {:>12}  {:>11}  {:>8}  {:>11}  {:>10}  {}\n";
 
 std::string as_text(const BenchRow& row) {
   return fmt::format(kRowFormat, grouped(row.balls), row.threads, round_count(row.collisions_per_second()),
                      fmt::format("{:.0f}", 1e9 * row.seconds_per_ball()), fmt::format("{:.2f}", row.speed_up),
-                     fmt::format("{:.0f}", row.bytes_per_ball), fmt::format("{:016x}", row.state_hash));
+                     fmt::format("{:.1f}", row.parallelism), fmt::format("{:.0f}", row.bytes_per_ball),
+                     fmt::format("{:016x}", row.state_hash));
 }
 
 std::string as_json(const std::string& scene, const std::vector<BenchRow>& rows) {
@@ -93,6 +99,7 @@ std::string as_json(const std::string& scene, const std::vector<BenchRow>& rows)
                            {"collisions_per_second", row.collisions_per_second()},
                            {"seconds_per_ball", row.seconds_per_ball()},
                            {"speed_up", row.speed_up},
+                           {"parallelism", row.parallelism},
                            {"bytes_per_ball", row.bytes_per_ball},
                            {"state_hash", fmt::format("{:016x}", row.state_hash)}});
   }
@@ -118,14 +125,16 @@ int bench(const BenchOptions& options) {
   bool same_hashes = true;
   for (const std::int64_t count : counts) {
     const std::size_t first = rows.size();
+    std::optional<double> parallelism;
     for (const std::int64_t thread_count : threads) {
-      BenchRow& row = rows.emplace_back(measure(options, source, count, static_cast<int>(thread_count)));
+      BenchRow& row = rows.emplace_back(measure(options, source, count, static_cast<int>(thread_count), parallelism));
+      parallelism = row.parallelism;
       row.speed_up = rows[first].seconds / row.seconds;
       same_hashes = same_hashes && row.state_hash == rows[first].state_hash;
       if (options.json) continue;
       if (rows.size() == 1) {
-        print(fmt::format(kRowFormat, "balls", "threads", "collisions/s", "ns per ball", "speed-up", "bytes/ball",
-                          "state hash"));
+        print(fmt::format(kRowFormat, "balls", "threads", "collisions/s", "ns per ball", "speed-up", "parallelism",
+                          "bytes/ball", "state hash"));
       }
       print(as_text(row));
     }
@@ -154,7 +163,8 @@ Action declare_bench(Command& command) {
   command.flag("--json", "Print the rows as one JSON object", options->json);
   command.option({"--plot", "FILE.svg", "Draw collisions per second against the count"}, options->plot);
   command.footer(
-      "\"ns per ball\" is the real time that one ball costs for one unit of simulated time.\n\n"
+      "\"ns per ball\" is the real time that one ball costs for one unit of simulated time.\n"
+      "\"parallelism\" is work over span with the tasks of 64 threads: no speed-up can be greater.\n\n"
       "Examples:\n  carom bench --plot scaling.svg\n  carom bench mine.toml --counts 1e4,1e5 --threads 1,4 --json");
   return [options] { return bench(*options); };
 }

@@ -24,6 +24,18 @@ TEST_F(SpeedTools, BenchHasARowForEachCountAndThreadsWithTheHashOfARun) {
   EXPECT_NEAR(rows[3]["collisions"].get<double>(), 1.2 * 2e4 * 1.5, 2000);
 }
 
+// These are ratios of one thread's processor time, which the load on the machine does not move.
+TEST_F(SpeedTools, BenchFindsParallelismOnlyWhereThereAreTasks) {
+  for (const std::string solver : {"exact", "contact"}) {
+    const Result result = carom("bench --counts 10,4e4 --threads 1 --until 1 --json --set run.solver=" + solver);
+    ASSERT_EQ(result.status, 0) << result.err;
+    const json rows = json::parse(result.out)["rows"];
+    EXPECT_GE(rows[0]["parallelism"], 1) << solver;
+    EXPECT_LT(rows[0]["parallelism"], 1.2) << solver;
+    EXPECT_GT(rows[1]["parallelism"], solver == "exact" ? 4 : 1.2) << solver;
+  }
+}
+
 TEST_F(SpeedTools, BenchPlotsAScenesNameAsText) {
   write("a<b&.toml", "[run]\nuntil = 1\n[[fill]]\ncount = 300\narea_fraction = 0.2\ntemperature = 1\n");
   const Result result = carom("bench 'a<b&.toml' --threads 1 --plot plot.svg");

@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <new>
 
+#include "parallel/span_meter.hpp"
+
 namespace carom {
 
 /// As many of the wanted threads as can be started and are of use. 0 wants one for each core that the process may use.
@@ -50,8 +52,10 @@ inline std::size_t worker_stack_bytes() {
   return tbb::global_control::active_value(tbb::global_control::thread_stack_size);
 }
 
-/// The threads of the caller's arena.
-inline int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+/// The threads of the caller's arena, or those that a SpanMeter stands for.
+inline int thread_count() {
+  return current_meter != nullptr ? current_meter->threads() : tbb::this_task_arena::max_concurrency();
+}
 /// The cores that the process may use.
 inline int core_count() { return usable_threads(0); }
 

@@ -9,6 +9,7 @@
 #include <cstddef>
 
 #include "parallel/profile.hpp"
+#include "parallel/span_meter.hpp"
 
 #ifdef __SANITIZE_THREAD__
 #include <future>
@@ -81,6 +82,8 @@ void ranges(std::size_t count, const Task& task) {
 
 template <class First, class Second>
 void fork_join(const First& first, const Second& second) {
+  if (current_meter != nullptr) [[unlikely]]
+    return current_meter->fork(2, [&](std::size_t index) { index == 0 ? first() : second(); });
   const TaskGroupProfile group;
   scheduler::both([&] { group.run(first, false); }, [&] { group.run(second, false); });
 }
@@ -89,6 +92,8 @@ void fork_join(const First& first, const Second& second) {
 template <class Task>
 void for_each_index(std::size_t count, const Task& task) {
   if (count == 1) return task(0);
+  if (current_meter != nullptr) [[unlikely]]
+    return current_meter->fork(count, std::cref(task));
   const TaskGroupProfile group;
   scheduler::ranges(count, [&](std::size_t begin, std::size_t end) {
     group.run(
