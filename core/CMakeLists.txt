@@ -5,7 +5,7 @@ carom_find(fmt libfmt-dev)
 carom_find(tomlplusplus libtomlplusplus-dev)
 
 # The engine uses no files and no POSIX. What it needs of the system, it declares and system/ defines.
-set(engine_folders base parallel model collision jam broadphase narrowphase pairs colouring batch exact contact fill world)
+set(engine_folders base parallel exchange model collision jam broadphase narrowphase pairs colouring batch exact contact ranks fill world)
 set(CAROM_ENGINE_FOLDERS ${engine_folders} PARENT_SCOPE)
 list(JOIN engine_folders | engine_pattern)
 file(GLOB_RECURSE outer_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)

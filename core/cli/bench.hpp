@@ -2,10 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace carom::cli {
+
+/// What a rank sends and does in a window, on average.
+struct WindowTraffic {
+  double rounds = 0;
+  double messages = 0;
+  double bytes = 0;
+  double shared_bytes = 0;
+  double copies = 0;
+  double repairs = 0;
+};
 
 struct BenchRow {
   std::int64_t balls = 0;
@@ -17,6 +28,7 @@ struct BenchRow {
   double parallelism = 1;  ///< Work over span. It is the same for all rows of a count.
   double bytes_per_ball = 0;
   std::uint64_t state_hash = 0;
+  std::optional<WindowTraffic> per_window;  ///< Over ranks, in place of the parallelism.
 
   [[nodiscard]] double collisions_per_second() const { return static_cast<double>(collisions) / seconds; }
   /// For one unit of simulated time.

@@ -26,7 +26,7 @@ class Checkpointer : public Observer {
   [[nodiscard]] double next_sample_time() const override { return started_ ? kInfinity : 0; }
   void sample(const Engine& /*engine*/) override { write(); }
   void after_window(const Engine& engine) override {
-    if (engine.time() >= until_ || since_last_.seconds() >= seconds_between_) write();
+    if (engine.time() >= until_ || engine.ranks().any(since_last_.seconds() >= seconds_between_)) write();
   }
 
   void write() {
@@ -40,7 +40,7 @@ class Checkpointer : public Observer {
                    .frame_interval = start.frame_interval};
     for (Observer* observer : others_) observer->save(state);
     if (failure_) return;
-    state.files = mark_files(files_, start.files);
+    if (run_.scene.engine.ranks().leads()) state.files = mark_files(files_, start.files);
     save_checkpoint(path_, run_.scene, state);
     since_last_ = {};
   }

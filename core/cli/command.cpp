@@ -9,6 +9,7 @@
 #include <carom/errors.hpp>
 
 #include "import/spelling.hpp"
+#include "job.hpp"
 
 namespace carom::cli {
 namespace {
@@ -85,7 +86,7 @@ void Command::option(const Usage& usage, std::optional<std::int64_t>& target, st
 void Command::footer(const std::string& text) { app_->footer(text); }
 
 Action parse_command_line(const std::vector<Subcommand>& subcommands, int argc, const char* const* argv) {
-  CLI::App app("Carom simulates very many colliding balls in the plane.", "carom");
+  CLI::App app("Carom simulates very many colliding balls in the plane.", job().program);
   app.allow_extras()->require_subcommand(0, 1);
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("--version", "carom " CAROM_VERSION, "Print the version");
@@ -138,11 +139,16 @@ std::int64_t parse_whole(const std::string& option, const std::string& text, std
 }
 
 void print(const std::string& text) {
+  if (!job().ranks.leads()) return;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw OutputError("standard output cannot be written: " + std::generic_category().message(errno));
   }
 }
 
-void complain(const std::string& message) { std::fputs(("carom: " + message + "\n").c_str(), stderr); }
+void complain(const std::string& message) {
+  if (job().ranks.leads()) complain_alone(message);
+}
+
+void complain_alone(const std::string& message) { std::fputs(("carom: " + message + "\n").c_str(), stderr); }
 
 }  // namespace carom::cli

@@ -1,4 +1,4 @@
-// What the subcommands of `carom` share. Each lives in a file of its own, and main.cpp lists them.
+// What the subcommands of `carom` share. Each lives in a file of its own, and program.cpp lists them.
 #pragma once
 
 #include <cstdint>
@@ -68,10 +68,12 @@ Action parse_command_line(const std::vector<Subcommand>& subcommands, int argc, 
 double parse_number(const std::string& option, const std::string& text);
 std::int64_t parse_whole(const std::string& option, const std::string& text, std::int64_t least, std::int64_t most);
 
-/// Writes to standard output. Throws OutputError.
+/// Writes to standard output, on the leader. Throws OutputError.
 void print(const std::string& text);
-/// Writes a line to standard error.
+/// Writes a line to standard error, on the leader,
 void complain(const std::string& message);
+/// or on any rank, where the others cannot be told.
+void complain_alone(const std::string& message);
 
 Action declare_run(Command& command);
 Action declare_resume(Command& command);

@@ -22,7 +22,7 @@ std::unique_ptr<Observer> open_frame_outputs(const std::vector<OutputTarget>& ta
   std::optional<Displacements> laps;
   for (const OutputTarget& target : targets) {
     const std::string extension = extension_of(target.path);
-    writers.push_back(frames::open_writer(target));
+    writers.push_back(frames::open_writer(target, engine.ranks()));
     if (extension == ".gsd" && engine.model().box.is_periodic() && !laps) {
       laps.emplace(std::exchange(state.images, {}).value_or(DisplacementState{engine.time()}));
     }

@@ -26,7 +26,7 @@ void draw_line(const std::string& line) {
 }  // namespace
 
 ProgressBar::ProgressBar(const Engine& engine, double until)
-    : terminal_(isatty(STDERR_FILENO) != 0),
+    : terminal_(engine.ranks().leads() && isatty(STDERR_FILENO) != 0),
       from_(engine.time()),
       until_(until),
       collisions_drawn_(collisions_of(engine)) {}

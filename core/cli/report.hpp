@@ -21,7 +21,8 @@ struct BodyRow {
 struct Report {
   std::string scene;
   std::string solver;
-  int threads = 0;
+  int threads = 0;  ///< Of each rank.
+  int ranks = 1;
   std::string simd;
   double initial_energy = 0;
   std::int64_t earlier_collisions = 0;  ///< Before the checkpoint that the run went on from.

@@ -14,6 +14,7 @@ std::string as_json(const Report& report) {
   json["solver"] = report.solver;
   json["balls"] = summary.balls;
   json["threads"] = report.threads;
+  json["ranks"] = report.ranks;
   json["simd"] = report.simd;
   json["collisions"] = summary.collisions();
   json["pair_collisions"] = summary.pair_collisions;

@@ -64,8 +64,10 @@ std::string energy_line(const Report& report) {
 }
 
 std::string speed_line(const Report& report) {
+  std::string threads = counted(report.threads, "thread");
+  if (report.ranks > 1) threads = fmt::format("{} ranks of {}", report.ranks, threads);
   std::string line = fmt::format("{} to set up, {} to run on {} ({})", round_duration(report.setup_seconds),
-                                 round_duration(report.run_seconds), counted(report.threads, "thread"), report.simd);
+                                 round_duration(report.run_seconds), threads, report.simd);
   constexpr double kLongEnoughForARate = 0.01;
   if (report.run_seconds < kLongEnoughForARate) return line;
   return fmt::format(

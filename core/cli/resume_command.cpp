@@ -21,8 +21,8 @@ Action declare_resume(Command& command) {
       "  carom resume c.ckpt --until 200 --series t.csv --checkpoint c.ckpt");
   return [arguments] {
     const RunOptions& options = arguments->options;
-    return run_session(options, arguments->checkpoint, [&](int threads) {
-      return load_checkpoint(arguments->checkpoint, {.overrides = options.overrides, .threads = threads});
+    return run_session(options, arguments->checkpoint, [&](const SceneOptions& scene_options) {
+      return load_checkpoint(arguments->checkpoint, scene_options);
     });
   };
 }

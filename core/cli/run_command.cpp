@@ -22,12 +22,11 @@ Action declare_run(Command& command) {
       "3 the motion has no continuation, as in a jam; 128 plus its number after a signal.");
   return [arguments] {
     const RunOptions& options = arguments->options;
-    return run_session(options, arguments->scene, [&](int threads) {
+    return run_session(options, arguments->scene, [&](const SceneOptions& scene_options) {
       if (checkpoint::is_checkpoint(arguments->scene)) {
         throw InputError(arguments->scene + ": is a checkpoint and not a scene: carom resume goes on from it");
       }
-      return SceneRun{load_scene(find_scene(arguments->scene), {.overrides = options.overrides, .threads = threads}),
-                      {.title = arguments->scene}};
+      return SceneRun{load_scene(find_scene(arguments->scene), scene_options), {.title = arguments->scene}};
     });
   };
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "frame_outputs.hpp"
+#include "job.hpp"
 #include "model/limits.hpp"
 #include "model/validation.hpp"
 #include "output/table_defaults.hpp"
@@ -72,6 +73,17 @@ void check_values(const RunOptions& options) {
                options.checkpoint.has_value());
 }
 
+void check_spreading(const RunOptions& options) {
+  if (options.verify) {
+    throw InputError("--verify cannot be spread over ranks, since its judge holds every body: run it with carom");
+  }
+  for (const std::string& path : options.frames) {
+    if (extension_of(path) != ".html") continue;
+    throw InputError(fmt::format(
+        "{}: a page cannot be spread over ranks, since it holds every body: write a .gsd file for carom view", path));
+  }
+}
+
 }  // namespace
 
 std::array<std::int32_t, 2> parse_grid(const std::string& text) {
@@ -114,6 +126,8 @@ void declare_run_options(Command& command, RunOptions& options) {
 std::vector<OutputClaim> check_run_options(const RunOptions& options, const std::string& input) {
   check_values(options);
   for (const std::string& path : options.frames) check_frame_format(path);
+  if (!job().ranks.is_alone()) check_spreading(options);
+  if (!job().ranks.leads()) return {};
   const std::vector<std::string> paths = output_paths(options);
   std::vector<OutputClaim> claims;
   for (auto path = paths.begin(); path != paths.end(); ++path) {

@@ -25,40 +25,48 @@ class OutputPlan {
     if (options.rdf) distances_ = histogram_for("--rdf", state_.distances, rdf_range());
     if (options.speeds) speeds_ = histogram_for("--speeds", state_.speeds, state_.speeds ? state_.speeds->range : 0);
     if (options.fields) fields_ = field_sums();
-    for (const GrowingFile& file : growing_files(options)) targets_.emplace(file.path, carry_on(file, state_.files));
+    for (const GrowingFile& file : growing_files(options)) {
+      targets_.emplace(file.path, engine_.ranks().leads() ? carry_on(file, state_.files) : file.path);
+    }
   }
 
   std::vector<std::unique_ptr<Observer>> open(const RateMeter& rates) {
     std::vector<std::unique_ptr<Observer>> outputs;
     if (!options_.frames.empty()) open_frames(outputs);
-    if (options_.final) outputs.push_back(std::make_unique<FinalWriter>(*options_.final));
+    if (options_.final) outputs.push_back(std::make_unique<FinalWriter>(target(options_.final)));
     if (options_.series) {
-      outputs.push_back(std::make_unique<SeriesWriter>(targets_.at(*options_.series), engine_,
+      outputs.push_back(std::make_unique<SeriesWriter>(target(options_.series), engine_,
                                                        samples(0, state_.series.has_value()), rates,
                                                        state_.series.value_or(SeriesState{})));
     }
-    if (options_.events) outputs.push_back(std::make_unique<EventWriter>(targets_.at(*options_.events), engine_));
+    if (options_.events) outputs.push_back(std::make_unique<EventWriter>(target(options_.events), engine_));
     if (options_.rdf) {
-      outputs.push_back(std::make_unique<HistogramWriter>(*options_.rdf, HistogramWriter::Of::distances,
+      outputs.push_back(std::make_unique<HistogramWriter>(target(options_.rdf), HistogramWriter::Of::distances,
                                                           samples(measure_from_, distances_.samples > 0), distances_));
     }
     if (options_.speeds) {
-      outputs.push_back(std::make_unique<HistogramWriter>(*options_.speeds, HistogramWriter::Of::speeds,
+      outputs.push_back(std::make_unique<HistogramWriter>(target(options_.speeds), HistogramWriter::Of::speeds,
                                                           samples(measure_from_, speeds_.samples > 0), speeds_));
     }
-    if (options_.contacts) outputs.push_back(std::make_unique<ContactWriter>(*options_.contacts));
+    if (options_.contacts) outputs.push_back(std::make_unique<ContactWriter>(target(options_.contacts)));
     if (options_.fields) {
       const SampleClock times = samples(measure_from_, fields_.samples > 0);
-      outputs.push_back(std::make_unique<FieldWriter>(*options_.fields, times, std::move(fields_)));
+      outputs.push_back(std::make_unique<FieldWriter>(target(options_.fields), times, std::move(fields_)));
     }
     if (options_.msd) outputs.push_back(open_displacements());
     if (options_.psi6) {
-      outputs.push_back(std::make_unique<BondOrderWriter>(targets_.at(*options_.psi6), samples(0, wrote("psi6"))));
+      outputs.push_back(std::make_unique<BondOrderWriter>(target(options_.psi6), samples(0, wrote("psi6"))));
     }
     return outputs;
   }
 
  private:
+  /// Every rank has every output, and takes part in making it. Only the leader's is written.
+  [[nodiscard]] OutputTarget target(const std::optional<std::string>& path) const {
+    if (!engine_.ranks().leads()) return OutputTarget::nowhere();
+    return targets_.contains(*path) ? targets_.at(*path) : *path;
+  }
+
   void settle_samples() {
     if (options_.samples_per_decade) state_.samples_per_decade = static_cast<int>(*options_.samples_per_decade);
     const bool even = state_.samples_per_decade == 0;
@@ -140,11 +148,11 @@ class OutputPlan {
   }
 
   std::unique_ptr<Observer> open_displacements() {
-    const bool taken = state_.displacements && !state_.displacements->tracks.empty();
+    const bool taken = state_.displacements && state_.displacements->count > 0;
     DisplacementState earlier =
         taken ? std::move(*state_.displacements) : DisplacementState{std::max(measure_from_, engine_.time())};
     const SampleClock times = samples(earlier.origin, taken);
-    return std::make_unique<DisplacementWriter>(targets_.at(*options_.msd), times, Displacements(std::move(earlier)));
+    return std::make_unique<DisplacementWriter>(target(options_.msd), times, Displacements(std::move(earlier)));
   }
 
   const RunOptions& options_;

@@ -6,6 +6,7 @@
 
 #include "checkpointer.hpp"
 #include "frame_outputs.hpp"
+#include "job.hpp"
 #include "measure/stress.hpp"
 #include "measure/summary.hpp"
 #include "measure/totals.hpp"
@@ -52,6 +53,7 @@ class Session {
         until_(until),
         report_{.scene = run.state.title,
                 .threads = engine_.threads(),
+                .ranks = engine_.ranks().size(),
                 .simd = simd_name(),
                 .initial_energy = run.state.initial_energy,
                 .earlier_collisions = engine_.tally().pair_collisions + engine_.tally().wall_collisions,
@@ -63,11 +65,12 @@ class Session {
         progress_(engine_, until),
         observers_{&progress_, &pressure_, &rates_} {
     if (options.json || options.checkpoint) observers_.push_back(&stress_);
-    for (const auto& output : outputs_) observers_.push_back(&shields_.emplace_back(*output, failure_));
+    for (const auto& output : outputs_)
+      observers_.push_back(&shields_.emplace_back(*output, failure_, engine_.ranks()));
     if (options.verify) observers_.push_back(&verifier_.emplace(engine_));
     if (!options.checkpoint) return;
     checkpointer_.emplace(options, run, until, observers_, failure_);
-    observers_.push_back(&shields_.emplace_back(*checkpointer_, failure_));
+    observers_.push_back(&shields_.emplace_back(*checkpointer_, failure_, engine_.ranks()));
   }
 
   /// Returns the exit status.
@@ -79,10 +82,11 @@ class Session {
     if (failure_) std::rethrow_exception(failure_);
     if (report_.error) return kNoContinuation;
     if (report_.verdict && !report_.verdict->passed()) return kFailed;
-    if (stop_signal() == 0) return kDone;
+    const int signal = signal_on_any_rank();
+    if (signal == 0) return kDone;
     complain(fmt::format("stopped by a signal at time {} of {}; the outputs are whole up to there{}", engine_.time(),
                          until_, checkpointer_ ? ", and carom resume goes on from " + *options_.checkpoint : ""));
-    return kSignalStatus + stop_signal();
+    return kSignalStatus + signal;
   }
 
  private:
@@ -103,12 +107,14 @@ class Session {
     if (!profile) return;
     profile->stop();
     const ProfileReport stages = report_profile(*profile, engine_);
-    if (options_.trace) write_trace(*profile, stages, *options_.trace);
+    if (options_.trace && engine_.ranks().leads()) write_trace(*profile, stages, *options_.trace);
     if (options_.profile) report_.profile = stages;
   }
 
+  [[nodiscard]] int signal_on_any_rank() const { return engine_.ranks().most(stop_signal()); }
+
   bool should_stop() {
-    if (stop_signal() == 0) return static_cast<bool>(failure_);
+    if (signal_on_any_rank() == 0) return static_cast<bool>(failure_);
     if (checkpointer_) shields_.back().attempt([this] { checkpointer_->write(); });
     return true;
   }
@@ -143,13 +149,15 @@ class Session {
 
 }  // namespace
 
-int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load) {
+int run_session(const RunOptions& options, const std::string& input,
+                const std::function<SceneRun(const SceneOptions&)>& load) {
   const Stopwatch setup;
   outlive_closed_pipes();
   const std::vector<OutputClaim> claims = check_run_options(options, input);
-  const auto threads = static_cast<int>(options.threads.value_or(0));
+  const auto threads = static_cast<int>(options.threads.value_or(job().threads));
   const ThreadAllowance allowance(threads);
-  SceneRun run = load(threads);
+  SceneRun run = naming_input(
+      input, [&] { return load({.overrides = options.overrides, .threads = threads, .ranks = job().ranks}); });
   protect_imports(options, run.scene);
   const double until = end_time(options, run.scene, input);
   warn(options, run.scene, until);

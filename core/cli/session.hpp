@@ -62,7 +62,8 @@ std::vector<GrowingFile> growing_files(const RunOptions& options);
 std::vector<std::unique_ptr<Observer>> open_outputs(const RunOptions& options, SceneRun& run, double until,
                                                     const RateMeter& rates);
 
-/// Checks the options, loads the scene on the given number of threads, runs it and reports. Returns the exit status.
-int run_session(const RunOptions& options, const std::string& input, const std::function<SceneRun(int threads)>& load);
+/// Checks the options, loads the scene as they say, runs it and reports. Returns the exit status.
+int run_session(const RunOptions& options, const std::string& input,
+                const std::function<SceneRun(const SceneOptions&)>& load);
 
 }  // namespace carom::cli

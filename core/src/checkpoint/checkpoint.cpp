@@ -4,6 +4,7 @@
 
 #include "checkpoint/format_1.hpp"
 #include "checkpoint/records.hpp"
+#include "checkpoint/tracks.hpp"
 #include "checkpoint/world_sections.hpp"
 #include "measure/structure.hpp"
 #include "scene/changes.hpp"
@@ -17,7 +18,11 @@ using checkpoint::WorldSections;
 void transfer_run(auto& file, auto& run, auto& state) {
   file.section("run", state.title, run, state.until, state.initial_energy);
   file.section("outputs", state.sample_interval, state.samples_per_decade, state.frame_interval, state.files);
-  file.section("meters", state.pressure, state.rates, state.series, state.distances, state.speeds, state.displacements);
+}
+
+/// The section "meters", up to the displacements.
+void transfer_meters(auto& io, auto& state) {
+  io(state.pressure, state.rates, state.series, state.distances, state.speeds);
 }
 
 /// What format 1 lacks of the meters, since its count of bodies could not change.
@@ -46,7 +51,7 @@ void check_state(const Engine& engine, const RunState& state) {
     require(!histogram || (histogram->counts.size() > 1 && histogram->range >= 0), "a histogram is malformed");
   }
   for (const auto* ways : {&state.displacements, &state.images}) {
-    const std::int64_t tracks = *ways ? std::ssize((*ways)->tracks) : 0;
+    const std::int64_t tracks = *ways ? (*ways)->count : 0;
     require(tracks <= std::max(engine.next_id(), 1), "the displacements are not those of its bodies");
   }
   if (const auto& fields = state.fields) {
@@ -72,14 +77,17 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
   RunSettings saved;
   RunState state;
   transfer_run(file, saved, state);
-  if (file.has("images")) file.section("images", state.images);
+  checkpoint::Decoder meters = file.section("meters");
+  transfer_meters(meters, state);
+  state.displacements = checkpoint::read_tracks(meters, options.ranks);
+  file.each("images", [&](checkpoint::Decoder in) { state.images = checkpoint::read_tracks(in, options.ranks); });
   if (file.has("stress")) file.section("stress", state.stress);
   if (file.has("fields")) file.section("fields", state.fields);
   RunSettings run = saved;
   WorldSettings world = WorldSections::read_settings(file);
   world.threads = options.threads;
   change_world(options.overrides, world);
-  Engine engine = WorldSections::read(file, world);
+  Engine engine = WorldSections::read(file, world, options.ranks);
   read_turnover(file, engine, state);
   check_state(engine, state);
   // A run that was stopped goes on to where it was bound. One that got there goes on to its scene's end.
@@ -91,7 +99,7 @@ SceneRun read_run(const checkpoint::SectionReader& file, const SceneOptions& opt
 
 SceneRun load_from(const auto& source, std::string_view name, const SceneOptions& options) {
   try {
-    checkpoint::SectionReader file(source);
+    checkpoint::SectionReader file(source, options.ranks);
     if (file.format() < 2) checkpoint::upgrade_format_1(file);
     return read_run(file, options);
   } catch (const checkpoint::Unreadable& error) {
@@ -106,9 +114,12 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
 }
 
 void save_checkpoint(const OutputTarget& target, const Engine& engine, const RunSettings& run, const RunState& state) {
-  checkpoint::SectionWriter file(target);
+  checkpoint::SectionWriter file(engine.ranks().leads() ? target : OutputTarget::nowhere());
   transfer_run(file, run, state);
-  if (state.images) file.section("images", state.images);
+  checkpoint::Encoder meters;
+  transfer_meters(meters, state);
+  checkpoint::write_with_tracks(file, engine.ranks(), "meters", std::move(meters), state.displacements);
+  if (state.images) checkpoint::write_with_tracks(file, engine.ranks(), "images", {}, state.images);
   file.section("stress", state.stress);
   if (state.fields) file.section("fields", state.fields);
   std::vector<double> turnover;

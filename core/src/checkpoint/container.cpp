@@ -50,9 +50,6 @@ void check_frame(std::string_view bytes) {
   if (!summed.ends_with(kEndMark)) {
     throw Unreadable(fmt::format("it is cut short after {} bytes, or altered at its end", bytes.size()));
   }
-  if (checksum_of(summed) != Decoder(bytes.substr(summed.size())).next<std::uint64_t>()) {
-    throw Unreadable("it has been altered or damaged: its checksum does not match");
-  }
 }
 
 }  // namespace
@@ -79,6 +76,13 @@ void SectionWriter::write(std::string_view bytes) {
   file_.write(bytes);
 }
 
+void SectionWriter::begin_section(const std::string& name, const Encoder& head, std::uint64_t more_bytes) {
+  Encoder heading;
+  heading(name, head.bytes().size() + more_bytes);
+  write(heading.bytes());
+  write(head.bytes());
+}
+
 void SectionWriter::close() {
   write(kEndMark);
   Encoder checksum;
@@ -94,16 +98,36 @@ bool is_checkpoint(const fs::path& path) {
   return head == kSignature;
 }
 
-SectionReader::SectionReader(const fs::path& path) : read_(read_signed_file(path)), bytes_(read_) { find_sections(); }
-SectionReader::SectionReader(InMemory file) : bytes_(file.bytes) { find_sections(); }
+SectionReader::SectionReader(const fs::path& path, const Ranks& ranks) {
+  bytes_ = ranks.is_alone() ? std::string_view(read_ = read_signed_file(path)) : mapped_.emplace(path).bytes();
+  find_sections(ranks);
+}
 
-void SectionReader::find_sections() {
+SectionReader::SectionReader(InMemory file, const Ranks& ranks) : bytes_(file.bytes) { find_sections(ranks); }
+
+bool SectionReader::has_right_checksum() const {
+  constexpr std::size_t kBytesAtOnce = std::size_t{1} << 22U;
+  const std::string_view summed = bytes_.substr(0, bytes_.size() - kChecksumBytes);
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  for (std::size_t done = 0; done < summed.size(); done += kBytesAtOnce) {
+    XXH3_64bits_update(&state, &summed[done], std::min(kBytesAtOnce, summed.size() - done));
+    release();
+  }
+  return XXH3_64bits_digest(&state) == Decoder(bytes_.substr(summed.size())).next<std::uint64_t>();
+}
+
+void SectionReader::find_sections(const Ranks& ranks) {
   check_signature(bytes_);
   check_frame(bytes_);
+  if (ranks.any(ranks.leads() && !has_right_checksum())) {
+    throw Unreadable("it has been altered or damaged: its checksum does not match");
+  }
   Decoder body({&bytes_[kHeadBytes], bytes_.size() - kHeadBytes - kTailBytes});
   while (!body.done()) {
     auto name = body.next<std::string>();
     sections_.emplace(std::move(name), body.take(body.next<std::uint64_t>()));
+    release();
   }
 }
 

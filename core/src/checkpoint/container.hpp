@@ -7,6 +7,8 @@
 #include <memory>
 
 #include "checkpoint/codec.hpp"
+#include "checkpoint/mapped_file.hpp"
+#include "exchange/ranks.hpp"
 #include "output/output_file.hpp"
 
 namespace carom::checkpoint {
@@ -26,18 +28,16 @@ class SectionWriter {
   void section(const std::string& name, const Values&... values) {
     Encoder content;
     content(values...);
-    Encoder heading;
-    heading(name, std::uint64_t{content.bytes().size()});
-    write(heading.bytes());
-    write(content.bytes());
+    begin_section(name, content, 0);
   }
+  /// For a section that is too large to hold: write() must follow with the rest.
+  void begin_section(const std::string& name, const Encoder& head, std::uint64_t more_bytes);
+  void write(std::string_view bytes);
 
   void close();
 
  private:
   struct Checksum;
-
-  void write(std::string_view bytes);
 
   OutputFile file_;
   std::unique_ptr<Checksum> checksum_;
@@ -46,23 +46,30 @@ class SectionWriter {
 /// Every call throws Unreadable.
 class SectionReader {
  public:
-  /// Reads the file, and checks its signature, its format and its checksum.
-  explicit SectionReader(const std::filesystem::path& path);
+  /// Reads the file, and checks its signature, its format and its checksum. Ranks each map it instead.
+  SectionReader(const std::filesystem::path& path, const Ranks& ranks);
   /// The same for the bytes of a file, which must outlive it.
   struct InMemory {
     std::string_view bytes;
   };
-  explicit SectionReader(InMemory file);
+  SectionReader(InMemory file, const Ranks& ranks);
   SectionReader(const SectionReader&) = delete;
   SectionReader& operator=(const SectionReader&) = delete;
 
   [[nodiscard]] std::uint32_t format() const;
   [[nodiscard]] bool has(const std::string& name) const { return sections_.contains(name); }
 
+  /// Returns a Decoder for what follows the values.
   template <class... Values>
-  void section(const std::string& name, Values&... values) const {
+  Decoder section(const std::string& name, Values&... values) const {
     require(sections_.count(name) == 1, "it does not have one section named " + name);
-    Decoder(sections_.find(name)->second)(values...);
+    Decoder in(sections_.find(name)->second);
+    in(values...);
+    return in;
+  }
+  /// Gives back the memory that reading a mapped file has taken so far.
+  void release() const {
+    if (mapped_) mapped_->release();
   }
 
   /// Calls `use` with a Decoder for each section of this name.
@@ -81,9 +88,11 @@ class SectionReader {
   }
 
  private:
-  void find_sections();
+  void find_sections(const Ranks& ranks);
+  [[nodiscard]] bool has_right_checksum() const;
 
   std::string read_;
+  std::optional<MappedFile> mapped_;
   std::string_view bytes_;
   std::list<Encoder> rewritten_;
   std::multimap<std::string, std::string_view> sections_;

@@ -136,6 +136,5 @@ void fields(auto& io, Is<Histogram> auto& v) { io(v.range, v.samples, v.counts);
 void fields(auto& io, Is<FieldCell> auto& v) { io(v.balls, v.area, v.mass, v.momentum, v.kinetic, v.lasting, v.hits); }
 void fields(auto& io, Is<FieldSums> auto& v) { io(v.grid, v.samples, v.from, v.cells); }
 void fields(auto& io, Is<Track> auto& v) { io(v.start, v.laps); }
-void fields(auto& io, Is<DisplacementState> auto& v) { io(v.origin, v.tracks); }
 
 }  // namespace carom::checkpoint

@@ -5,6 +5,7 @@
 #include "exact/solver.hpp"
 #include "model/limits.hpp"
 #include "model/validation.hpp"
+#include "world/solver_choice.hpp"
 
 namespace carom::checkpoint {
 namespace {
@@ -60,13 +61,22 @@ class BodyCensus {
  public:
   BodyCensus(const Engine& engine, Bodies& bodies) : engine_(engine), bodies_(bodies) {}
 
-  void add(const auto& body) {
-    require(body.id > last_ && body.id < engine_.next_id(), "the ids of its bodies are out of order");
+  /// Adds its id to `ids`, which are ranges of those that follow each other.
+  void check(const auto& body, std::vector<BodyRange>& ids) const {
+    require(body.id >= 0 && body.id < engine_.next_id(), "the ids of its bodies are out of order");
     require(body.species < engine_.model().species.size(), "a body has no species");
     require(std::isfinite(taxicab_length(body.position) + taxicab_length(body.velocity)), "a body is not finite");
-    strike_off_before(body.id);
-    last_ = body.id;
-    ++bodies_.count;
+    if (ids.empty() || ids.back().first + ids.back().count != body.id) ids.push_back({body.id, 0});
+    ++ids.back().count;
+  }
+
+  void count(std::span<const BodyRange> ids) {
+    for (const BodyRange range : ids) {
+      require(range.first > last_, "the ids of its bodies are out of order");
+      strike_off_before(range.first);
+      last_ = range.first + range.count - 1;
+      bodies_.count += range.count;
+    }
   }
 
   /// A flight may have begun at a fixture that has been removed since.
@@ -188,18 +198,26 @@ void WorldSections::read_exact(const SectionReader& file, Engine& engine) {
   double time = 0;
   Tally tally;
   file.section("exact", time, tally);
-  auto solver = std::make_unique<exact::Solver>(time, exact::Tuning{}, tally);
+  const Ranks& ranks = engine.ranks();
+  std::unique_ptr<exact::Solver> solver = exact_solver_on(ranks, time, {}, tally);
   BodyCensus census(engine, engine.bodies_);
-  file.each("flights", [&](Decoder in) {
-    const auto flights = in.next<std::vector<Flight>>();
-    const auto spins = in.next<std::vector<double>>();
+  std::vector<Decoder> sections;
+  file.each("flights", [&](Decoder in) { sections.push_back(in); });
+  // The ranks take the sections in turn.
+  for (std::size_t first = 0; first < sections.size(); first += ranks.size()) {
+    std::vector<Flight> flights;
+    std::vector<double> spins;
+    if (first + ranks.rank() < sections.size()) sections[first + ranks.rank()](flights, spins);
+    file.release();
     require(spins.empty() || spins.size() == flights.size(), "a body has no spin");
+    std::vector<BodyRange> ids;
     for (const Flight& flight : flights) {
-      census.add(flight);
+      census.check(flight, ids);
       census.check_party(flight.partner);
     }
+    census.count(ranks.joined(std::move(ids)));
     solver->add_flights(engine.model_, flights, spins);
-  });
+  }
   engine.solver_.pointer = std::move(solver);
   census.finish();
 }
@@ -223,7 +241,9 @@ void WorldSections::read_contact(const SectionReader& file, Engine& engine) {
   }
   std::ranges::sort(bodies, {}, &BodyState::id);
   BodyCensus census(engine, engine.bodies_);
-  for (const BodyState& body : bodies) census.add(body);
+  std::vector<BodyRange> ids;
+  for (const BodyState& body : bodies) census.check(body, ids);
+  census.count(ids);
   if (file.has("steering")) file.section("steering", snapshot.steerings);
   for (const contact::Steering& steering : snapshot.steerings) {
     const auto body = std::ranges::lower_bound(bodies, steering.id, {}, &BodyState::id);
@@ -255,16 +275,17 @@ void WorldSections::strike_off_drained(Engine& engine) {
   engine.bodies_.strike_off(drained);
 }
 
-Engine WorldSections::read(const SectionReader& file, const WorldSettings& settings) {
+Engine WorldSections::read(const SectionReader& file, const WorldSettings& settings, const Ranks& ranks) {
   const WorldSettings saved = read_settings(file);
-  Engine engine(settings);
+  if (file.has("contact") && !ranks.is_alone()) refuse_to_spread_contacts();
+  Engine engine(settings, {}, ranks);
   // The contact solver takes its unfinished slice again, and must take it by the old rules.
   engine.model_.side_restitution = saved.wall_restitution;
   engine.execute([&] {
     read_setting(file, engine);
     read_feed(file, engine);
     file.has("contact") ? read_contact(file, engine) : read_exact(file, engine);
-    if (engine.model_.has_drains) strike_off_drained(engine);
+    if (file.has("contact") && engine.model_.has_drains) strike_off_drained(engine);
   });
   engine.model_.now = engine.time();
   const bool changed = settings.restitution != saved.restitution || settings.wall_restitution != saved.wall_restitution;

@@ -14,7 +14,7 @@ class WorldSections {
 
   static WorldSettings read_settings(const SectionReader& file);
   /// `settings` are those of the file, but for the threads and any change of restitution.
-  static Engine read(const SectionReader& file, const WorldSettings& settings);
+  static Engine read(const SectionReader& file, const WorldSettings& settings, const Ranks& ranks);
 
  private:
   static void read_setting(const SectionReader& file, Engine& engine);

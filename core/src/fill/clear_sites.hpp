@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "exchange/ranks.hpp"
 #include "fill/lattice.hpp"
 
 namespace carom {
@@ -16,9 +17,10 @@ using IsClear = std::function<bool(Vec2 position, double radius)>;
 /// gains nothing but their balls, only the sites near those need another look.
 class ClearSites {
  public:
-  /// The first sites of a lattice, for balls of one radius.
+  /// Some sites of a lattice, for balls of one radius.
   struct Sheet {
     Lattice lattice;
+    Share sites;
     double radius = 0;
     std::vector<std::uint8_t> is_clear;
     std::int64_t clear_count = 0;
@@ -26,7 +28,7 @@ class ClearSites {
   };
 
   /// Good until the next call.
-  const Sheet& sheet(const Lattice& lattice, std::int64_t sites, double radius, const IsClear& is_clear);
+  const Sheet& sheet(const Lattice& lattice, Share sites, double radius, const IsClear& is_clear);
   /// Notes the box around a new ball, or around a periodic image of it.
   void add(const Bounds& box) {
     if (!sheets_.empty()) boxes_.push_back(box);

@@ -30,20 +30,20 @@ struct Moments {
 
 }  // namespace
 
-std::int64_t fill_count(const Model& model, const Fill& fill, std::int64_t present) {
+std::int64_t fill_count(const Model& model, const Fill& fill, std::int64_t present, int ranks) {
   validate(fill);
   const Vec2 size = fill_region(model, fill).size();
   const auto [a, b] = fill.radius;
   const double mean_area = std::numbers::pi * (a * a + a * b + b * b) / 3;
   const double count =
       fill.count ? static_cast<double>(*fill.count) : std::round(*fill.area_fraction * size.x * size.y / mean_area);
-  validate_count(fill, count, present);
+  validate_count(fill, count, present, ranks);
   return static_cast<std::int64_t>(count);
 }
 
-Vec2 box_for(const Fill& fill) {
+Vec2 box_for(const Fill& fill, int ranks) {
   validate(fill);
-  validate_count(fill, static_cast<double>(*fill.count), 0);
+  validate_count(fill, static_cast<double>(*fill.count), 0, ranks);
   if (*fill.count == 0) throw DefinitionError("count", "count must be positive where it gives the world its size");
   const double squares = sum_over_indices(*fill.count, [&](std::int64_t ball) {
     const double radius = radius_of(fill, ball);
@@ -99,13 +99,14 @@ std::vector<FillPlan> FillPlan::plan(const Model& model, std::span<const Fill> f
     if (fill.layout != Layout::random) return;
     for (BodyId ball = 0; ball < ids[index].count; ++ball) balls.push_back({{}, radius_of(fill, ball), index});
   });
+  if (!balls.empty()) surroundings.look_at(shared_region(model, fills));
   place_at_random(model, fills, balls, surroundings);
   for (const LooseBall& ball : balls) plans[ball.room].places_.push_back(ball.position);
   return plans;
 }
 
 FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings)
-    : fill_(fill) {
+    : fill_(fill), own_balls_(surroundings.ranks.share_of(count)) {
   const Bounds region = fill_region(model, fill);
   validate_scale(model, {.radius = fill.radius.largest}, {}, "region");
   for (const Vec2 corner : {region.low, region.high}) {
@@ -115,8 +116,9 @@ FillPlan::FillPlan(const Model& model, const Fill& fill, std::int64_t count, con
     FillSites chosen = choose_sites(model, fill, count, surroundings);
     lattice_ = chosen.lattice;
     sites_ = std::move(chosen.sites);
+    own_balls_ = {chosen.first_ball, std::ssize(sites_)};
   }
-  if (fill.temperature > 0 && count > 0) set_temperature(model, count);
+  if (fill.temperature > 0 && count > 0) set_temperature(model, count, surroundings.ranks);
 }
 
 double FillPlan::radius(std::int64_t ball) const { return radius_of(fill_, ball); }
@@ -127,13 +129,14 @@ double FillPlan::mass(std::int64_t ball) const {
 
 Vec2 FillPlan::position(std::int64_t ball) const {
   if (fill_.layout == Layout::random) return places_[ball];
-  const Vec2 site = lattice_.site(sites_[ball]);
+  const Vec2 site = lattice_.site(sites_[ball - own_balls_.first]);
   return fill_.jitter == 0 ? site : site + Draws(fill_.seed, Draws::Purpose::shift, ball).in_disk() * fill_.jitter;
 }
 
 Vec2 FillPlan::velocity(std::int64_t ball) const {
-  return velocity_scale_ == 0 ? fill_.velocity
-                              : fill_.velocity + (raw_velocities_[ball] - raw_drift_) * velocity_scale_;
+  return velocity_scale_ == 0
+             ? fill_.velocity
+             : fill_.velocity + (raw_velocities_[ball - own_balls_.first] - raw_drift_) * velocity_scale_;
 }
 
 /// Maxwell's distribution at temperature 1.
@@ -141,10 +144,14 @@ Vec2 FillPlan::raw_velocity(std::int64_t ball) const {
   return Draws(fill_.seed, Draws::Purpose::velocity, ball).gaussian() / std::sqrt(mass(ball));
 }
 
-void FillPlan::set_temperature(const Model& model, std::int64_t count) {
-  raw_velocities_.resize(count);
-  const Moments raw = sum_over_indices(count, [&](std::int64_t ball) {
-    const Vec2 velocity = raw_velocities_[ball] = raw_velocity(ball);
+void FillPlan::set_temperature(const Model& model, std::int64_t count, const Ranks& ranks) {
+  raw_velocities_.resize(own_balls_.count);
+  for_each_in_runs(own_balls_.count,
+                   [&](std::int64_t own) { raw_velocities_[own] = raw_velocity(own_balls_.first + own); });
+  const Share summed = ranks.share_of(count);
+  const Moments raw = ranks.sum_over_shares(summed.count, [&](std::int64_t index) {
+    const std::int64_t ball = summed.first + index;
+    const Vec2 velocity = own_balls_.holds(ball) ? raw_velocities_[ball - own_balls_.first] : raw_velocity(ball);
     const double m = mass(ball);
     return Moments{m, velocity * m, m * dot(velocity, velocity) / 2};
   });

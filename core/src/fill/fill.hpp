@@ -12,10 +12,10 @@
 namespace carom {
 
 /// The number of balls that a fill asks for, in a world that has `present` bodies. Throws DefinitionError.
-std::int64_t fill_count(const Model& model, const Fill& fill, std::int64_t present);
+std::int64_t fill_count(const Model& model, const Fill& fill, std::int64_t present, int ranks = 1);
 
 /// The square box in which a fill that has both a count and an area fraction covers just that fraction.
-Vec2 box_for(const Fill& fill);
+Vec2 box_for(const Fill& fill, int ranks = 1);
 
 /// The rectangle that a fill's balls go in. Throws DefinitionError.
 Bounds fill_region(const Model& model, const Fill& fill);
@@ -32,6 +32,9 @@ struct Surroundings {
   /// Those of a ball whose gap is under a margin, but for the sides of the box. Called from several threads at once.
   std::function<std::vector<Contact>(Vec2 position, double radius, double margin)> contacts;
   ClearSites& sites;
+  const Ranks& ranks;
+  /// Comes before those two are asked about balls within these bounds. All ranks call it together.
+  std::function<void(const Bounds&)> look_at;
 };
 
 /// The balls of a fill. Each is a pure function of its index, so they can be made in any order, a few at a time.
@@ -41,6 +44,8 @@ class FillPlan {
   static std::vector<FillPlan> plan(const Model& model, std::span<const Fill> fills, std::span<const BodyRange> ids,
                                     const Surroundings& surroundings);
 
+  /// Those that this rank is to make. It knows the position and the velocity of no others.
+  [[nodiscard]] Share own_balls() const { return own_balls_; }
   [[nodiscard]] double radius(std::int64_t ball) const;
   [[nodiscard]] double mass(std::int64_t ball) const;
   [[nodiscard]] Vec2 position(std::int64_t ball) const;
@@ -50,9 +55,10 @@ class FillPlan {
   FillPlan(const Model& model, const Fill& fill, std::int64_t count, const Surroundings& surroundings);
 
   [[nodiscard]] Vec2 raw_velocity(std::int64_t ball) const;
-  void set_temperature(const Model& model, std::int64_t count);
+  void set_temperature(const Model& model, std::int64_t count, const Ranks& ranks);
 
   Fill fill_;
+  Share own_balls_;
   Lattice lattice_;
   std::vector<std::int64_t> sites_;
   std::vector<Vec2> places_;  ///< Of a random layout, which has no lattice.

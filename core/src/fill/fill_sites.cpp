@@ -20,7 +20,7 @@ class SiteSearch {
       const auto lattice = spread_lattice(room_, hexagonal, sites);
       if (!lattice) break;
       if (holds_all(*lattice, lattice->site_count())) return true;
-      const double shortfall = static_cast<double>(count_) / static_cast<double>(sheet_->clear_count + 1);
+      const double shortfall = static_cast<double>(count_) / static_cast<double>(clear_count_ + 1);
       const double growth = std::clamp(shortfall, 1 + least_growth, 2.0);
       sites = static_cast<std::int64_t>(static_cast<double>(lattice->site_count()) * growth) + 1;
     }
@@ -40,16 +40,19 @@ class SiteSearch {
 
   /// The first clear sites, or clear sites with the vacancies spaced evenly among them.
   [[nodiscard]] FillSites take(bool evenly) const {
-    FillSites chosen{.lattice = sheet_->lattice};
-    chosen.sites.reserve(count_);
-    const std::int64_t among = evenly ? sheet_->clear_count : count_;
-    std::int64_t due = among / 2;
-    for (std::int64_t site = 0; std::ssize(chosen.sites) < count_; ++site) {
+    const std::int64_t among = evenly ? clear_count_ : count_;
+    __extension__ const __int128 due_before = among / 2 + static_cast<__int128>(clear_before_) * count_;
+    FillSites chosen{.lattice = sheet_->lattice,
+                     .first_ball = std::min(static_cast<std::int64_t>(due_before / among), count_)};
+    const std::int64_t most = std::min(count_ - chosen.first_ball, sheet_->clear_count);
+    chosen.sites.reserve(most);
+    auto due = static_cast<std::int64_t>(due_before % among);
+    for (std::int64_t site = 0; site < sheet_->sites.count && std::ssize(chosen.sites) < most; ++site) {
       if (sheet_->is_clear[site] == 0) continue;
       due += count_;
       if (due < among) continue;
       due -= among;
-      chosen.sites.push_back(site);
+      chosen.sites.push_back(sheet_->sites.first + site);
     }
     return chosen;
   }
@@ -59,13 +62,24 @@ class SiteSearch {
 
  private:
   bool holds_all(const Lattice& lattice, std::int64_t sites) {
-    sheet_ = &surroundings_.sites.sheet(lattice, sites, room_.diameter / 2, surroundings_.is_clear);
-    return sheet_->clear_count >= count_;
+    const Ranks& ranks = surroundings_.ranks;
+    const Share own = ranks.share_of(sites);
+    Bounds rows;
+    if (own.count > 0) {
+      rows = {{room_.region.low.x, lattice.site(own.first).y},
+              {room_.region.high.x, lattice.site(own.first + own.count - 1).y}};
+    }
+    surroundings_.look_at(rows.grown(room_.diameter));
+    sheet_ = &surroundings_.sites.sheet(lattice, own, room_.diameter / 2, surroundings_.is_clear);
+    const std::vector<std::int64_t> counts = ranks.each(sheet_->clear_count);
+    clear_before_ = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+    clear_count_ = std::reduce(counts.begin(), counts.end());
+    return clear_count_ >= count_;
   }
 
   bool holds_all_at_last(const Lattice& lattice, std::int64_t sites) {
     const bool enough = holds_all(lattice, sites);
-    capacity_ = std::max(capacity_, sheet_->clear_count);
+    capacity_ = std::max(capacity_, clear_count_);
     return enough;
   }
 
@@ -73,7 +87,9 @@ class SiteSearch {
   std::int64_t count_;
   std::int64_t most_sites_;  ///< Bounds the search in a vast region that is nearly all taken.
   const Surroundings& surroundings_;
-  const ClearSites::Sheet* sheet_ = nullptr;
+  const ClearSites::Sheet* sheet_ = nullptr;  ///< Of this rank's share of the sites.
+  std::int64_t clear_before_ = 0;             ///< On the sheets of the ranks before it,
+  std::int64_t clear_count_ = 0;              ///< and on all.
   std::int64_t capacity_ = 0;
 };
 

@@ -7,7 +7,8 @@ namespace carom {
 
 struct FillSites {
   Lattice lattice;
-  std::vector<std::int64_t> sites;  ///< One for each ball, rising.
+  std::vector<std::int64_t> sites;  ///< Rising, for each of this rank's balls,
+  std::int64_t first_ball = 0;      ///< which follow each other from this one on.
 };
 
 /// Throws DefinitionError, saying how many would fit, unless `count` do.

@@ -16,23 +16,40 @@ void put(const ChunkSink& sink, std::string_view name, std::initializer_list<Val
   sink(chunk_part(name, std::span(values.begin(), values.size())));
 }
 
-/// A chunk with a row for each item. `row_of` returns a std::array.
+/// A chunk with a row for each item, of one rank after another. `row_of` returns a std::array.
 template <class Item, class RowOf>
-void put_rows(const ChunkSink& sink, std::string_view name, const std::vector<Item>& items, const RowOf& row_of) {
+void put_rows(const ChunkSink& sink, std::string_view name, const std::vector<Item>& items, const RowOf& row_of,
+              const Ranks& ranks = {}) {
   using Row = std::invoke_result_t<RowOf, Item>;
-  std::vector<Row> rows(std::min(items.size(), kRowsPerPart));
-  std::size_t done = 0;
-  do {
-    const std::size_t count = std::min(items.size() - done, rows.size());
-    std::ranges::transform(std::span(items).subspan(done, count), rows.begin(), row_of);
-    sink({name, type_code<typename Row::value_type>(), std::tuple_size_v<Row>, count,
-          std::as_bytes(std::span(rows).first(count))});
-    done += count;
-  } while (done < items.size());
+  const auto produce = [&](const Ranks::Emit& emit) {
+    std::vector<Row> rows(std::min(items.size(), kRowsPerPart));
+    std::size_t done = 0;
+    do {
+      const std::size_t count = std::min(items.size() - done, rows.size());
+      std::ranges::transform(std::span(items).subspan(done, count), rows.begin(), row_of);
+      emit(std::as_bytes(std::span(rows).first(count)));
+      done += count;
+    } while (done < items.size());
+  };
+  ranks.relay(produce, [&](std::span<const std::byte> bytes) {
+    sink({name, type_code<typename Row::value_type>(), std::tuple_size_v<Row>, bytes.size() / sizeof(Row), bytes});
+  });
 }
 
-void put_floats(const ChunkSink& sink, std::string_view name, const std::vector<double>& values, double scale = 1) {
-  put_rows(sink, name, values, [scale](double value) { return std::array{static_cast<float>(value * scale)}; });
+template <class Value>
+void put_column(const ChunkSink& sink, std::string_view name, const std::vector<Value>& values, const Ranks& ranks) {
+  put_rows(
+      sink, name, values, [](Value value) { return std::array{value}; }, ranks);
+}
+
+void put_floats(const ChunkSink& sink, std::string_view name, const std::vector<double>& values, const Ranks& ranks,
+                double scale = 1) {
+  put_rows(
+      sink, name, values, [scale](double value) { return std::array{static_cast<float>(value * scale)}; }, ranks);
+}
+
+void put_count(const ChunkSink& sink, const Cast& cast) {
+  put(sink, "particles/N", {static_cast<std::uint32_t>(cast.ranks.sum(cast.size()))});
 }
 
 /// A row for each text, padded with zeros.
@@ -65,16 +82,18 @@ void put_scenery(const ChunkSink& sink, const Scenery& scenery) {
 }
 
 void put_cast(const ChunkSink& sink, const Cast& cast) {
-  put(sink, "particles/N", {static_cast<std::uint32_t>(cast.size())});
+  put_count(sink, cast);
   std::vector<std::string> labels(cast.types.size());
   std::ranges::transform(cast.types, labels.begin(), &BodyType::label);
   if (!labels.empty()) put_texts(sink, "particles/types", labels);
-  sink(chunk_part("particles/typeid", std::span(cast.type_ids)));
-  put_floats(sink, "particles/mass", cast.masses);
-  put_floats(sink, "particles/diameter", sphere_radii(cast), 2);
-  sink(chunk_part("log/particles/id", std::span(cast.ids)));
-  sink(chunk_part("log/particles/color", std::span(cast.colors)));
-  put_rows(sink, "log/blocks", cast.blocks, [](const BlockShape& block) {
+  put_column(sink, "particles/typeid", cast.type_ids, cast.ranks);
+  put_floats(sink, "particles/mass", cast.masses, cast.ranks);
+  put_floats(sink, "particles/diameter", sphere_radii(cast), cast.ranks, 2);
+  put_column(sink, "log/particles/id", cast.ids, cast.ranks);
+  put_column(sink, "log/particles/color", cast.colors, cast.ranks);
+  std::vector<BlockShape> blocks = cast.blocks;
+  for (BlockShape& block : blocks) block.row += cast.first_row;
+  put_rows(sink, "log/blocks", cast.ranks.gathered(std::move(blocks)), [](const BlockShape& block) {
     return std::array{static_cast<double>(block.row), block.size.x, block.size.y, block.hollow ? 1.0 : 0.0};
   });
 }
@@ -109,17 +128,22 @@ void put_positions(const ChunkSink& sink, const Frame& frame, Vec2 origin, Vec2 
     const auto half = static_cast<float>(along(box, axis) / 2);
     return frame.scenery().periodic[axis] ? std::nextafter(half, 0.0F) : std::numeric_limits<float>::infinity();
   };
-  put_rows(sink, "particles/position", frame.positions,
-           [origin, x_limit = limit(0), y_limit = limit(1)](Vec2 position) {
-             return std::array{std::min(static_cast<float>(position.x - origin.x), x_limit),
-                               std::min(static_cast<float>(position.y - origin.y), y_limit), 0.0F};
-           });
+  put_rows(
+      sink, "particles/position", frame.positions,
+      [origin, x_limit = limit(0), y_limit = limit(1)](Vec2 position) {
+        return std::array{std::min(static_cast<float>(position.x - origin.x), x_limit),
+                          std::min(static_cast<float>(position.y - origin.y), y_limit), 0.0F};
+      },
+      frame.ranks());
 }
 
 void put_velocities(const ChunkSink& sink, const Frame& frame) {
-  put_rows(sink, "particles/velocity", frame.velocities, [](Vec2 velocity) {
-    return std::array{static_cast<float>(velocity.x), static_cast<float>(velocity.y), 0.0F};
-  });
+  put_rows(
+      sink, "particles/velocity", frame.velocities,
+      [](Vec2 velocity) {
+        return std::array{static_cast<float>(velocity.x), static_cast<float>(velocity.y), 0.0F};
+      },
+      frame.ranks());
 }
 
 void put_chains(const ChunkSink& sink, const std::vector<ChainLink>& chains, Vec2 origin) {
@@ -133,19 +157,25 @@ void put_chains(const ChunkSink& sink, const std::vector<ChainLink>& chains, Vec
 }  // namespace
 
 void encode_images(const Frame& frame, const ChunkSink& sink) {
-  if (frame.images.empty()) return;
-  put_rows(sink, "particles/image", frame.images, [](auto laps) { return std::array{laps[0], laps[1], 0}; });
+  if (!frame.ranks().any(!frame.images.empty())) return;
+  put_rows(
+      sink, "particles/image", frame.images,
+      [](auto laps) {
+        return std::array{laps[0], laps[1], 0};
+      },
+      frame.ranks());
 }
 
-void ChunkEncoder::go_on(Vec2 origin, bool first_spins) {
+void ChunkEncoder::go_on(const Beginning& beginning) {
   has_first_ = true;
-  origin_ = origin;
-  first_spins_ = first_spins;
+  origin_ = beginning.origin;
+  first_spins_ = beginning.spins;
 }
 
 void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   const bool is_first = !std::exchange(has_first_, true);
-  const bool spins = std::ranges::any_of(frame.spins, [](double spin) { return spin != 0; });
+  const Ranks& ranks = frame.ranks();
+  const bool spins = ranks.any(std::ranges::any_of(frame.spins, [](double spin) { return spin != 0; }));
   if (!first_setting_) {
     first_setting_ = frame.setting;
     first_smallest_ = size_range(frame.cast())[0];
@@ -158,15 +188,15 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   const Vec2 origin = frame.scenery().size ? *frame.scenery().size / 2 : origin_;
   if (is_first || origin != origin_) put(sink, "log/origin", {origin.x, origin.y});
   const Setting& setting = *frame.setting;
-  const bool only_moves =
-      setting.moves && setting.cast.ids == first_setting_->cast.ids && setting.cast.radii == first_setting_->cast.radii;
+  const bool only_moves = setting.moves && !ranks.any(setting.cast.ids != first_setting_->cast.ids ||
+                                                      setting.cast.radii != first_setting_->cast.radii);
   const bool has_own_setting = is_first || setting.varies || (frame.setting != first_setting_ && !only_moves);
   if (has_own_setting || setting.moves) put_scenery(sink, frame.scenery());
   if (has_own_setting) {
     put_cast(sink, frame.cast());
   } else if (setting.moves) {
     // It is by this chunk that readers know a frame with a setting of its own.
-    put(sink, "particles/N", {static_cast<std::uint32_t>(frame.cast().size())});
+    put_count(sink, frame.cast());
   }
   put(sink, "configuration/step", {frame.number});
   put(sink, "log/time", {frame.time});
@@ -180,14 +210,20 @@ void ChunkEncoder::encode(const Frame& frame, const ChunkSink& sink) {
   put_positions(sink, frame, origin, box);
   const double smallest = frame.setting == first_setting_ ? first_smallest_ : size_range(frame.cast())[0];
   if (std::max(box.x, box.y) / 2 * kFloatRounding > kFloatTolerance * smallest) {
-    put_rows(sink, "carom/position", frame.positions, [](Vec2 position) { return std::array{position.x, position.y}; });
+    put_rows(
+        sink, "carom/position", frame.positions,
+        [](Vec2 position) {
+          return std::array{position.x, position.y};
+        },
+        ranks);
   }
   if (frame.chains) put_chains(sink, *frame.chains, origin);
   if (frame.has_velocities) put_velocities(sink, frame);
   if (spins) {
-    put_floats(sink, "log/particles/spin", frame.spins);
+    put_floats(sink, "log/particles/spin", frame.spins, ranks);
   } else if (has_own_setting || first_spins_) {
-    put_rows(sink, "log/particles/spin", frame.positions, [](Vec2) { return std::array{0.0F}; });
+    put_rows(
+        sink, "log/particles/spin", frame.positions, [](Vec2) { return std::array{0.0F}; }, ranks);
   }
 }
 

@@ -52,8 +52,13 @@ void encode_images(const Frame& frame, const ChunkSink& sink);
 class ChunkEncoder {
  public:
   void encode(const Frame& frame, const ChunkSink& sink);
+  /// What the first frame of a file has settled.
+  struct Beginning {
+    Vec2 origin;
+    bool spins = false;
+  };
   /// The file has a first frame already, with the setting of the next.
-  void go_on(Vec2 origin, bool first_spins);
+  void go_on(const Beginning& beginning);
 
  private:
   bool has_first_ = false;

@@ -15,6 +15,7 @@ Bounds contents_bounds(const Frame& frame) {
   for (const Zone& zone : frame.scenery().zones) {
     if (zone.kind == Zone::Kind::source) bounds.include(zone.region);
   }
+  for (const Bounds& part : frame.ranks().each(bounds)) bounds.include(part);
   return bounds;
 }
 
@@ -30,6 +31,8 @@ std::array<double, 2> size_range(const Cast& cast) {
     include(block.size.x / 2);
     include(block.size.y / 2);
   }
+  least = cast.ranks.least(least);
+  greatest = cast.ranks.most(greatest);
   return greatest > 0 ? std::array{least, greatest} : std::array{1.0, 1.0};
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/plane.hpp"
+#include "exchange/ranks.hpp"
 
 namespace carom::frames {
 
@@ -62,7 +63,8 @@ struct BodyType {
 
 inline constexpr std::int32_t kNoColor = -1;
 
-/// The bodies without their motion: a row for each, in order of id.
+/// The bodies without their motion: a row for each, in order of id. Over ranks, each has its share of the rows, here
+/// and in the frames, and all make the calls that take either together.
 struct Cast {
   std::vector<std::int32_t> ids;
   std::vector<double> radii;  ///< 0 for a block.
@@ -71,6 +73,8 @@ struct Cast {
   std::vector<std::uint32_t> type_ids;
   std::vector<BodyType> types;
   std::vector<BlockShape> blocks;  ///< In order of row.
+  Ranks ranks;
+  std::size_t first_row = 0;  ///< Of this rank's, among all. Those of `blocks` count from it.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
@@ -113,6 +117,7 @@ struct Frame {
 
   [[nodiscard]] const Scenery& scenery() const { return setting->scenery; }
   [[nodiscard]] const Cast& cast() const { return setting->cast; }
+  [[nodiscard]] const Ranks& ranks() const { return setting->cast.ranks; }
   [[nodiscard]] double spin(std::size_t row) const { return spins.empty() ? 0 : spins[row]; }
 };
 

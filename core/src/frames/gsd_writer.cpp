@@ -25,23 +25,27 @@ std::string name_list() {
 
 }  // namespace
 
-GsdWriter::GsdWriter(const OutputTarget& target) : path_(target.path), descriptor_(open_alone(path_, O_RDWR)) {
-  if (target.kept > 0) {
-    keep_frames(target.kept);
-  } else {
+GsdWriter::GsdWriter(const OutputTarget& target, const Ranks& ranks) : path_(target.path), leads_(ranks.leads()) {
+  if (leads_) descriptor_ = open_alone(path_, O_RDWR);
+  if (ranks.of_leader(target.kept) > 0) {
+    encoder_.go_on(ranks.of_leader(leads_ ? keep_frames(target.kept) : ChunkEncoder::Beginning{}));
+  } else if (leads_) {
     cut_to(descriptor_, 0, path_);
   }
 }
 
 void GsdWriter::write(const Frame& frame) {
-  if (end_ == 0) write_preamble();
-  const ChunkSink sink = [this](const ChunkPart& part) { add(part); };
+  if (leads_ && end_ == 0) write_preamble();
+  const ChunkSink sink = [this](const ChunkPart& part) {
+    if (leads_) add(part);
+  };
   encoder_.encode(frame, sink);
   encode_images(frame, sink);
-  commit();
+  if (leads_) commit();
 }
 
 void GsdWriter::finish() {
+  if (!leads_) return;
   if (end_ == 0) write_preamble();
   if (::close(descriptor_.release()) != 0) fail();
 }
@@ -60,13 +64,13 @@ void GsdWriter::write_preamble() {
 }
 
 /// Goes on with a file of the same world. The header gives up the later frames before their data are cut off.
-void GsdWriter::keep_frames(std::uint64_t count) {
+ChunkEncoder::Beginning GsdWriter::keep_frames(std::uint64_t count) {
   GsdFile file(path_);
   const auto first_dropped = std::ranges::lower_bound(file.index(), count, {}, &GsdEntry::frame);
   const GsdChunk origin = file.read(0, "log/origin");
   const GsdChunk spins = file.read(0, "log/particles/spin");
-  encoder_.go_on({origin.values.at(0), origin.values.at(1)},
-                 std::ranges::any_of(spins.values, [](double spin) { return spin != 0; }));
+  const ChunkEncoder::Beginning beginning{{origin.values.at(0), origin.values.at(1)},
+                                          std::ranges::any_of(spins.values, [](double spin) { return spin != 0; })};
   frame_count_ = count;
   header_ = file.header();
   name_count_ = file.names().size();
@@ -76,6 +80,7 @@ void GsdWriter::keep_frames(std::uint64_t count) {
   for (const GsdEntry& entry : std::span(first_dropped, file.index().end())) end_ = std::min(end_, entry.location);
   end_ = std::max(end_, header_.index_location + entry_count_ * sizeof(GsdEntry));
   cut_to(descriptor_, end_, path_);
+  return beginning;
 }
 
 void GsdWriter::add(const ChunkPart& part) {

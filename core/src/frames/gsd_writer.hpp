@@ -12,15 +12,15 @@ namespace carom::frames {
 /// the end that the header gives; one small write of the header then makes the frame exist.
 class GsdWriter final : public FrameWriter {
  public:
-  /// Throws OutputError.
-  explicit GsdWriter(const OutputTarget& target);
+  /// Throws OutputError. Only the leader opens the file.
+  explicit GsdWriter(const OutputTarget& target, const Ranks& ranks = {});
 
   void write(const Frame& frame) override;
   void finish() override;
 
  private:
   void write_preamble();
-  void keep_frames(std::uint64_t count);
+  ChunkEncoder::Beginning keep_frames(std::uint64_t count);
   void add(const ChunkPart& part);
   void commit();
   void move_index(std::uint64_t capacity);
@@ -29,6 +29,7 @@ class GsdWriter final : public FrameWriter {
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
+  bool leads_;
   Descriptor descriptor_;
   ChunkEncoder encoder_;
   GsdHeader header_;

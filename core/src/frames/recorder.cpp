@@ -13,11 +13,9 @@ void Recorder::sample(const Engine& engine) {
   sampler_.sample(engine, frame_);
   frame_.number = clock_.count();
   clock_.tick();
-  if (laps_) {
-    const auto by_id = laps_->images(engine);
-    frame_.images.resize(frame_.cast().size());
-    std::ranges::transform(frame_.cast().ids, frame_.images.begin(), [&](BodyId id) { return by_id[id]; });
-  }
+  if (laps_) frame_.images = laps_->images(engine, frame_.cast().ids);
+  ranks_ = engine.ranks();
+  if (!ranks_.is_alone()) return write_frame();
   // Where no more threads can be started, the frame is written when it is waited for.
   writing_ = std::async(std::launch::async | std::launch::deferred, [this] { write_frame(); });
 }
@@ -52,7 +50,7 @@ std::exception_ptr Recorder::for_each_writer(const std::function<void(FrameWrite
   std::exception_ptr failure;
   for (std::unique_ptr<FrameWriter>& writer : writers_) {
     try {
-      if (writer) call(*writer);
+      if (writer) ranks_.together([&] { call(*writer); });
     } catch (const OutputError&) {
       writer.reset();
       if (!failure) failure = std::current_exception();

@@ -10,6 +10,7 @@ namespace carom::frames {
 
 /// Samples a run at the multiples of an interval, from the engine's time on, and writes each frame on another thread
 /// while the run goes on. It holds one frame, so a slow disk holds the run up and costs no memory.
+/// Ranks must pass their rows to the leader, and so write before they go on.
 class Recorder : public Observer {
  public:
   /// Frames get images if there are `laps` to count them with.
@@ -21,9 +22,8 @@ class Recorder : public Observer {
   [[nodiscard]] bool wants_events(const Engine& engine) const override {
     return laps_ && Displacements::needs_events(engine);
   }
-  void record(const Engine& engine, std::span<const EventRecord> events) override {
-    laps_->record(engine.model(), events);
-  }
+  [[nodiscard]] bool wants_pairs() const override { return false; }
+  void record(const Engine& engine, std::span<const EventRecord> events) override { laps_->record(engine, events); }
   void save(RunState& state) override;
   void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;
@@ -37,6 +37,7 @@ class Recorder : public Observer {
   SampleClock clock_;
   std::vector<std::unique_ptr<FrameWriter>> writers_;
   std::optional<Displacements> laps_;
+  Ranks ranks_;
   Frame frame_;
   std::future<void> writing_;  ///< Last, so that it ends before what it uses.
 };

@@ -85,14 +85,12 @@ Scenery scenery_of(const Engine& engine, const std::string& title) {
   return scenery;
 }
 
-constexpr std::uint32_t kNoBody = std::numeric_limits<std::uint32_t>::max();
-
-std::vector<std::uint32_t> species_by_id(const Engine& engine) {
-  std::vector<std::uint32_t> species(engine.next_id(), kNoBody);
-  engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) species[body.id] = body.species;
+/// Calls `visit(row, body)` for this rank's rows, which it counts from 0, from several threads.
+template <class Visit>
+void for_each_row(const Engine& engine, const Visit& visit) {
+  engine.visit_own_rows([&, first = engine.own_rows().first](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) visit(engine.bodies().row_of(body.id) - first, body);
   });
-  return species;
 }
 
 class TypeNumbers {
@@ -115,28 +113,55 @@ class TypeNumbers {
   std::uint32_t last_number_ = 0;
 };
 
+/// Numbers the types of all ranks as one would that had all rows.
+void merge_types(Cast& cast) {
+  if (cast.ranks.is_alone()) return;
+  Message own;
+  for (const BodyType& type : std::exchange(cast.types, {})) {
+    own.put(std::vector(type.label.begin(), type.label.end())).put(type.is_name);
+  }
+  std::map<std::pair<std::string, bool>, std::uint32_t> numbers;
+  std::vector<std::uint32_t> renumbered;
+  for (int rank = 0; Message & message : cast.ranks.share(own)) {
+    while (!message.is_read()) {
+      const std::vector<char> label = message.take_list<char>();
+      const BodyType type{{label.begin(), label.end()}, message.take<bool>()};
+      const auto [entry, is_new] = numbers.try_emplace({type.label, type.is_name}, cast.types.size());
+      if (is_new) cast.types.push_back(type);
+      if (rank == cast.ranks.rank()) renumbered.push_back(entry->second);
+    }
+    ++rank;
+  }
+  for (std::uint32_t& number : cast.type_ids) number = renumbered[number];
+}
+
 Cast cast_of(const Engine& engine) {
-  const auto count = static_cast<std::size_t>(engine.body_count());
-  Cast cast;
+  const auto count = static_cast<std::size_t>(engine.own_rows().count);
+  Cast cast{.ids = std::vector<std::int32_t>(count),
+            .ranks = engine.ranks(),
+            .first_row = static_cast<std::size_t>(engine.own_rows().first)};
   const auto reserve = [count](auto&... columns) { (columns.reserve(count), ...); };
-  reserve(cast.ids, cast.radii, cast.masses, cast.colors, cast.type_ids);
+  reserve(cast.radii, cast.masses, cast.colors, cast.type_ids);
   // The types of the sources come first, so that they keep their numbers whichever balls are there.
   std::vector<Label> coming;
   for (const SourceState& state : engine.feed().sources) coming.push_back({state.source.name});
   TypeNumbers type_numbers;
   for (const Label& label : coming) type_numbers.of(label, Shape::ball, cast.types);
-  const std::vector<std::uint32_t> species_numbers = species_by_id(engine);
-  for (BodyId id = 0; id < engine.next_id(); ++id) {
-    if (species_numbers[id] == kNoBody) continue;
-    const Species& species = engine.model().species[species_numbers[id]];
-    const Label& label = engine.labels().of(id);
-    if (!is_ball(species)) cast.blocks.push_back({cast.size(), species.half_size * 2, species.shape == Shape::frame});
-    cast.ids.push_back(id);
+  std::vector<std::uint32_t> species_numbers(count);
+  for_each_row(engine, [&](std::size_t row, const BodyState& body) {
+    cast.ids[row] = body.id;
+    species_numbers[row] = body.species;
+  });
+  for (std::size_t row = 0; row < count; ++row) {
+    const Species& species = engine.model().species[species_numbers[row]];
+    const Label& label = engine.labels().of(cast.ids[row]);
+    if (!is_ball(species)) cast.blocks.push_back({row, species.half_size * 2, species.shape == Shape::frame});
     cast.radii.push_back(is_ball(species) ? species.radius : 0);
     cast.masses.push_back(species.mass);
     cast.colors.push_back(label.color ? static_cast<std::int32_t>(*label.color) : kNoColor);
     cast.type_ids.push_back(type_numbers.of(label, species.shape, cast.types));
   }
+  merge_types(cast);
   return cast;
 }
 
@@ -152,7 +177,7 @@ struct Sums {
 Sums add_up(const Frame& frame) {
   const Cast& cast = frame.cast();
   const Vec2 gravity = frame.scenery().gravity;
-  return sum_over_indices(std::ssize(cast.ids), [&](std::int64_t row) {
+  return cast.ranks.sum_over_shares(std::ssize(cast.ids), [&](std::int64_t row) {
     const Species species{.radius = frame.spins.empty() ? 0 : cast.radii[row], .mass = cast.masses[row]};
     if (is_driven(species)) return Sums{};
     const BodyState body{.velocity = frame.velocities[row], .spin = frame.spin(row)};
@@ -183,16 +208,13 @@ void Sampler::keep_setting_current(const Engine& engine) {
   }
   census_ = census;
   setting_ = std::make_shared<Setting>(Setting{scenery_of(engine, title_), cast_of(engine), varies, moves});
-  if (engine.body_count() == engine.next_id()) return;
-  row_of_id_.resize(engine.next_id());
-  for (std::uint32_t row = 0; row < setting_->cast.size(); ++row) row_of_id_[setting_->cast.ids[row]] = row;
 }
 
 void Sampler::sample(const Engine& engine, Frame& frame) {
   // The first time, both are mostly page faults on new memory.
   const auto make_room = [&] {
-    frame.positions.resize(engine.body_count());
-    frame.velocities.resize(engine.body_count());
+    frame.positions.resize(engine.own_rows().count);
+    frame.velocities.resize(engine.own_rows().count);
   };
   engine.execute([&] { fork_join([&] { keep_setting_current(engine); }, make_room); });
   frame.setting = setting_;
@@ -200,16 +222,14 @@ void Sampler::sample(const Engine& engine, Frame& frame) {
   if (with_chains_) frame.chains = chains_of(engine);
   frame.spins.clear();
   std::once_flag first_spin;
-  engine.visit_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) {
-      const std::size_t row = row_of_id_.empty() ? body.id : row_of_id_[body.id];
-      frame.positions[row] = body.position;
-      frame.velocities[row] = body.velocity;
-      if (body.spin == 0) continue;
-      std::call_once(first_spin, [&frame] { frame.spins.resize(frame.cast().size()); });
-      frame.spins[row] = body.spin;
-    }
+  for_each_row(engine, [&](std::size_t row, const BodyState& body) {
+    frame.positions[row] = body.position;
+    frame.velocities[row] = body.velocity;
+    if (body.spin == 0) return;
+    std::call_once(first_spin, [&frame] { frame.spins.resize(frame.cast().size()); });
+    frame.spins[row] = body.spin;
   });
+  if (engine.ranks().any(!frame.spins.empty())) frame.spins.resize(frame.cast().size());
   const Sums sums = engine.execute([&frame] { return add_up(frame); });
   frame.totals = {.collisions = engine.tally().pair_collisions + engine.tally().wall_collisions,
                   .kinetic_energy = sums.energy.x,

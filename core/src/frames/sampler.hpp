@@ -24,7 +24,6 @@ class Sampler {
   bool with_chains_;
   std::shared_ptr<const Setting> setting_;
   Census census_{};
-  std::vector<std::uint32_t> row_of_id_;  ///< Empty while every id is its own row.
 };
 
 /// A time between frames that gives a smooth film of a small scene and a sane file for a huge one, and that divides

@@ -17,12 +17,13 @@ bool frames::has_writer(const std::string& path) {
   return extension == ".gsd" || extension == ".xyz" || extension == ".csv";
 }
 
-std::unique_ptr<frames::FrameWriter> frames::open_writer(const OutputTarget& target) {
+std::unique_ptr<frames::FrameWriter> frames::open_writer(const OutputTarget& target, const Ranks& ranks) {
   CAROM_ASSERT(has_writer(target.path));
   const std::string extension = extension_of(target.path);
-  if (extension == ".gsd") return std::make_unique<GsdWriter>(target);
-  if (extension == ".xyz") return std::make_unique<XyzWriter>(target);
-  return std::make_unique<CsvWriter>(target);
+  if (extension == ".gsd") return std::make_unique<GsdWriter>(target, ranks);
+  const OutputTarget own = ranks.leads() ? target : OutputTarget::nowhere();
+  if (extension == ".xyz") return std::make_unique<XyzWriter>(own);
+  return std::make_unique<CsvWriter>(own);
 }
 
 }  // namespace carom

@@ -14,7 +14,7 @@ namespace frames {
 /// Whether the name ends in .gsd, .xyz or .csv.
 bool has_writer(const std::string& path);
 /// For such a name. Throws OutputError.
-std::unique_ptr<FrameWriter> open_writer(const OutputTarget& target);
+std::unique_ptr<FrameWriter> open_writer(const OutputTarget& target, const Ranks& ranks = {});
 
 }  // namespace frames
 }  // namespace carom

@@ -3,69 +3,79 @@
 #include "measure/totals.hpp"
 
 namespace carom {
-namespace {
 
-/// By id, as the laps count them. A body may be past a side that it has yet to be reported to cross.
-std::vector<Vec2> positions_in_lap(const Engine& engine) {
-  std::vector<Vec2> positions(engine.next_id());
-  engine.visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
-    for (const BodyState& body : bodies) positions[body.id] = body.position;
-  });
-  return positions;
+void Displacements::make_tracks(const Ranks& ranks, std::int64_t count) {
+  state_.count = std::max(state_.count, count);
+  state_.tracks.resize(TrackHolders{ranks}.held_below(state_.count));
 }
 
-}  // namespace
-
-void Displacements::record(const Model& model, std::span<const EventRecord> events) {
-  if (state_.tracks.empty()) return;
+void Displacements::record(const Engine& engine, std::span<const EventRecord> events) {
+  if (state_.count == 0) return;
+  const TrackHolders holders{engine.ranks()};
   for (const EventRecord& event : events) {
     if (event.kind != EventKind::crossing) continue;
-    state_.tracks.resize(std::max<std::size_t>(state_.tracks.size(), event.after[0].id + 1));
-    const auto laps = laps_in(model, event);
-    for (int axis = 0; axis < 2; ++axis)
-      state_.tracks[event.after[0].id].laps[axis] += static_cast<std::int32_t>(laps[axis]);
+    const BodyId id = event.after[0].id;
+    make_tracks(holders.ranks, id + 1);
+    if (holders.holder_of(id) != holders.ranks.rank()) continue;
+    const auto laps = laps_in(engine.model(), event);
+    for (int axis = 0; axis < 2; ++axis) state_.tracks[holders.held_below(id)].laps[axis] += laps[axis];
   }
 }
 
-std::vector<Vec2> Displacements::track(const Engine& engine) {
-  std::vector<Vec2> positions = positions_in_lap(engine);
-  if (state_.tracks.empty()) {
-    for (const Vec2 position : positions) state_.tracks.push_back({position});
-  }
+template <class Visit>
+void Displacements::follow(const Engine& engine, const Visit& visit) {
+  const TrackHolders holders{engine.ranks()};
+  const bool begins = state_.count == 0;
   // Even a world with no bodies has begun.
-  state_.tracks.resize(std::max<std::size_t>(positions.size(), 1));
-  return positions;
+  make_tracks(holders.ranks, std::max(engine.next_id(), 1));
+  engine.deal_bodies(std::bind_front(&TrackHolders::holder_of, holders), [&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      if (begins) state_.tracks[holders.held_below(body.id)].start = body.position;
+    }
+    visit(bodies);
+  });
 }
 
-std::vector<std::array<std::int32_t, 2>> Displacements::images(const Engine& engine) {
-  const std::vector<Vec2> positions = track(engine);
+std::vector<std::array<std::int32_t, 2>> Displacements::images(const Engine& engine, const std::vector<BodyId>& ids) {
   const Box& box = engine.model().box;
-  std::vector<std::array<std::int32_t, 2>> images(positions.size());
-  for (std::size_t id = 0; id < images.size(); ++id) {
-    const Vec2 beyond = positions[id] - box.wrapped(positions[id]);
-    for (int axis = 0; axis < 2; ++axis) {
-      const double periods = along(beyond, axis) == 0 ? 0 : along(beyond, axis) / along(box.period(), axis);
-      images[id][axis] = static_cast<std::int32_t>(state_.tracks[id].laps[axis] + std::llround(periods));
+  const TrackHolders holders{engine.ranks()};
+  std::vector<std::array<std::int32_t, 2>> held(holders.held_below(engine.next_id()));
+  follow(engine, [&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) {
+      const std::int64_t place = holders.held_below(body.id);
+      const Vec2 beyond = body.position - box.wrapped(body.position);
+      for (int axis = 0; axis < 2; ++axis) {
+        const std::int64_t periods =
+            along(beyond, axis) == 0 ? 0 : std::llround(along(beyond, axis) / along(box.period(), axis));
+        held[place][axis] = static_cast<std::int32_t>(state_.tracks[place].laps[axis] + periods);
+      }
     }
-  }
-  return images;
+  });
+  return holders.ranks.ask(ids, std::bind_front(&TrackHolders::holder_of, holders),
+                           [&](BodyId id) { return held[holders.held_below(id)]; });
 }
 
 Vec2 Displacements::mean_squares(const Engine& engine) {
-  const std::vector<Vec2> positions = track(engine);
-  const Vec2 period = engine.model().box.period();
-  const auto [balls, x, y] = sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
-    const Track& track = state_.tracks[body.id];
-    if (!is_ball(species) || std::isnan(track.start.x)) return;
-    const Vec2 laps{static_cast<double>(track.laps[0]), static_cast<double>(track.laps[1])};
-    Vec2 way = positions[body.id] - track.start + scaled(laps, period);
-    way.x += laps.y * engine.model().box.shear_speed() * engine.time();
-    sums[0].add(1);
-    sums[1].add(way.x * way.x);
-    sums[2].add(way.y * way.y);
+  const Model& model = engine.model();
+  const TrackHolders holders{engine.ranks()};
+  PerThread<std::array<ExactSum, 3>> parts;
+  follow(engine, [&](std::span<const BodyState> bodies) {
+    auto& sums = parts.local();
+    for (const BodyState& body : bodies) {
+      const Track& track = state_.tracks[holders.held_below(body.id)];
+      if (!is_ball(model.species[body.species]) || std::isnan(track.start.x)) continue;
+      const Vec2 laps{static_cast<double>(track.laps[0]), static_cast<double>(track.laps[1])};
+      Vec2 way = body.position - track.start + scaled(laps, model.box.period());
+      way.x += laps.y * model.box.shear_speed() * engine.time();
+      sums[0].add(1);
+      sums[1].add(way.x * way.x);
+      sums[2].add(way.y * way.y);
+    }
   });
+  const auto [balls, x, y] = add_up(holders.ranks, parts);
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-  return balls == 0 && engine.has_turnover() ? Vec2{kNone, kNone} : Vec2{x, y} / std::max(balls, 1.0);
+  if (balls.value() == 0 && engine.has_turnover()) return {kNone, kNone};
+  return Vec2{x.value(), y.value()} / std::max(balls.value(), 1.0);
 }
 
 }  // namespace carom

@@ -20,7 +20,8 @@ struct Strips {
   std::vector<double> cuts;  ///< Rising. There is one strip more than there are of them.
 
   explicit Strips(const Engine& engine) {
-    const std::int64_t count = std::min(engine.body_count() / kStripBodies, kMostPasses * kStripsPerPass - 1);
+    const std::int64_t count =
+        std::min(engine.body_count() / engine.ranks().size() / kStripBodies, kMostPasses * kStripsPerPass - 1);
     if (count == 0) return;
     constexpr int kSampleStride = 251;
     std::vector<BodyState> sample =
@@ -168,11 +169,13 @@ class OverlapSearch {
 double max_overlap(const Engine& engine) {
   const Model& model = engine.model();
   const Strips strips(engine);
+  const std::vector<BodyState> beside = engine.bodies_beside();
   PerThread<Pass> dealt;
   PerThread<OverlapSearch> searches;
   for (std::int64_t first = 0; first < strips.size(); first += kStripsPerPass) {
     engine.visit_bodies(
         [&](std::span<const BodyState> bodies) { deal_out(model, strips, first, bodies, dealt.local()); });
+    deal_out(model, strips, first, beside, dealt.local());
     engine.execute([&] {
       for_each_index(std::min(kStripsPerPass, strips.size() - first), [&](std::size_t strip) {
         OverlapSearch& search = searches.local();
@@ -187,7 +190,7 @@ double max_overlap(const Engine& engine) {
   }
   double worst = 0;
   for (const OverlapSearch& search : searches) worst = std::max(worst, search.worst);
-  return worst;
+  return engine.ranks().most(worst);
 }
 
 }  // namespace carom

@@ -77,7 +77,8 @@ struct Track {
 
 struct DisplacementState {
   double origin = 0;          ///< The time that displacements are measured from.
-  std::vector<Track> tracks;  ///< By id. Empty before that time.
+  std::int64_t count = 0;     ///< How many ids have a track. 0 before that time.
+  std::vector<Track> tracks;  ///< This rank's, in order of id: see TrackHolders.
 };
 
 /// Sums over the samples, for one cell of a grid over the box.

@@ -10,12 +10,10 @@ namespace {
 
 constexpr std::size_t kBonds = 6;
 
-BodyTree tree_of_balls(const Engine& engine) {
-  const Model& model = engine.model();
-  return engine.execute([&] {
-    return BodyTree(model,
-                    engine.bodies_where([&](const BodyState& body) { return is_ball(model.species[body.species]); }));
-  });
+/// Holds all that are within `range` of this rank's.
+BodyTree tree_of_balls(const Engine& engine, double range) {
+  return engine.tree_of_bodies([&](const BodyState& body) { return is_ball(engine.model().species[body.species]); },
+                               range);
 }
 
 /// Calls `count(tally, ball)` for every ball, where `tally(value)` adds a value to the histogram.
@@ -32,9 +30,13 @@ void add_sample(const Engine& engine, Histogram& histogram, const Count& count) 
       if (is_ball(engine.model().species[body.species])) count(tally, body);
     }
   });
-  for (const std::vector<std::int64_t>& counts : parts) {
-    std::ranges::transform(counts, histogram.counts, histogram.counts.begin(), std::plus{});
-  }
+  const auto add = [](const std::vector<std::int64_t>& counts, std::vector<std::int64_t>& sums) {
+    std::ranges::transform(counts, sums, sums.begin(), std::plus{});
+  };
+  std::vector<std::int64_t> own(histogram.counts.size());
+  for (const std::vector<std::int64_t>& counts : parts) add(counts, own);
+  for (Message& counts : engine.ranks().share(Message().put(own)))
+    add(counts.take_list<std::int64_t>(), histogram.counts);
   ++histogram.samples;
 }
 
@@ -60,12 +62,14 @@ Vec2 reachable_size(const Model& model, double radius) {
 
 Vec2 complex_product(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 
-Vec2 psi6_of(const Model& model, const BodyTree& tree, const BodyState& ball) {
-  const std::size_t bonds = std::min(kBonds, tree.bodies().size() - 1);
-  if (bonds == 0) return {};
+/// None if it would have to look further than `reach`.
+std::optional<Vec2> psi6_of(const Model& model, const BodyTree& tree, const BodyState& ball, std::size_t bonds,
+                            double reach) {
+  if (bonds == 0) return Vec2{};
   thread_local std::vector<Neighbour> found;
   found.clear();
   for (double range = 3 * model.species[ball.species].radius; found.size() < bonds; range *= 1.5) {
+    if (range > reach) return std::nullopt;
     find_neighbours(model, tree, ball, range, found);
   }
   std::ranges::sort(found, {}, [](const Neighbour& one) { return std::pair(dot(one.offset, one.offset), one.id); });
@@ -101,8 +105,8 @@ double longest_distance(const Engine& engine) {
 }
 
 void count_distances(const Engine& engine, Histogram& histogram) {
-  const BodyTree tree = tree_of_balls(engine);
-  histogram.pairs += pairs_among(static_cast<double>(tree.bodies().size()));
+  const BodyTree tree = tree_of_balls(engine, histogram.range);
+  histogram.pairs += pairs_among(ball_scales(engine).count);
   add_sample(engine, histogram, [&](const auto& tally, const BodyState& ball) {
     thread_local std::vector<Neighbour> found;
     find_neighbours(engine.model(), tree, ball, histogram.range, found);
@@ -133,18 +137,25 @@ void count_speeds(const Engine& engine, Histogram& histogram) {
   add_sample(engine, histogram, [](const auto& tally, const BodyState& ball) { tally(length(ball.velocity)); });
 }
 
+// Ranks look ever further into each other's balls, until every ball has found its neighbours.
 BondOrder bond_order(const Engine& engine) {
-  const BodyTree tree = tree_of_balls(engine);
-  const auto [real, imaginary, moduli] =
-      sum_over_bodies<3>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
-        if (!is_ball(species)) return;
-        const Vec2 psi = psi6_of(engine.model(), tree, body);
-        sums[0].add(psi.x);
-        sums[1].add(psi.y);
-        sums[2].add(length(psi));
-      });
-  const auto count = static_cast<double>(std::max<std::size_t>(tree.bodies().size(), 1));
-  return {Vec2{real, imaginary} / count, moduli / count};
+  constexpr double kFirstReachInRadii = 24;
+  const BallScales balls = ball_scales(engine);
+  const double count = std::max(balls.count, 1.0);
+  const std::size_t bonds = std::min(kBonds, static_cast<std::size_t>(count) - 1);
+  for (double reach = engine.ranks().is_alone() ? kInfinity : kFirstReachInRadii * balls.mean_radius;; reach *= 4) {
+    const BodyTree tree = tree_of_balls(engine, reach);
+    const auto [real, imaginary, moduli, lonely] =
+        sum_over_bodies<4>(engine, [&](auto& sums, const Species& species, const BodyState& body) {
+          if (!is_ball(species)) return;
+          const std::optional<Vec2> psi = psi6_of(engine.model(), tree, body, bonds, reach);
+          if (!psi) return sums[3].add(1);
+          sums[0].add(psi->x);
+          sums[1].add(psi->y);
+          sums[2].add(length(*psi));
+        });
+    if (lonely == 0) return {Vec2{real, imaginary} / count, moduli / count};
+  }
 }
 
 }  // namespace carom

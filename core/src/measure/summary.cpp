@@ -15,9 +15,9 @@ std::int64_t count_escaped(const Engine& engine) {
   if (!model.box.size) return 0;
   const auto inset = [&](int side) { return model.inset_of({side}, model.now); };
   const Bounds box{{inset(0), inset(2)}, *model.box.size - Vec2{inset(1), inset(3)}};
-  return std::ssize(engine.bodies_where([&](const BodyState& body) {
+  return engine.ranks().sum(std::ssize(engine.bodies_where([&](const BodyState& body) {
     return is_ball(model.species[body.species]) && !box.contains({body.position, body.position});
-  }));
+  })));
 }
 
 std::optional<double> area_fraction(const Engine& engine) {
@@ -44,7 +44,7 @@ std::uint64_t state_hash(const Engine& engine) {
     });
     XXH3_64bits_update(&state, values.data(), std::span(values).size_bytes());
   });
-  return XXH3_64bits_digest(&state);
+  return engine.ranks().of_leader(XXH3_64bits_digest(&state));
 }
 
 Summary summarize(const Engine& engine) {

@@ -40,6 +40,17 @@ inline double kinetic_energy_of(const Species& species, const BodyState& body) {
 /// Terms are gathered this many at a time, to be summed on whole vectors.
 inline constexpr std::size_t kTermsAtOnce = 128;
 
+/// The sums of all threads and ranks.
+template <std::size_t N>
+std::array<ExactSum, N> add_up(const Ranks& ranks, PerThread<std::array<ExactSum, N>>& parts) {
+  std::array<ExactSum, N> sums;
+  for (const std::array<ExactSum, N>& part : parts) {
+    for (std::size_t index = 0; index < N; ++index) sums[index] += part[index];
+  }
+  ranks.add_up(sums);
+  return sums;
+}
+
 /// Calls `add(sums, bodies)` with all bodies, up to kTermsAtOnce at a time.
 template <std::size_t N, class Add>
 std::array<ExactSum, N> sum_over_runs(const Engine& engine, const Add& add) {
@@ -49,11 +60,7 @@ std::array<ExactSum, N> sum_over_runs(const Engine& engine, const Add& add) {
       add(parts.local(), bodies.subspan(first, std::min(kTermsAtOnce, bodies.size() - first)));
     }
   });
-  std::array<ExactSum, N> sums;
-  for (const std::array<ExactSum, N>& part : parts) {
-    for (std::size_t index = 0; index < N; ++index) sums[index] += part[index];
-  }
-  return sums;
+  return add_up(engine.ranks(), parts);
 }
 
 /// Calls `add(sums, species, body)` for every body. Each of the N sums is exact, so the order does not matter.
@@ -65,11 +72,7 @@ std::array<double, N> sum_over_bodies(const Engine& engine, const Add& add) {
     for (const BodyState& body : bodies) add(sums, engine.model().species[body.species], body);
   });
   std::array<double, N> values{};
-  for (std::size_t index = 0; index < N; ++index) {
-    ExactSum sum;
-    for (const std::array<ExactSum, N>& part : parts) sum += part[index];
-    values[index] = sum.value();
-  }
+  std::ranges::transform(add_up(engine.ranks(), parts), values.begin(), &ExactSum::value);
   return values;
 }
 

@@ -31,5 +31,7 @@ inline constexpr std::int64_t kBytesPerBall = 200;
 std::int64_t memory_limit();
 /// How much more it could take now.
 std::int64_t memory_left();
+/// From now on, both leave this process only its share of the machine's memory and of its control group's.
+void share_memory_among(int processes);
 
 }  // namespace carom

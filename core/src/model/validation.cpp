@@ -286,17 +286,17 @@ void validate_scale(const Model& model, const Species& species, Vec2 position, s
   }
 }
 
-void validate_count(const Fill& fill, double count, std::int64_t present) {
+void validate_count(const Fill& fill, double count, std::int64_t present, int ranks) {
   const std::string_view key = fill.count ? "count" : "area_fraction";
   const std::string asked =
       fill.count ? fmt::format("{}", *fill.count) : fmt::format("gives a count of {:g}, which", count);
   const double total = count + static_cast<double>(present);
   if (total > kMaxBodies) refuse(key, fmt::format("{} is past the limit of {} bodies in a world", asked, kMaxBodies));
   const bool alike = fill.radius.smallest == fill.radius.largest;
-  const double needed = total * kBytesPerBall + (alike ? 0 : count * sizeof(Species));
+  const double needed = total * kBytesPerBall / ranks + (alike ? 0 : count * sizeof(Species));
   if (const auto limit = static_cast<double>(memory_limit()); needed > limit) {
-    refuse(key, fmt::format("{} needs {:.3g} GB of memory, and this process may use {:.3g} GB", asked, needed / 1e9,
-                            limit / 1e9));
+    refuse(key, fmt::format("{} needs {:.3g} GB of memory{}, and this process may use {:.3g} GB", asked, needed / 1e9,
+                            ranks > 1 ? " on each rank" : "", limit / 1e9));
   }
 }
 

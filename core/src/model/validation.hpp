@@ -108,7 +108,7 @@ void validate_time(std::string_view key, double time, double earliest);
 void validate_scale(const Model& model, const Species& species, Vec2 position, std::string_view position_key);
 
 /// Checks that a world has ids and memory for `count` balls of a fill beside the `present` ones.
-void validate_count(const Fill& fill, double count, std::int64_t present);
+void validate_count(const Fill& fill, double count, std::int64_t present, int ranks);
 
 /// The mass of a ball that was given a mass, a density or neither.
 double ball_mass(double radius, std::optional<double> mass, std::optional<double> density);

@@ -27,6 +27,8 @@ void sync_file(const std::filesystem::path& path);
 struct OutputTarget {
   template <std::convertible_to<std::filesystem::path> Path>
   OutputTarget(Path file, std::uint64_t length = 0) : path(std::move(file)), kept(length) {}
+  /// For the ranks that take part in making an output, and leave the writing to their leader.
+  static OutputTarget nowhere() { return {"/dev/null"}; }
   /// Not a file, but the end of a string.
   static OutputTarget in_memory(std::string& bytes) {
     OutputTarget target(std::filesystem::path{});

@@ -37,16 +37,23 @@ std::int64_t first_index_where(std::int64_t count, const Predicate& holds) {
   return first;
 }
 
-/// The sum of `term` over the indices, in an order that the count alone decides.
+/// The sum of `term` over each run of the indices.
 template <class Term>
-auto sum_over_indices(std::int64_t count, const Term& term) {
+auto sums_of_runs(std::int64_t count, const Term& term) {
   using Sum = decltype(term(count));
   std::vector<Sum> sums(run_count(count));
   for_each_in_runs(count, [&](std::int64_t index) {
     Sum& sum = sums[index / kIndicesPerRun];
     sum = sum + term(index);
   });
-  return std::accumulate(sums.begin(), sums.end(), Sum{});
+  return sums;
+}
+
+/// The sum over all of them, in an order that the count alone decides.
+template <class Term>
+auto sum_over_indices(std::int64_t count, const Term& term) {
+  const std::vector sums = sums_of_runs(count, term);
+  return std::accumulate(sums.begin(), sums.end(), decltype(term(count)){});
 }
 
 }  // namespace carom

@@ -29,14 +29,14 @@ class SceneBuilder {
       validate_solver(scene_.world);
     });
     validate_controls(scene_);
-    std::vector<std::string> warnings = settle_size(options.threads);
+    std::vector<std::string> warnings = settle_size(options);
     scene_.world.threads = options.threads;
     blaming({&scene_.top, 1}, [&] { validate_sides(scene_.world); });
     if (scene_.world.until_pressure && !scene_.world.size) {
       scene_.run_table.refuse("until_pressure", "until_pressure needs a world with a size");
     }
     blaming({&scene_.world_table, 1}, [&] { validate(scene_.world); });
-    Engine engine(scene_.world, options.tuning);
+    Engine engine(scene_.world, options.tuning, options.ranks);
     blaming(scene_.walls.tables, [&] { engine.add(scene_.walls.items); });
     blaming(scene_.pegs.tables, [&] { engine.add(scene_.pegs.items); });
     blaming(scene_.rings.tables, [&] { engine.add(scene_.rings.items); });
@@ -116,7 +116,7 @@ class SceneBuilder {
   }
 
   /// Lets the first fill that can do so size a world that has no size. Warns of any other that says too much.
-  std::vector<std::string> settle_size(int threads) {
+  std::vector<std::string> settle_size(const SceneOptions& options) {
     std::vector<std::string> warnings;
     for (std::size_t index = 0; index < scene_.fills.items.size(); ++index) {
       const Fill& fill = scene_.fills.items[index];
@@ -126,7 +126,9 @@ class SceneBuilder {
         warnings.push_back(
             table.remark("area_fraction", "area_fraction has no effect: the fill has a count, and the world a size"));
       } else {
-        blaming({&table, 1}, [&] { scene_.world.size = Arena(threads).execute([&] { return box_for(fill); }); });
+        blaming({&table, 1}, [&] {
+          scene_.world.size = Arena(options.threads).execute([&] { return box_for(fill, options.ranks.size()); });
+        });
       }
     }
     return warnings;

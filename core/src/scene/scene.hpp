@@ -15,6 +15,7 @@ struct SceneOptions {
   std::vector<std::string> overrides;  ///< Each KEY=VALUE, as --set takes it.
   int threads = 0;
   exact::Tuning tuning;
+  Ranks ranks;
 };
 
 /// The table [run].

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <fstream>
 #include <utility>
 
@@ -19,9 +20,11 @@ struct MemoryUse {
   std::int64_t data = 0;
 };
 
+std::atomic<int> sharers = 1;
+
 std::int64_t room_beyond(const MemoryUse& used) {
   const auto machine = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::int64_t least = static_cast<std::int64_t>(std::min(machine, group_limits().bytes)) - used.resident;
+  std::int64_t least = static_cast<std::int64_t>(std::min(machine, group_limits().bytes)) / sharers - used.resident;
   for (const auto& [resource, taken] : {std::pair(RLIMIT_AS, used.mapped), std::pair(RLIMIT_DATA, used.data)}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && std::cmp_less(limit.rlim_cur, least + taken)) {
       least = static_cast<std::int64_t>(limit.rlim_cur) - taken;
@@ -31,6 +34,8 @@ std::int64_t room_beyond(const MemoryUse& used) {
 }
 
 }  // namespace
+
+void share_memory_among(int processes) { sharers = processes; }
 
 std::int64_t memory_limit() { return room_beyond({}); }
 

@@ -25,7 +25,7 @@ std::string list_parties(const Engine& engine, std::vector<Party> parties) {
   std::ranges::sort(parties);
   const auto involved = [&](const BodyState& body) { return std::ranges::binary_search(parties, body.id); };
   std::map<Party, Shape> shapes;
-  for (const BodyState& body : engine.bodies_where(involved))
+  for (const BodyState& body : engine.ranks().joined(engine.bodies_where(involved)))
     shapes[body.id] = engine.model().species[body.species].shape;
   std::vector<std::string> names;
   for (const Party party : parties) {
@@ -52,8 +52,8 @@ bool is_locked_by_friction(const Engine& engine, const std::vector<Party>& parti
     return flights;
   };
   const std::set<Party> held(parties.begin(), parties.end());
-  const std::vector<Flight> balls = flights_of(engine.bodies_where(
-      [&](const BodyState& body) { return held.contains(body.id) && is_ball(model.species[body.species]); }));
+  const std::vector<Flight> balls = flights_of(engine.ranks().joined(engine.bodies_where(
+      [&](const BodyState& body) { return held.contains(body.id) && is_ball(model.species[body.species]); })));
   const auto nearby = [&](const Bounds& bounds) { return flights_of(engine.launched_bodies_near(bounds)); };
   return !balls.empty() && has_room(model, engine.time(), balls, nearby);
 }
@@ -75,6 +75,12 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
         "growth_rate",
         halt.time, parties);
   }
+  if (halt.cause == Halt::Cause::lasting_contact && !engine.ranks().is_alone()) {
+    return fmt::format(
+        "lasting contact at time {} between {}: exact collisions would never end, and the contact solver cannot be "
+        "spread over ranks. carom has it",
+        halt.time, parties);
+  }
   if (halt.cause == Halt::Cause::lasting_contact) {
     return fmt::format(
         "lasting contact at time {} between {}: exact collisions would never end. Bodies that lie on something need "
@@ -89,21 +95,24 @@ std::string word_halt(const Engine& engine, const Halt& halt) {
 
 }  // namespace
 
-Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning)
+Engine::Engine(const WorldSettings& settings, const exact::Tuning& tuning, const Ranks& ranks)
     : arena_(validated(settings).threads),
+      ranks_(ranks),
       model_(Model::of(settings)),
-      solver_(std::make_unique<exact::Solver>(0, tuning)) {
+      solver_(exact_solver_on(ranks, 0, tuning, {})) {
   if (settings.solver == SolverKind::contact || settings.drag > 0) take_contact_solver();
 }
 
 void Engine::take_contact_solver() {
   if (solver_kind() == SolverKind::contact) return;
+  if (!ranks_.is_alone()) refuse_to_spread_contacts();
   launch_arrivals();
   execute([&] { solver_.pointer = contact_solver_after(*solver_, settings(), model_); });
 }
 
 void Engine::prepare() {
   hand_over();
+  if (!ranks_.is_alone() && is_sure_to_pile(settings(), model_, feed_)) refuse_to_spread_a_pile();
   execute([&] { solver_->prepare(model_); });
 }
 
@@ -141,7 +150,7 @@ void Engine::advance_window(double until, const Sinks& sinks) {
     model_.move_to(time());
     if (presses_on_after(halt)) return;
     if (halt.cause != Halt::Cause::lasting_contact || settings().solver != SolverKind::automatic ||
-        model_.is_strained()) {
+        model_.is_strained() || !ranks_.is_alone()) {
       throw MotionError(word_halt(*this, halt));
     }
     take_contact_solver();
@@ -151,19 +160,22 @@ void Engine::advance_window(double until, const Sinks& sinks) {
 
 void Engine::visit_unwrapped_bodies(const BodyVisitor& visit) const {
   execute([&] { solver_->visit_bodies(model_, visit); });
+  if (!ranks_.leads()) return;
   for (const BodyTree& tree : bodies_.arrivals.trees()) visit(tree.bodies());
 }
 
-void Engine::visit_bodies(const BodyVisitor& visit) const {
-  if (!model_.box.is_periodic()) return visit_unwrapped_bodies(visit);
-  visit_unwrapped_bodies([&](std::span<const BodyState> bodies) {
+BodyVisitor Engine::wrapping(const BodyVisitor& visit) const {
+  if (!model_.box.is_periodic()) return std::cref(visit);
+  return [&](std::span<const BodyState> bodies) {
     if (std::ranges::all_of(bodies, [&](const BodyState& body) { return model_.box.is_wrapped(body.position); })) {
       return visit(bodies);
     }
     visit_in_runs(
         bodies.size(), [&](std::size_t index) { return wrapped(model_, bodies[index]); }, visit);
-  });
+  };
 }
+
+void Engine::visit_bodies(const BodyVisitor& visit) const { visit_unwrapped_bodies(wrapping(visit)); }
 
 void Engine::write_positions(std::span<Vec2> positions) const {
   execute([&] { solver_->write_positions(model_, bodies_.removed, positions); });
@@ -173,6 +185,7 @@ void Engine::write_positions(std::span<Vec2> positions) const {
 }
 
 void Engine::visit_in_id_order(const BodyVisitor& visit) const {
+  if (!ranks_.is_alone()) return visit_all_ranks_in_id_order(visit);
   constexpr std::int64_t kMostPasses = 24;
   const std::int64_t rows = bodies_.row_of(bodies_.next_id);
   const std::int64_t stride = std::max<std::int64_t>(1 << 18, rows / kMostPasses + 1);

@@ -1,10 +1,12 @@
 // What a World is made of, open to the rest of the project: scenes, measurements, writers, tests and benchmarks.
 #pragma once
 
+#include <carom/errors.hpp>
 #include <carom/summary.hpp>
 
 #include "collision/solver.hpp"
 #include "exact/tuning.hpp"
+#include "exchange/ranks.hpp"
 #include "model/place_grid.hpp"
 #include "parallel/arena.hpp"
 #include "world/bodies.hpp"
@@ -26,7 +28,15 @@ namespace checkpoint {
 class WorldSections;
 }
 
+/// Refuses what a world that is spread over ranks cannot do. Whoever knows the input's name adds it.
+struct CannotSpread : InputError {
+  using InputError::InputError;
+};
+
 /// The bodies, the model with its fixtures, and a solver.
+///
+/// Where it is spread over ranks, each has an engine, and all make the same calls. Each then holds a part of the
+/// bodies' motion, and all of the rest. Such a world can be built, advanced and looked at, but not edited or copied.
 class Engine {
  public:
   /// Building the grid of fixed geometry costs as much as there is of it, so many single additions put that off.
@@ -34,7 +44,7 @@ class Engine {
   /// How far new bodies may overlap: by a touch or, if the world may use the contact solver, as that leaves them.
   enum class Fit : std::uint8_t { touching, pressed };
 
-  explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {});
+  explicit Engine(const WorldSettings& settings = {}, const exact::Tuning& tuning = {}, const Ranks& ranks = {});
   static const Engine& of(const World& world);
 
   // add() adds all or, throwing DefinitionError, nothing.
@@ -111,19 +121,31 @@ class Engine {
   /// run_until(), with nothing but a sink attached.
   void advance_to(double until, const EventSink& sink = {});
 
-  /// Visits all bodies, in runs of no set order, from several threads at once.
+  /// Visits all bodies of this rank, in runs of no set order, from several threads at once.
   void visit_bodies(const BodyVisitor& visit) const;
   /// The same, but a body that the solver has yet to take across a periodic side is still beyond it.
   void visit_unwrapped_bodies(const BodyVisitor& visit) const;
   /// Sets the position of each body, in order of id.
   void write_positions(std::span<Vec2> positions) const;
-  /// Visits all bodies in order of id, a run at a time, on the calling thread. Takes a few bytes a body.
+  /// Like visit_unwrapped_bodies(), for those bodies of all ranks whose `holder_of` is this one.
+  void deal_bodies(const std::function<int(BodyId)>& holder_of, const BodyVisitor& visit) const;
+  /// This rank's share of the bodies in order of id, wherever they are,
+  [[nodiscard]] Share own_rows() const { return ranks_.share_of(body_count()); }
+  /// and a visit to them like that of visit_bodies().
+  void visit_own_rows(const BodyVisitor& visit) const;
+  /// At least those bodies of other ranks that touch this rank's, or are within `range` of doing so.
+  [[nodiscard]] std::vector<BodyState> bodies_beside(double range = 0) const;
+  /// Visits all bodies in order of id, a run at a time, on the leader's calling thread. Takes a few bytes a body.
   void visit_in_id_order(const BodyVisitor& visit) const;
-  /// The bodies for which `wanted` holds, in no set order. It is called from several threads at once.
+  /// The bodies of this rank for which `wanted` holds, in no set order. It is called from several threads at once.
   [[nodiscard]] std::vector<BodyState> bodies_where(const std::function<bool(const BodyState&)>& wanted) const;
+
+  /// The same, with those of bodies_beside().
+  [[nodiscard]] BodyTree tree_of_bodies(const std::function<bool(const BodyState&)>& wanted, double range) const;
 
   /// In order of the parties, the contact solver's lasting contacts. In the exact solver, where only hits pass on
   /// momentum, the parties that touch, with no force. Costs about as much as ten collisions for each body.
+  /// The leader gets them all.
   [[nodiscard]] std::vector<ContactForce> contacts() const;
 
   /// Runs a task, and any parallel work within it, on this world's threads.
@@ -142,6 +164,7 @@ class Engine {
 
   [[nodiscard]] double time() const { return solver_->time(); }
   [[nodiscard]] const Tally& tally() const { return solver_->tally(); }
+  [[nodiscard]] const Ranks& ranks() const { return ranks_; }
   [[nodiscard]] int threads() const { return arena_.threads(); }
   [[nodiscard]] const WorldSettings& settings() const { return model_.settings; }
   [[nodiscard]] const Model& model() const { return model_; }
@@ -188,7 +211,7 @@ class Engine {
   template <class Definition>
   FixtureId add_fixtures(std::span<const Definition> definitions, Rebuild rebuild);
   template <class MakeBody>
-  void launch(std::int64_t count, const MakeBody& make_body);
+  void launch(Share share, const MakeBody& make_body);
   void launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids);
   /// Returns whether the newcomers overlapped anything. If so, they have been launched and room has been made.
   bool push_in(std::span<const BodyState> newcomers, const Obstacles& obstacles);
@@ -197,6 +220,10 @@ class Engine {
   void change_species(BodyState body, const Species& species);
   void drop_unused_species();
   void take_contact_solver();
+  void visit_all_ranks_in_id_order(const BodyVisitor& visit) const;
+  void kick_balls(const Kicks& kicks);
+  /// Passes bodies on to `visit`, with their positions wrapped into a periodic box.
+  [[nodiscard]] BodyVisitor wrapping(const BodyVisitor& visit) const;
   [[nodiscard]] double drive_limit(double until);
   bool presses_on_after(const Halt& halt);
   void catch_up();
@@ -207,6 +234,7 @@ class Engine {
   contact::Solver& contact_solver();
 
   Arena arena_;
+  Ranks ranks_;
   Model model_;
   Bodies bodies_;
   Feed feed_;

@@ -49,14 +49,16 @@ bool has_motor(const Block& block) { return block.max_force.has_value(); }
 
 }  // namespace
 
-/// Gives the solver `count` bodies, a few at a time, so that they are never all held twice.
+/// Gives the solver this rank's share of some bodies, a few at a time, so that they are never all held twice.
 template <class MakeBody>
-void Engine::launch(std::int64_t count, const MakeBody& make_body) {
+void Engine::launch(Share share, const MakeBody& make_body) {
+  const std::int64_t count = share.count;
   solver_->expect(count);
   std::vector<BodyState> bodies;
   for (std::int64_t done = 0; done < count; done += kBodiesAtOnce) {
     bodies.resize(std::min(kBodiesAtOnce, count - done));
-    for_each_in_runs(std::ssize(bodies), [&](std::int64_t index) { bodies[index] = make_body(done + index); });
+    for_each_in_runs(std::ssize(bodies),
+                     [&](std::int64_t index) { bodies[index] = make_body(share.first + done + index); });
     solver_->add(model_, bodies);
     if (count >= kLargeFill) places_.clear();
     if (places_.empty()) continue;
@@ -132,7 +134,7 @@ bool Engine::push_in(std::span<const BodyState> newcomers, const Obstacles& obst
   const bool is_soft = solver_kind() == SolverKind::contact || is_bound_to_pile(settings(), model_);
   const std::vector<BodyState> moved = make_room(*this, is_soft, newcomers);
   if (is_soft) take_contact_solver();
-  launch(std::ssize(newcomers), [&](std::int64_t index) { return newcomers[index]; });
+  launch(ranks_.share_of(std::ssize(newcomers)), [&](std::int64_t index) { return newcomers[index]; });
   for (const BodyState& body : moved) replace(body);
   return true;
 }
@@ -154,13 +156,13 @@ BodyRange Engine::add(std::span<const Block> blocks, Fit fit) {
 }
 
 BodyRange Engine::reserve_ids(const Fill& fill) {
-  const BodyRange ids{bodies_.next_id, static_cast<BodyId>(fill_count(model_, fill, bodies_.next_id))};
+  const BodyRange ids{bodies_.next_id, static_cast<BodyId>(fill_count(model_, fill, bodies_.next_id, ranks_.size()))};
   bodies_.next_id += ids.count;
   return ids;
 }
 
 BodyRange Engine::add(const Fill& fill) {
-  const BodyRange ids{bodies_.next_id, static_cast<BodyId>(fill_count(model_, fill, bodies_.next_id))};
+  const BodyRange ids{bodies_.next_id, static_cast<BodyId>(fill_count(model_, fill, bodies_.next_id, ranks_.size()))};
   add({&fill, 1}, {&ids, 1});
   bodies_.next_id += ids.count;
   return ids;
@@ -175,14 +177,18 @@ void Engine::add(std::span<const Fill> fills, std::span<const BodyRange> reserve
     };
     if (bodies_.arrivals.trees().empty() || bodies_.clear_sites.stamp != stamp()) bodies_.clear_sites = {};
     const std::vector<FillPlan> plans = [&] {
-      const Obstacles obstacles(*this, shared_region(model_, fills));
+      std::optional<Obstacles> obstacles;
+      const auto look_at = [&](const Bounds& bounds) {
+        if (!ranks_.is_alone()) obstacles.emplace(*this, bounds);
+        if (!obstacles) obstacles.emplace(*this, shared_region(model_, fills));
+      };
       const auto is_clear = [&](Vec2 position, double radius) {
-        return !obstacles.clash({Species{.radius = radius}, position});
+        return !obstacles->clash({Species{.radius = radius}, position});
       };
       const auto contacts = [&](Vec2 position, double radius, double margin) {
-        return obstacles.contacts({Species{.radius = radius}, position}, margin);
+        return obstacles->contacts({Species{.radius = radius}, position}, margin);
       };
-      return FillPlan::plan(model_, fills, reserved, {is_clear, contacts, bodies_.clear_sites});
+      return FillPlan::plan(model_, fills, reserved, {is_clear, contacts, bodies_.clear_sites, ranks_, look_at});
     }();
     for (std::size_t index = 0; index < fills.size(); ++index) launch_fill(fills[index], plans[index], reserved[index]);
     bodies_.clear_sites.stamp = stamp();
@@ -214,11 +220,11 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
                      .species = static_cast<std::uint32_t>(first_species + (alike ? 0 : ball))};
   };
   // Each later fill must sort what is in the solver anew, so only a fill that is a fair share of all goes there at
-  // once.
-  if (ids.count >= std::max(kLargeFill, body_count() / 4)) {
+  // once. Every rank would hold all of one that waited.
+  if (ids.count >= std::max(kLargeFill, body_count() / 4) || !ranks_.is_alone()) {
     bodies_.clear_sites = {};
     if (solver_kind() == SolverKind::contact) launch_arrivals();
-    launch(ids.count, make_ball);
+    launch(plan.own_balls(), make_ball);
   } else {
     std::vector<BodyState> balls(ids.count);
     for_each_in_runs(ids.count, [&](std::int64_t ball) { balls[ball] = make_ball(ball); });
@@ -234,7 +240,7 @@ void Engine::launch_fill(const Fill& fill, const FillPlan& plan, BodyRange ids) 
 void Engine::launch_arrivals() {
   rebuild_fixtures();
   const auto launch_all = [&](std::span<const BodyState> bodies) {
-    execute([&] { launch(std::ssize(bodies), [&](std::int64_t index) { return bodies[index]; }); });
+    execute([&] { launch(ranks_.share_of(std::ssize(bodies)), [&](std::int64_t index) { return bodies[index]; }); });
   };
   // The contact solver's result depends on the order of its bodies, which must not depend on when they are looked at.
   std::vector<BodyState> in_order;

@@ -141,6 +141,9 @@ void Engine::check_contact_solver_for(std::string_view key) const {
     throw DefinitionError(key,
                           fmt::format("{} needs the contact solver, which takes no shear_rate or growth_rate", key));
   }
+  if (!ranks_.is_alone()) {
+    throw DefinitionError(key, fmt::format("{} needs the contact solver, which cannot be spread over ranks", key));
+  }
   if (settings().solver != SolverKind::exact) return;
   throw DefinitionError(
       key,

@@ -4,7 +4,6 @@
 #include "collision/outline_impact.hpp"
 #include "collision/overlap.hpp"
 #include "contact/solver.hpp"
-#include "parallel/loops.hpp"
 #include "parallel/per_thread.hpp"
 #include "parallel/sort.hpp"
 #include "world/engine.hpp"
@@ -50,13 +49,14 @@ void add_touches(const Model& model, const BodyTree& tree, const BodyState& body
 }
 
 std::vector<ContactForce> touches_in(const Engine& engine) {
-  const BodyTree tree(engine.model(), engine.bodies_where([](const BodyState& /*any*/) { return true; }));
+  const BodyTree tree = engine.tree_of_bodies([](const BodyState& /*any*/) { return true; }, 0);
   PerThread<std::vector<ContactForce>> parts;
-  for_each_in_runs(std::ssize(tree.bodies()),
-                   [&](std::int64_t index) { add_touches(engine.model(), tree, tree.bodies()[index], parts.local()); });
+  engine.visit_bodies([&](std::span<const BodyState> bodies) {
+    for (const BodyState& body : bodies) add_touches(engine.model(), tree, body, parts.local());
+  });
   std::vector<ContactForce> all;
   for (const std::vector<ContactForce>& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
+  return engine.ranks().gathered(std::move(all));
 }
 
 }  // namespace

@@ -82,14 +82,17 @@ void Engine::drop_unused_species() {
   std::vector<std::uint8_t> kept_own;
   constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
   std::vector<std::uint32_t> renumbered(model_.species.size(), kUnused);
+  std::vector<std::uint32_t> used;
   visit_in_id_order([&](std::span<const BodyState> bodies) {
     for (const BodyState& body : bodies) {
-      if (renumbered[body.species] != kUnused) continue;
-      renumbered[body.species] = kept.size();
-      kept.push_back(model_.species[body.species]);
-      kept_own.push_back(bodies_.has_own_restitution[body.species]);
+      if (std::exchange(renumbered[body.species], 0) == kUnused) used.push_back(body.species);
     }
   });
+  for (const std::uint32_t species : ranks_.joined(std::move(used))) {
+    renumbered[species] = kept.size();
+    kept.push_back(model_.species[species]);
+    kept_own.push_back(bodies_.has_own_restitution[species]);
+  }
   execute([&] { solver_->renumber_species(model_, renumbered); });
   model_.species = std::move(kept);
   bodies_.has_own_restitution = std::move(kept_own);

@@ -103,9 +103,7 @@ void Engine::act() {
   const auto is_due = [this](const SourceState& source) { return source.next_time <= time(); };
   if (std::ranges::none_of(feed_.sources, is_due)) {
     return execute([&] {
-      const Kicks kicks = run_thermostat(*this, feed_.thermostat.value());
-      const auto velocity_of = [&](Party id) { return kicks.velocities[bodies_.row_of(id)]; };
-      if (!kicks.velocities.empty()) solver_->kick_balls(model_, velocity_of, kicks.work);
+      if (const std::optional<Kicks> kicks = run_thermostat(*this, feed_.thermostat.value())) kick_balls(*kicks);
     });
   }
   for (SourceState& source : feed_.sources) {

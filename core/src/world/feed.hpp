@@ -72,9 +72,10 @@ std::vector<Ball> run_source(const Engine& engine, SourceState& state);
 double next_time_of(const Engine& engine, const ThermostatState& state);
 
 struct Kicks {
-  std::vector<Vec2> velocities;  ///< By Bodies::row_of(), for the balls. Empty if there is nothing to do.
+  std::vector<Vec2> velocities;  ///< For the balls among Engine::own_rows().
   double work = 0;
 };
-Kicks run_thermostat(const Engine& engine, ThermostatState& state);
+/// None if there is nothing to do.
+std::optional<Kicks> run_thermostat(const Engine& engine, ThermostatState& state);
 
 }  // namespace carom

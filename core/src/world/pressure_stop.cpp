@@ -44,7 +44,9 @@ Stir stir_of(const Engine& engine) {
     all.speed = std::max(all.speed, part.speed);
     all.width = std::min(all.width, part.width);
   }
-  return all;
+  const Ranks& ranks = engine.ranks();
+  ranks.add_up({&all.energy, 1});
+  return {all.energy, ranks.most(all.speed), ranks.least(all.width)};
 }
 
 /// In which anything moves by a width. Where nothing moves, any time will do.

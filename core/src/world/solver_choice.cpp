@@ -3,8 +3,18 @@
 #include <mutex>
 
 #include "contact/solver.hpp"
+#include "ranks/solver.hpp"
+#include "world/engine.hpp"
 
 namespace carom {
+namespace {
+
+/// Whether there is gravity, and the world is free to take the contact solver.
+bool falls_by_choice(const WorldSettings& settings, const Model& model) {
+  return settings.solver == SolverKind::automatic && model.has_gravity() && !model.is_strained();
+}
+
+}  // namespace
 
 // Only gravity, what moves, or going round the inside of a ring, can press one thing against another for any length of
 // time.
@@ -17,7 +27,32 @@ bool may_need_contact_solver(const WorldSettings& settings, const Model& model) 
 }
 
 bool is_bound_to_pile(const WorldSettings& settings, const Model& model) {
-  return settings.solver == SolverKind::automatic && model.has_gravity() && model.has_loss() && !model.is_strained();
+  return falls_by_choice(settings, model) && model.has_loss();
+}
+
+bool is_sure_to_pile(const WorldSettings& settings, const Model& model, const Feed& feed) {
+  const auto makes_lossy_balls = [&](const SourceState& state) {
+    return state.source.restitution.value_or(settings.restitution) < 1 ||
+           state.source.friction.value_or(settings.friction) > 0;
+  };
+  return is_bound_to_pile(settings, model) ||
+         (falls_by_choice(settings, model) && std::ranges::any_of(feed.sources, makes_lossy_balls));
+}
+
+void refuse_to_spread_contacts() {
+  throw CannotSpread("needs the contact solver, which cannot be spread over ranks: run it with carom");
+}
+
+void refuse_to_spread_a_pile() {
+  throw CannotSpread(
+      "has gravity and loss, and so is bound for the contact solver, which cannot be spread over ranks: run it with "
+      "carom or, if nothing will come to rest, give --set run.solver=exact");
+}
+
+std::unique_ptr<exact::Solver> exact_solver_on(const Ranks& ranks, double time, const exact::Tuning& tuning,
+                                               const Tally& tally) {
+  if (ranks.is_alone()) return std::make_unique<exact::Solver>(time, tuning, tally);
+  return std::make_unique<ranks::Solver>(ranks, time, tuning, tally);
 }
 
 std::unique_ptr<Solver> contact_solver_after(const Solver& solver, const WorldSettings& settings, const Model& model) {

@@ -2,7 +2,9 @@
 // the contact solver for good.
 #pragma once
 
-#include "collision/solver.hpp"
+#include "exact/solver.hpp"
+#include "exchange/ranks.hpp"
+#include "world/feed.hpp"
 
 namespace carom {
 
@@ -14,5 +16,14 @@ bool is_bound_to_pile(const WorldSettings& settings, const Model& model);
 
 /// A contact solver that carries on with the bodies, the time and the tally of another.
 std::unique_ptr<Solver> contact_solver_after(const Solver& solver, const WorldSettings& settings, const Model& model);
+
+std::unique_ptr<exact::Solver> exact_solver_on(const Ranks& ranks, double time, const exact::Tuning& tuning,
+                                               const Tally& tally);
+
+/// is_bound_to_pile(), now or once the sources have made their balls.
+bool is_sure_to_pile(const WorldSettings& settings, const Model& model, const Feed& feed);
+/// Each throws CannotSpread.
+[[noreturn]] void refuse_to_spread_contacts();
+[[noreturn]] void refuse_to_spread_a_pile();
 
 }  // namespace carom

@@ -131,7 +131,9 @@ void check_room_for_more(const Engine& engine, const SourceState& state, std::in
   if (ids / kIdsBetweenLooks == engine.next_id() / kIdsBetweenLooks) return;
   const std::int64_t each =
       kBytesPerBall * (may_need_contact_solver(engine.settings(), engine.model()) ? kContactShare : 1);
-  if (memory_left() > kSpareBytes + (engine.body_count() + 4 * wanted) * each + ids * kBytesPerId) return;
+  const Ranks& ranks = engine.ranks();
+  const std::int64_t held = (engine.body_count() * each + ids * kBytesPerId) / ranks.size();
+  if (ranks.least(memory_left()) > kSpareBytes + held + 4 * wanted * each) return;
   stop(fmt::format("more would not fit the memory limit of {:.3g} GB", static_cast<double>(memory_limit()) / 1e9));
 }
 

@@ -34,15 +34,16 @@ struct GasSums {
   }
 };
 
-/// The balls in order of id, so that sums over them are the same on any threads.
+/// This rank's rows of the balls in order of id, so that sums over them are the same on any threads and ranks.
 class Gas {
  public:
-  explicit Gas(const Engine& engine) : model_(engine.model()), balls_(engine.body_count()) {
-    engine.visit_bodies([&](std::span<const BodyState> bodies) {
+  explicit Gas(const Engine& engine) : model_(engine.model()), ranks_(engine.ranks()), balls_(engine.own_rows().count) {
+    engine.visit_own_rows([&, first = engine.own_rows().first](std::span<const BodyState> bodies) {
       for (const BodyState& body : bodies) {
         const Species& species = model_.species[body.species];
         if (!is_ball(species)) continue;
-        balls_[engine.bodies().row_of(body.id)] = {body.position, body.velocity, species.mass, species.radius, body.id};
+        balls_[engine.bodies().row_of(body.id) - first] = {body.position, body.velocity, species.mass, species.radius,
+                                                           body.id};
       }
     });
     sums_ = sum([](const GasBall& ball, std::int64_t /*row*/) {
@@ -80,7 +81,7 @@ class Gas {
   }
   template <class Term>
   [[nodiscard]] std::invoke_result_t<Term, GasBall, std::int64_t> sum(const Term& term) const {
-    return sum_over_indices(std::ssize(balls_), [&](std::int64_t row) {
+    return ranks_.sum_over_shares(std::ssize(balls_), [&](std::int64_t row) {
       return balls_[row].mass > 0 ? term(balls_[row], row) : decltype(term(balls_[row], row)){};
     });
   }
@@ -104,6 +105,7 @@ class Gas {
 
  private:
   const Model& model_;
+  const Ranks& ranks_;
   std::vector<GasBall> balls_;
   GasSums sums_;
 };
@@ -173,7 +175,7 @@ double next_time_of(const Engine& engine, const ThermostatState& state) {
   return engine.body_count() > outgrown ? engine.time() : state.next_time;
 }
 
-Kicks run_thermostat(const Engine& engine, ThermostatState& state) {
+std::optional<Kicks> run_thermostat(const Engine& engine, ThermostatState& state) {
   const double now = engine.time();
   const Gas gas(engine);
   state.planned_count = engine.body_count();
@@ -184,7 +186,7 @@ Kicks run_thermostat(const Engine& engine, ThermostatState& state) {
   }
   const std::vector<Vec2> thermal = gas.thermal_velocities();
   const double temperature = gas.temperature_of(thermal);
-  Kicks kicks;
+  std::optional<Kicks> kicks;
   if (state.next_time <= now) {
     kicks = kick(gas, state, thermal, temperature);
     state.heat_from = state.heat_until;

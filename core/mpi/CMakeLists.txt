@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_FOUND)
+  message(FATAL_ERROR "CAROM_MPI needs MPI. On Debian or Ubuntu: sudo apt-get install libopenmpi-dev openmpi-bin")
+endif()
+
+add_executable(carom_mpi main.cpp mpi_exchange.cpp)
+carom_compile_options(carom_mpi)
+set_target_properties(carom_mpi PROPERTIES OUTPUT_NAME carom-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(carom_mpi PRIVATE carom_commands MPI::MPI_CXX)

@@ -1,0 +1,154 @@
+#include "ranks/solver.hpp"
+
+#include "exact/lookout.hpp"
+#include "exact/pace.hpp"
+#include "parallel/sort.hpp"
+#include "ranks/cargo.hpp"
+#include "ranks/events.hpp"
+#include "ranks/joint_attempt.hpp"
+
+namespace carom::ranks {
+
+using exact::Window;
+
+std::unique_ptr<carom::Solver> Solver::clone() const {
+  throw std::logic_error("a world that is spread over ranks cannot be copied");
+}
+
+void Solver::prepare(const Model& model) {
+  const InStage stage(Stage::tiling);
+  if (ownership_.settle(model, time(), tiling())) ++statistics_.rebalancings;
+  exact::Solver::prepare(model);
+}
+
+double Solver::own_guess(const Model& model) const {
+  return tiling().body_count() > 0 ? exact::guess_window(model, tiling(), time()) : kInfinity;
+}
+
+// The rank with the most to do sets the length. Boxes mean the same to all only if they have one frame, and so one
+// drift.
+Window Solver::agree_on_window(const Model& model, double length, double until) {
+  struct Wish {
+    double length;
+    std::size_t bodies;
+    Vec2 drift;
+  };
+  const std::size_t bodies = tiling().body_count();
+  const auto wishes = ranks_.each(Wish{length, bodies, bodies > 0 ? common_drift(model, tiling(), time()) : Vec2{}});
+  progress().window_length = length = std::min({std::ranges::min(wishes, {}, &Wish::length).length,
+                                                exact::longest_window(model), std::numeric_limits<double>::max()});
+  return {model, time(), exact::window_end(time(), length, until), std::ranges::max(wishes, {}, &Wish::bodies).drift};
+}
+
+void Solver::add_tallies(const Tally& own) {
+  constexpr std::array kCounts{&Tally::pair_collisions, &Tally::wall_collisions, &Tally::guarded_collisions};
+  const auto sums_of = [](auto& tally) {
+    return std::array{&tally.virial, &tally.side_impulse, &tally.work, &tally.deviator.front(), &tally.deviator.back()};
+  };
+  Message message;
+  for (const auto count : kCounts) message.put(own.*count);
+  for (const ExactSum* sum : sums_of(own)) message.put(*sum);
+  Tally& all = progress().tally;
+  for (Message& part : ranks_.share(message)) {
+    for (const auto count : kCounts) all.*count += part.take<std::int64_t>();
+    for (ExactSum* sum : sums_of(all)) part.take_into(*sum);
+  }
+}
+
+// The copies are gone by now.
+void Solver::commit(const Window& window, const exact::StrictEnd& end, const Sinks& sinks) {
+  ++progress().statistics.windows;
+  if (!window.model.sensors.empty()) {
+    const InStage stage(Stage::outputs, "sensors");
+    const std::vector<SensorEvent> events = ranks_.joined(exact::sense_window(window, end.time, tiling(), nullptr));
+    if (sinks.sensors) sinks.sensors(events);
+  }
+  ownership_.migrate(window, end.time, tiling());
+  if (end.halt) throw Halt(*end.halt);
+}
+
+void Solver::take_window(const Model& model, double until, const Sinks& sinks) {
+  Progress& own = progress();
+  double length = own.tuning.window;
+  if (length == 0) length = own.window_length > 0 ? own.window_length : own_guess(model);
+  for (int tries = 0;; ++tries) {
+    const bool is_strict = tries == exact::kTriesBeforeStrict;
+    const Window window = agree_on_window(model, is_strict ? std::min(length, own_guess(model)) : length, until);
+    std::optional<JointAttempt> attempt;
+    attempt.emplace(JointAttempt::Setting{ranks_, tiling(), crew(), own.tuning, tuning_, statistics_}, window,
+                    is_strict ? JointAttempt::Order::strict : JointAttempt::Order::speculative);
+    const bool stands = attempt->run();
+    own.statistics += attempt->totals().statistics;
+    if (!stands) {
+      ++own.statistics.abandoned_windows;
+      length = 0.5 * window.length;
+      continue;
+    }
+    const exact::StrictEnd end = attempt->end();
+    if (is_strict) {
+      ++own.statistics.strict_windows;
+      own.follow_strict(window.length, end.time - window.start);
+    } else {
+      own.follow(window.length, next_window(window.length, attempt->totals().statistics, tiling()));
+    }
+    own.time = end.time;
+    add_tallies(attempt->totals().tally);
+    if (sinks.events) {
+      const InStage stage(Stage::outputs);
+      report_events(ranks_, model, tiling(), sinks);
+    }
+    attempt.reset();
+    return commit(window, end, sinks);
+  }
+}
+
+void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
+  if (!(until > time())) return;
+  const InStage stage(Stage::other, "window");
+  const Traffic before = ranks_.traffic();
+  prepare(model);
+  if (tiling().world_count() == 0) {
+    progress().time = until;
+  } else {
+    take_window(model, until, sinks);
+  }
+  statistics_.traffic = statistics_.traffic + (ranks_.traffic() - before);
+}
+
+std::vector<BodyState> Solver::bodies_near(const Model& model, const Bounds& bounds) const {
+  std::vector<std::vector<BodyState>> found;
+  for (const Bounds& asked : ranks_.each(bounds)) {
+    found.push_back(asked.empty() ? std::vector<BodyState>() : exact::Solver::bodies_near(model, asked));
+  }
+  return ranks_.traded(std::move(found));
+}
+
+void Solver::visit_flights_by_id(Party ids_at_once, const exact::FlightVisitor& visit) const {
+  const exact::Tiling& own = tiling();
+  std::vector<std::pair<Party, std::uint32_t>> order(own.body_count());
+  own.for_each_tile([&](const exact::Tile& tile) {
+    for (std::uint32_t place = 0; place < tile.size(); ++place) {
+      order[tile.first_body + place] = {tile.flights[place].id, tile.first_body + place};
+    }
+  });
+  sort_in_parallel(order, std::less{});
+  const std::int64_t end = ranks_.most(order.empty() ? 0 : order.back().first + 1);
+  auto next = order.begin();
+  for (std::int64_t first = 0; first < end; first += ids_at_once) {
+    Message part;
+    for (; next != order.end() && next->first < first + ids_at_once; ++next) {
+      const exact::Body body = own.body_at(next->second);
+      put_body(part, body.flight(), body.tile->spin(body.place));
+    }
+    exact::Cargo all;
+    for (Message& message : ranks_.gather(std::move(part))) unload(std::move(message), all);
+    if (!ranks_.leads()) continue;
+    exact::stamp_places(all.flights);
+    std::ranges::sort(all.flights, {}, &Flight::id);
+    std::vector<double> spins(all.spins.size());
+    std::ranges::transform(all.flights, spins.begin(), [&](const Flight& flight) { return all.spins[flight.stamp]; });
+    visit(all.flights, spins);
+  }
+}
+
+}  // namespace carom::ranks
