@@ -104,15 +104,6 @@ void expect_agreement(const RandomScene& scene, const Result& result, const AllP
   expect_same_tally(scene.model, result.solver->tally(), reference);
 }
 
-/// Carries all bodies along the periodic axes at this many times their mean speed.
-void add_drift(RandomScene& scene, double times) {
-  double speeds = 0;
-  for (const Flight& flight : scene.flights) speeds += length(flight.velocity);
-  const double speed = times * speeds / static_cast<double>(scene.flights.size());
-  const Vec2 drift{scene.model.box.periodic[0] ? speed : 0, scene.model.box.periodic[1] ? -speed / 3 : 0};
-  for (Flight& flight : scene.flights) flight.velocity += scaled(drift, scene.model.species_of(flight).mobility);
-}
-
 class Agreement : public testing::TestWithParam<Family> {
   ThreadAllowance threads_{5};
 };
@@ -156,10 +147,7 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Families, Agreement,
-                         testing::Values(Family::gas, Family::lattice, Family::rows, Family::collapsing, Family::uneven,
-                                         Family::narrow, Family::falling, Family::furnished, Family::rough, Family::few,
-                                         Family::driven, Family::sheared, Family::growing),
+INSTANTIATE_TEST_SUITE_P(Families, Agreement, testing::ValuesIn(kFamilies),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 }  // namespace

@@ -336,4 +336,12 @@ std::string_view name_of(Family family) {
 
 RandomScene random_scene(Family family, std::uint64_t seed) { return SceneMaker(seed).make(family); }
 
+void add_drift(RandomScene& scene, double times) {
+  double speeds = 0;
+  for (const Flight& flight : scene.flights) speeds += length(flight.velocity);
+  const double speed = times * speeds / static_cast<double>(scene.flights.size());
+  const Vec2 drift{scene.model.box.periodic[0] ? speed : 0, scene.model.box.periodic[1] ? -speed / 3 : 0};
+  for (Flight& flight : scene.flights) flight.velocity += scaled(drift, scene.model.species_of(flight).mobility);
+}
+
 }  // namespace carom::test

@@ -31,8 +31,16 @@ enum class Family : std::uint8_t {
   growing,     ///< Growing balls, in any box, among fixtures or under shear.
 };
 
+inline constexpr std::array kFamilies{Family::gas,    Family::lattice, Family::rows,    Family::collapsing,
+                                      Family::uneven, Family::narrow,  Family::falling, Family::furnished,
+                                      Family::rough,  Family::few,     Family::driven,  Family::sheared,
+                                      Family::growing};
+
 std::string_view name_of(Family family);
 
 RandomScene random_scene(Family family, std::uint64_t seed);
+
+/// Carries all bodies along the periodic axes at this many times their mean speed.
+void add_drift(RandomScene& scene, double times);
 
 }  // namespace carom::test
