@@ -52,7 +52,7 @@ class Mpi : public Program {
   static std::string on(int ranks, std::string_view links = "vader") {
     if (ranks == 0) return "carom";
     return fmt::format(
-        "timeout 100 '{}' --quiet --allow-run-as-root --oversubscribe --mca btl self,{} --mca btl_tcp_if_include lo "
+        "timeout 60 '{}' --quiet --allow-run-as-root --oversubscribe --mca btl self,{} --mca btl_tcp_if_include lo "
         "--mca oob_tcp_if_include lo -n {} '{}'",
         CAROM_MPIRUN, links, ranks, CAROM_MPI_PROGRAM);
   }
@@ -117,23 +117,28 @@ TEST_F(Mpi, BenchGivesTheHashOfOneProcessAndItsTraffic) {
 }
 
 TEST_F(Mpi, EndsAllRanksWithOneMessage) {
+  write("jam.toml", R"(
+    world = {size = [40, 1.001], restitution = 0}
+    run.until = 40
+    block = [{position = [38, 0.5005], size = [1, 1], mass = inf, velocity = [-1, 0]}]
+    fill = [{count = 18, region = [[0, 0], [37, 1.001]]}]
+  )");
   expect_one_message(shell(on(2) + " run pile"), 2,
                      "pile: has gravity and loss, and so is bound for the contact solver");
   expect_one_message(shell(on(2) + " run two-balls --verify"), 2, "--verify cannot be spread");
   expect_one_message(shell(on(2) + " run two-balls --final none/f.csv"), 1, "none/f.csv: cannot be written");
-  expect_one_message(shell(on(2) + " run piston --set fill.0.count=1 --until 1e4 --final f.csv"), 3, "jam at time");
-  EXPECT_EQ(table("f.csv").size(), 3U);
+  expect_one_message(shell(on(2) + " run jam.toml --final f.csv"), 3, "jam at time");
+  EXPECT_EQ(table("f.csv").size(), 20U);
 }
 
-TEST_F(Mpi, AFullDiskLeavesTheOtherOutputsWhole) {
+TEST_F(Mpi, AnOutputThatFailsLeavesTheOthersWhole) {
   write("s.toml", std::string(kScene));
-  for (const std::string failing : {"--events /dev/full", "--frames full.xyz"}) {
-    expect_one_message(
-        shell("ln -sf /dev/full full.xyz; rm -f f.csv; " + on(3) + " run s.toml --final f.csv " + failing), 1,
-        "No space left");
-    if (failing.starts_with("--events")) {
-      EXPECT_THAT(read("f.csv"), HasSubstr("\n2500,"));
-    }
+  // The events fail in the middle of a window, and the frame between two ranks' rows.
+  for (const std::string failing : {"--events pipe.csv", "--frames pipe.csv"}) {
+    const std::string reader = "rm -f f.csv pipe.csv; mkfifo pipe.csv; head -c 500000 pipe.csv >/dev/null & ";
+    expect_one_message(shell(fmt::format("{}{} run s.toml --final f.csv {}", reader, on(3), failing)), 1,
+                       "Broken pipe");
+    EXPECT_EQ(table("f.csv").size(), 2502U) << failing;
   }
 }
 

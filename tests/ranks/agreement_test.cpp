@@ -25,7 +25,7 @@ constexpr std::array kSpreads{
     Spread{1, {}, {}},
     Spread{2, {.tile_bodies = 12}, {.halo = kThin, .most_repairs = 0}, 3},
     Spread{3, {.tile_bodies = 6, .window = 0.1}, {.halo = kThin}},
-    Spread{5, {.window = 0.2, .budget = 60}, {.halo = kThin}},
+    Spread{5, {.tile_bodies = 100, .window = 0.2, .budget = 150}, {.halo = kThin}},
     Spread{16, {}, {.halo = kThin}},
 };
 

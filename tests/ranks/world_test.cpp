@@ -144,7 +144,7 @@ TEST(SpreadWorld, StopsAtTheJamAndThePressureOfOneProcess) {
     mass = inf
     velocity = [-1, 0]
     [[fill]]
-    count = 12
+    count = 18
     region = [[0, 0], [37, 1.001]]
   )";
   EXPECT_THAT(expect_same_outputs(loader_of(press), 40, {2, 5}).at("error"), HasSubstr("jam"));
@@ -165,6 +165,16 @@ TEST(SpreadWorld, TakesTheStressTrialsAsOneProcess) {
     expect_same_outputs(loader_of(trial.text), trial.scene.run.until.value(), {3});
     if (HasFailure()) return;
   }
+}
+
+TEST(SpreadWorld, RunsAShakenBedUntilSomethingComesToRest) {
+  const std::string bed(find_example("shaken-bed").text);
+  EXPECT_EQ(expect_same_outputs(loader_of(bed), 3, {3}).at("error"), "no error");
+  InProcessExchange::run(2, [&](const Ranks& ranks) {
+    Engine engine =
+        loader_of(bed, {"side.bottom.oscillation.frequency=0.01", "world.restitution=0.1"})(ranks).scene.engine;
+    EXPECT_THAT(message_of<MotionError>([&] { engine.advance_to(100); }), HasSubstr("contact solver cannot be spread"));
+  });
 }
 
 TEST(SpreadWorld, KeepsTheRanksEvenAsTheGasGathers) {

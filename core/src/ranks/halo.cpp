@@ -21,9 +21,22 @@ bool have_same_bits(const Leg& one, const Leg& other) {
   return bits(one) == bits(other);
 }
 
-/// The key of the event that ends a leg, or one after all others.
-EventKey end_of(std::span<const Leg> legs, std::size_t leg) {
-  return leg + 1 < legs.size() ? birth_key(legs[leg + 1].flight) : EventKey{kInfinity, 0, 0, 0};
+/// Whether two bodies hit where their flights do not say so. Goes along both, and so meets the pairs that share time.
+bool miss_a_hit(const exact::Window& window, std::span<const Leg> one, std::span<const Leg> other, Instant end) {
+  constexpr EventKey kNever{kInfinity, 0, 0, 0};
+  const auto end_of = [&](std::span<const Leg> legs) { return legs.size() > 1 ? birth_key(legs[1].flight) : kNever; };
+  while (true) {
+    const auto [first_end, last_end] = std::minmax({end_of(one), end_of(other)});
+    const auto [low, high] = std::ranges::minmax(one[0].flight, other[0].flight, {}, &Flight::id);
+    if (is_drained(low) || is_drained(high)) return false;
+    const EventKey key = pair_key(low, high, pair_impact(window.model, low, high).time);
+    // A hit that ends both flights is one that both have taken.
+    if (key.time < window.end && Instant::of(key) <= end && key <= first_end && key != last_end) return true;
+    if (first_end == kNever) return false;
+    for (std::span<const Leg>* legs : {&one, &other}) {
+      if (end_of(*legs) == first_end) *legs = legs->subspan(1);
+    }
+  }
 }
 
 }  // namespace
@@ -78,23 +91,14 @@ std::vector<Message> Halo::histories_for(const BoxesByRank& zones, Instant end) 
   return messages;
 }
 
-// A hit that ends both flights is one that both ranks have taken.
 bool Halo::hits_own_body(std::span<const Leg> legs, Instant end) const {
+  std::vector<Bounds> boxes;
+  add_boxes(window_, legs, end, boxes);
   std::vector<Leg> own;
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    const Flight& flight = legs[leg].flight;
-    for (const std::uint32_t index : territory_.near(std::array{bounds_of_leg(window_, legs, leg, end)})) {
-      read_legs(tiling_.body_at(index), end, own);
-      for (std::size_t own_leg = 0; own_leg < own.size(); ++own_leg) {
-        const auto [first_end, last_end] = std::minmax({end_of(legs, leg), end_of(own, own_leg)});
-        const auto [low, high] = std::ranges::minmax(flight, own[own_leg].flight, {}, &Flight::id);
-        if (std::max(low.time, high.time) > first_end.time || is_drained(low) || is_drained(high)) continue;
-        const EventKey key = pair_key(low, high, pair_impact(window_.model, low, high).time);
-        if (key.time < window_.end && Instant::of(key) <= end && key <= first_end && key != last_end) return true;
-      }
-    }
-  }
-  return false;
+  return std::ranges::any_of(territory_.near(boxes), [&](std::uint32_t index) {
+    read_legs(tiling_.body_at(index), end, own);
+    return miss_a_hit(window_, legs, own, end);
+  });
 }
 
 // Up to the one that began with its last hit on a body of this rank.
@@ -109,9 +113,6 @@ std::vector<Bounds> Halo::audit(const BoxesByRank& zones, Instant end, std::span
     copies_.at(tiling_.body_at(index).flight().id) = {index};
   }
   std::vector<Bounds> too_thin;
-  const auto widen_about = [&](std::span<const Leg> legs) {
-    for (std::size_t leg = 0; leg < legs.size(); ++leg) too_thin.push_back(bounds_of_leg(window_, legs, leg, end));
-  };
   std::vector<Leg> original;
   std::vector<Leg> copied;
   for (Message& message : ranks_.trade(histories_for(zones, end))) {
@@ -125,7 +126,7 @@ std::vector<Bounds> Halo::audit(const BoxesByRank& zones, Instant end, std::span
         found->second.true_legs = is_true ? kAllTrue : in_copy - copied.begin();
         if (is_true) continue;
       }
-      if (hits_own_body(original, end)) widen_about(original);
+      if (hits_own_body(original, end)) add_boxes(window_, original, end, too_thin);
     }
   }
   const bool has_halted_own = std::ranges::any_of(halted, [&](Party id) { return is_body(id) && !has_copy_of(id); });
@@ -134,7 +135,7 @@ std::vector<Bounds> Halo::audit(const BoxesByRank& zones, Instant end, std::span
     const Body body = tiling_.body_at(copy.index);
     read_legs(body, end, copied);
     if (legs_relied_on(body, copied) > copy.true_legs || (has_halted_own && std::ranges::count(halted, id) > 0)) {
-      widen_about(copied);
+      add_boxes(window_, copied, end, too_thin);
     }
   }
   return too_thin;

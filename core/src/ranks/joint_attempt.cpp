@@ -1,5 +1,7 @@
 #include "ranks/joint_attempt.hpp"
 
+#include <map>
+
 #include "exact/history.hpp"
 #include "exact/probes.hpp"
 
@@ -16,11 +18,12 @@ std::int64_t size_of(const exact::Tiling& tiling) { return static_cast<std::int6
 
 /// Takes out of a tally the events after an instant that are counted with this body.
 void uncount(const Model& model, const exact::Tiling& tiling, Body body, Instant after, Tally& tally) {
+  std::map<std::uint32_t, const Flight*> reached;  // In each partner's log, which a rattle would walk again and again.
   for (const Flight* flight = &body.flight(); flight->stamp >= 0 && Instant::of(birth_key(*flight)) > after;
        flight = body.tile->previous(*flight)) {
     if (is_body(flight->partner) && flight->partner < flight->id) continue;
     const Body partner = tiling.body_at(body.tile->log_partners[flight->stamp]);
-    const Flight* theirs = &partner.flight();
+    const Flight*& theirs = reached.try_emplace(partner.index(), &partner.flight()).first->second;
     while (birth_key(*theirs) != birth_key(*flight)) theirs = partner.tile->previous(*theirs);
     tally.count(model, flight->partner, exact::replay(model, {body, partner}, {flight, theirs}), -1);
   }

@@ -1,5 +1,6 @@
 #include "ranks/solver.hpp"
 
+#include "exact/few_bodies.hpp"
 #include "exact/lookout.hpp"
 #include "exact/pace.hpp"
 #include "parallel/sort.hpp"
@@ -102,13 +103,38 @@ void Solver::take_window(const Model& model, double until, const Sinks& sinks) {
   }
 }
 
+// Each rank takes them all, as one process would. That is far sooner done than agreed on.
+void Solver::take_few(const Model& model, double until, const Sinks& sinks) {
+  exact::Cargo own = tiling().take_out([](const Flight& /*any*/) { return true; }, exact::kFewBodies);
+  exact::Solver few(time(), progress().tuning, tally());
+  few.add_flights(model, ranks_.joined(own.flights), ranks_.joined(own.spins));
+  std::optional<Halt> halt;
+  try {
+    few.advance_window(model, until, sinks);
+  } catch (const Halt& met) {
+    halt = met;
+  }
+  progress().time = few.time();
+  progress().tally = few.tally();
+  progress().statistics += few.statistics();
+  exact::Cargo kept;
+  few.visit_flights([&](std::span<const Flight> flights, std::span<const double> spins) {
+    for (std::size_t index = 0; index < flights.size(); ++index) {
+      if (std::ranges::count(own.flights, flights[index].id, &Flight::id) == 0) continue;
+      kept.add(flights[index], spins.empty() ? 0 : spins[index]);
+    }
+  });
+  tiling().add(model, time(), kept.flights, kept.spins);
+  if (halt) throw Halt(*halt);
+}
+
 void Solver::advance_window(const Model& model, double until, const Sinks& sinks) {
   if (!(until > time())) return;
   const InStage stage(Stage::other, "window");
   const Traffic before = ranks_.traffic();
   prepare(model);
-  if (tiling().world_count() == 0) {
-    progress().time = until;
+  if (tiling().world_count() <= (progress().tuning.tile_bodies == 0 ? exact::kFewBodies : 0)) {
+    take_few(model, until, sinks);
   } else {
     take_window(model, until, sinks);
   }

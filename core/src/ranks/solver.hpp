@@ -34,6 +34,7 @@ class Solver final : public exact::Solver {
   [[nodiscard]] double own_guess(const Model& model) const;
   [[nodiscard]] exact::Window agree_on_window(const Model& model, double length, double until);
   void take_window(const Model& model, double until, const Sinks& sinks);
+  void take_few(const Model& model, double until, const Sinks& sinks);
   void add_tallies(const Tally& own);
   void commit(const exact::Window& window, const exact::StrictEnd& end, const Sinks& sinks);
 

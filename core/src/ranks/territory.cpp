@@ -26,9 +26,13 @@ void read_legs(exact::Body body, Instant end, std::vector<Leg>& legs) {
   std::ranges::reverse(legs);
 }
 
-Bounds bounds_of_leg(const exact::Window& window, std::span<const Leg> legs, std::size_t leg, Instant end) {
-  const double until = leg + 1 < legs.size() ? legs[leg + 1].flight.time : std::min(end.time, window.end);
-  return window.sweep(legs[leg].flight, std::max(window.start, legs[leg].flight.time), until).bounds();
+void add_boxes(const exact::Window& window, std::span<const Leg> legs, Instant end, std::vector<Bounds>& boxes) {
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    const Flight& flight = legs[leg].flight;
+    const double until = leg + 1 < legs.size() ? legs[leg + 1].flight.time : std::min(end.time, window.end);
+    if (leg == 0 || window.model.is_crossing(flight.partner)) boxes.emplace_back();
+    boxes.back().include(window.sweep(flight, std::max(window.start, flight.time), until).bounds());
+  }
 }
 
 std::vector<Bounds> Territory::zone() const {

@@ -23,8 +23,8 @@ struct Leg {
 /// Sets `legs` to those that a body has had in the window, up to an instant, from the first on.
 void read_legs(exact::Body body, Instant end, std::vector<Leg>& legs);
 
-/// In the window's frame, the box around one of them.
-Bounds bounds_of_leg(const exact::Window& window, std::span<const Leg> legs, std::size_t leg, Instant end);
+/// Adds boxes of the window's frame around them: one for each stretch between two periodic crossings.
+void add_boxes(const exact::Window& window, std::span<const Leg> legs, Instant end, std::vector<Bounds>& boxes);
 
 /// The tiles of a solved tiling that were there before any graft.
 class Territory {

@@ -35,8 +35,17 @@ bool is_sure_to_pile(const WorldSettings& settings, const Model& model, const Fe
     return state.source.restitution.value_or(settings.restitution) < 1 ||
            state.source.friction.value_or(settings.friction) > 0;
   };
-  return is_bound_to_pile(settings, model) ||
-         (falls_by_choice(settings, model) && std::ranges::any_of(feed.sources, makes_lossy_balls));
+  const bool has_loss = model.has_loss() || std::ranges::any_of(feed.sources, makes_lossy_balls);
+  const bool has_floor = !model.fixtures.all().empty() || std::ranges::any_of(kBoxSides, [&](BoxSide side) {
+    return model.box.is_walled(side) && dot(model.gravity, side.outward_normal()) > 0;
+  });
+  const auto is_shaken = [](const Fixture& fixture) {
+    return std::visit([](const auto& shape) { return unless_idle(shape.oscillation).frequency != 0; }, fixture.shape);
+  };
+  const bool is_heated = feed.thermostat || model.has_surface([](const Surface& one) { return one.temperature > 0; }) ||
+                         std::ranges::any_of(model.side_motions, &RigidMotion::oscillates) ||
+                         std::ranges::any_of(model.fixtures.all(), is_shaken);
+  return falls_by_choice(settings, model) && has_loss && has_floor && !is_heated;
 }
 
 void refuse_to_spread_contacts() {

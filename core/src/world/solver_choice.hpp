@@ -20,7 +20,8 @@ std::unique_ptr<Solver> contact_solver_after(const Solver& solver, const WorldSe
 std::unique_ptr<exact::Solver> exact_solver_on(const Ranks& ranks, double time, const exact::Tuning& tuning,
                                                const Tally& tally);
 
-/// is_bound_to_pile(), now or once the sources have made their balls.
+/// is_bound_to_pile(), now or once the sources have made their balls, with something to lie on and nothing that could
+/// keep them a gas.
 bool is_sure_to_pile(const WorldSettings& settings, const Model& model, const Feed& feed);
 /// Each throws CannotSpread.
 [[noreturn]] void refuse_to_spread_contacts();
