@@ -243,5 +243,18 @@ TEST(DrivenScenes, BadValuesAndSenselessCombinationsAreRefusedWithTheirLine) {
   EXPECT_THAT(message_of<InputError>([&] { frantic.engine.advance_to(1); }), HasSubstr("doubles cannot follow"));
 }
 
+TEST(WarmWall, OnABeltHoldsABallInAWedgeAsALastingContact) {
+  const std::string wedge = R"(
+    world = {size = [20, 10]}
+    side.bottom = {temperature = 0.2, belt_speed = 5}
+    wall = [{points = [[2, 4], [15, 0]]}]
+    ball = [{position = [4, 1], velocity = [1, -1]}]
+    run = {until = 20}
+  )";
+  const std::string stop = message_of<MotionError>([&] { finished(scene_from(wedge, {"run.solver=exact"})); });
+  EXPECT_TRUE(stop.starts_with("lasting contact")) << stop;
+  EXPECT_EQ(finished(scene_from(wedge)).time(), 20);
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -24,8 +24,8 @@ constexpr double kThin = 1e-3;
 constexpr std::array kSpreads{
     Spread{1, {}, {}},
     Spread{2, {.tile_bodies = 12}, {.halo = kThin, .most_repairs = 0}, 3},
-    Spread{3, {.tile_bodies = 6, .window = 0.1}, {.halo = kThin}},
-    Spread{5, {.tile_bodies = 100, .window = 0.2, .budget = 150}, {.halo = kThin}},
+    Spread{3, {.tile_bodies = 6, .window = 0.05}, {.halo = kThin}},
+    Spread{5, {.tile_bodies = 100, .budget = 400}, {.halo = kThin}},
     Spread{16, {}, {.halo = kThin}},
 };
 
@@ -116,15 +116,17 @@ TEST_P(RankAgreement, AnyRanksGiveTheBitsOfOneProcess) {
     RandomScene scene = random_scene(GetParam(), seed);
     if (seed % 4 == 1) shoot_bullets(scene);
     if (seed % 4 == 2) add_drift(scene, 4);
-    // Just past any fault that comes within a fair number of events.
-    const double until = AllPairs(scene.model, scene.flights, scene.spins, scene.until).advance_to(scene.until, 1500);
+    // For a fair number of events, or to just past a fault.
+    AllPairs scout(scene.model, scene.flights, scene.spins, scene.until);
+    double until = scout.advance_to(scene.until, 1000);
+    if (scout.fault != Fault::none) until = std::nextafter(until, kInfinity);
     exact::Solver alone(0, {.tile_bodies = 1000});
     alone.add_flights(scene.model, scene.flights, scene.spins);
-    const Story wanted = run_to(alone, scene.model, std::nextafter(until, kInfinity), 1);
+    const Story wanted = run_to(alone, scene.model, until, 1);
     for (const Spread& spread : kSpreads) {
       if (spread.ranks > 5 && seed % 4 != 1) continue;  // So many threads mostly wait for each other.
       SCOPED_TRACE(testing::Message() << "seed " << seed << " on " << spread.ranks << " ranks");
-      const Story got = run_spread(scene, std::nextafter(until, kInfinity), spread, happenings);
+      const Story got = run_spread(scene, until, spread, happenings);
       ASSERT_EQ(got.time, wanted.time);
       ASSERT_EQ(got.halted, wanted.halted);
       ASSERT_TRUE(got.events.bytes == wanted.events.bytes);

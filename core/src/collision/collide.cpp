@@ -152,6 +152,9 @@ Vec2 velocity_after_bounce(const Hit& hit, const Response& response, const Speci
   return perpendicular(normal) * sliding - normal * (response.restitution * dot(hit.velocity, normal)) + Vec2{};
 }
 
+/// At one instant. A jam is found long before.
+constexpr std::uint32_t kDrawsInAWedge = 1 << 16;
+
 /// Sets the velocity of a ball that has hit a warm surface.
 Outcome leave_warm(const Model& model, Flight& flight, const Hit& hit, const SurfaceMotion& surface,
                    double temperature) {
@@ -163,7 +166,9 @@ Outcome leave_warm(const Model& model, Flight& flight, const Hit& hit, const Sur
       guard_collapse(hit.history.tight_hits, is_tight(dot(hit.velocity, normal), hit.history.age, hit.width));
   flight.tight_hits = guard.tight_hits;
   // One slow draw is no lasting contact, so it is the typical speed that decides.
-  const bool lasting = (model.hands_over && guard.elastic) ||
+  // A belt can hold a ball in a wedge, from which no likely draw gets it out.
+  const bool is_wedged = guard.elastic && flight.depth > kDrawsInAWedge;
+  const bool lasting = (model.hands_over && guard.elastic) || is_wedged ||
                        stays_in_contact(hit, std::sqrt(temperature / mass), surface.skin_speed, false);
   const Vec2 impulse = (flight.velocity - before) * mass;
   return {.point = flight.position + hit.touching.lever,

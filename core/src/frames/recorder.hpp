@@ -23,7 +23,9 @@ class Recorder : public Observer {
     return laps_ && Displacements::needs_events(engine);
   }
   [[nodiscard]] bool wants_pairs() const override { return false; }
-  void record(const Engine& engine, std::span<const EventRecord> events) override { laps_->record(engine, events); }
+  void record(const Engine& engine, std::span<const EventRecord> events) override {
+    laps_->record(engine.model(), events, engine.ranks());
+  }
   void save(RunState& state) override;
   void after_window(const Engine& engine) override;
   void finish(const Engine& engine) override;

@@ -9,15 +9,15 @@ void Displacements::make_tracks(const Ranks& ranks, std::int64_t count) {
   state_.tracks.resize(TrackHolders{ranks}.held_below(state_.count));
 }
 
-void Displacements::record(const Engine& engine, std::span<const EventRecord> events) {
+void Displacements::record(const Model& model, std::span<const EventRecord> events, const Ranks& ranks) {
   if (state_.count == 0) return;
-  const TrackHolders holders{engine.ranks()};
+  const TrackHolders holders{ranks};
   for (const EventRecord& event : events) {
     if (event.kind != EventKind::crossing) continue;
     const BodyId id = event.after[0].id;
-    make_tracks(holders.ranks, id + 1);
-    if (holders.holder_of(id) != holders.ranks.rank()) continue;
-    const auto laps = laps_in(engine.model(), event);
+    make_tracks(ranks, id + 1);
+    if (holders.holder_of(id) != ranks.rank()) continue;
+    const auto laps = laps_in(model, event);
     for (int axis = 0; axis < 2; ++axis) state_.tracks[holders.held_below(id)].laps[axis] += laps[axis];
   }
 }

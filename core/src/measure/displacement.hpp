@@ -27,7 +27,7 @@ class Displacements {
   explicit Displacements(DisplacementState state) : state_(std::move(state)) {}
 
   [[nodiscard]] static bool needs_events(const Engine& engine) { return engine.model().box.is_periodic(); }
-  void record(const Engine& engine, std::span<const EventRecord> events);
+  void record(const Model& model, std::span<const EventRecord> events, const Ranks& ranks = {});
 
   /// The balls' mean squared displacement along x and along y. The first call marks which balls, and where they start.
   Vec2 mean_squares(const Engine& engine);

@@ -67,7 +67,7 @@ class DisplacementWriter : public Observer {
   [[nodiscard]] bool wants_events(const Engine& engine) const override { return Displacements::needs_events(engine); }
   [[nodiscard]] bool wants_pairs() const override { return false; }
   void record(const Engine& engine, std::span<const EventRecord> events) override {
-    displacements_.record(engine, events);
+    displacements_.record(engine.model(), events, engine.ranks());
   }
   void save(RunState& state) override { state.displacements = displacements_.state(); }
   void finish(const Engine& /*engine*/) override { file_.close(); }
