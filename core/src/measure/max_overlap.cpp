@@ -18,10 +18,13 @@ constexpr std::int64_t kStripsPerPass = 16;
 struct Strips {
   int axis = 0;
   std::vector<double> cuts;  ///< Rising. There is one strip more than there are of them.
+  std::int64_t per_pass = kStripsPerPass;
 
   explicit Strips(const Engine& engine) {
+    // A machine may have a rank on every core, and each makes these copies.
+    if (!engine.ranks().is_alone()) per_pass = std::clamp<std::int64_t>(engine.threads(), 2, kStripsPerPass);
     const std::int64_t count =
-        std::min(engine.body_count() / engine.ranks().size() / kStripBodies, kMostPasses * kStripsPerPass - 1);
+        std::min(engine.body_count() / engine.ranks().size() / kStripBodies, kMostPasses * per_pass - 1);
     if (count == 0) return;
     constexpr int kSampleStride = 251;
     std::vector<BodyState> sample =
@@ -57,8 +60,9 @@ using Pass = std::array<std::vector<Sighting>, kStripsPerPass>;
 /// Adds bodies to the strips from `first` on that they touch, in each of their images.
 void deal_out(const Model& model, const Strips& strips, std::int64_t first, std::span<const BodyState> bodies,
               Pass& pass) {
+  const std::int64_t count = strips.per_pass;
   std::array<double, kStripsPerPass + 1> edges{};
-  for (std::int64_t strip = 0; strip <= kStripsPerPass; ++strip) edges[strip] = strips.edge(first + strip);
+  for (std::int64_t strip = 0; strip <= kStripsPerPass; ++strip) edges[strip] = strips.edge(first + std::min(strip, count));
   const Bounds box = model.box.clipped(kPlane);
   for (const BodyState& body : bodies) {
     const auto deal = [&](Image image, const Bounds& bounds) {
@@ -66,7 +70,7 @@ void deal_out(const Model& model, const Strips& strips, std::int64_t first, std:
       const double high = along(bounds.high, strips.axis);
       if (high < edges.front() || low > edges.back()) return;
       std::int64_t strip = std::count_if(edges.begin() + 1, edges.end(), [low](double edge) { return edge < low; });
-      for (; strip < kStripsPerPass && edges[strip] <= high; ++strip) pass[strip].push_back({body, image});
+      for (; strip < count && edges[strip] <= high; ++strip) pass[strip].push_back({body, image});
     };
     const Bounds bounds = bounds_of(model, body);
     if (box.contains(bounds.grown(rounding_at(body.position, 0)))) {
@@ -172,12 +176,12 @@ double max_overlap(const Engine& engine) {
   const std::vector<BodyState> beside = engine.bodies_beside();
   PerThread<Pass> dealt;
   PerThread<OverlapSearch> searches;
-  for (std::int64_t first = 0; first < strips.size(); first += kStripsPerPass) {
+  for (std::int64_t first = 0; first < strips.size(); first += strips.per_pass) {
     engine.visit_bodies(
         [&](std::span<const BodyState> bodies) { deal_out(model, strips, first, bodies, dealt.local()); });
     deal_out(model, strips, first, beside, dealt.local());
     engine.execute([&] {
-      for_each_index(std::min(kStripsPerPass, strips.size() - first), [&](std::size_t strip) {
+      for_each_index(std::min(strips.per_pass, strips.size() - first), [&](std::size_t strip) {
         OverlapSearch& search = searches.local();
         search.merged.clear();
         for (Pass& pass : dealt) {

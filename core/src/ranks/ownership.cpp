@@ -13,7 +13,7 @@ constexpr double kSamplePerRank = 1 << 14;
 constexpr double kLargestSample = 1 << 22;
 /// Bodies are sent a part at a time, so that they are never all held twice.
 constexpr std::size_t kFewestAtOnce = 1 << 14;
-constexpr std::size_t kMostParts = 32;
+constexpr std::size_t kMostParts = 16;
 
 }  // namespace
 
