@@ -167,7 +167,7 @@ int bench(const BenchOptions& options) {
   const bool plots = options.plot && job().ranks.leads();
   if (plots) check_writable(*options.plot);
   const SceneSource source =
-      options.scene ? find_scene(*options.scene) : SceneSource{"gas", std::string(find_example("gas").text)};
+      options.scene ? find_scene_for_all(*options.scene) : SceneSource{"gas", std::string(find_example("gas").text)};
   if (std::error_code absent; options.plot && std::filesystem::equivalent(*options.plot, source.name, absent)) {
     throw InputError(fmt::format("{}: is the input, and cannot be an output too", *options.plot));
   }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "scene/source.hpp"
 #include "world/engine.hpp"
 
 namespace carom::cli {
@@ -17,6 +18,14 @@ struct Job {
 inline Job& job() {
   static Job one;
   return one;
+}
+
+/// find_scene(), on the leader for all: only it has standard input, and ranks that read different worlds would go
+/// astray.
+inline SceneSource find_scene_for_all(const std::string& argument) {
+  const Ranks& ranks = job().ranks;
+  const SceneSource source = ranks.leads() ? find_scene(argument) : SceneSource{};
+  return {ranks.text_of_leader(source.name), ranks.text_of_leader(source.text)};
 }
 
 /// Calls `load`, and puts the name of its input before any refusal to spread that.

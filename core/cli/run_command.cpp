@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "checkpoint/container.hpp"
+#include "job.hpp"
 #include "session.hpp"
 
 namespace carom::cli {
@@ -26,7 +27,7 @@ Action declare_run(Command& command) {
       if (checkpoint::is_checkpoint(arguments->scene)) {
         throw InputError(arguments->scene + ": is a checkpoint and not a scene: carom resume goes on from it");
       }
-      return SceneRun{load_scene(find_scene(arguments->scene), scene_options), {.title = arguments->scene}};
+      return SceneRun{load_scene(find_scene_for_all(arguments->scene), scene_options), {.title = arguments->scene}};
     });
   };
 }

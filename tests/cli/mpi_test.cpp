@@ -106,6 +106,12 @@ TEST_F(Mpi, WritesTheFilesOfOneProcessAndResumesOnAnyRanks) {
   }
 }
 
+TEST_F(Mpi, ReadsAScenePipedToItsLeader) {
+  const std::string arguments = " run /dev/stdin --json --set fill.0.count=500 --until 1";
+  EXPECT_EQ(world_in(shell("carom examples gas | " + on(2) + arguments)),
+            world_in(shell("carom examples gas | carom" + arguments)));
+}
+
 TEST_F(Mpi, BenchGivesTheHashOfOneProcessAndItsTraffic) {
   const std::string arguments = " bench gas --counts 2e4 --threads 1,2 --until 2 --json";
   const Result spread = shell(on(2) + arguments);

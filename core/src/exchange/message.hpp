@@ -26,6 +26,7 @@ class Message {
   Message& put(const std::vector<Value>& values) {
     return put(values.size()).put_bytes(std::as_bytes(std::span(values)));
   }
+  Message& put(const std::string& text) { return put(text.size()).put_bytes(std::as_bytes(std::span(text))); }
   /// Most of a sum's bins are empty.
   Message& put(const ExactSum& sum) { return put(sum.parts()); }
 
@@ -47,6 +48,11 @@ class Message {
     std::vector<Value> values;
     take_into(values);
     return values;
+  }
+  std::string take_text() {
+    std::string text(take<std::size_t>(), '\0');
+    take_bytes(std::as_writable_bytes(std::span(text)));
+    return text;
   }
   /// Adds to `sum`.
   void take_into(ExactSum& sum) {

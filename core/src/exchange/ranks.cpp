@@ -19,9 +19,7 @@ struct SharedFailure {
 };
 
 Message message_of(const std::exception_ptr& error) {
-  const auto of_kind = [](ErrorKind kind, std::string_view words) {
-    return Message().put(kind).put(std::vector(words.begin(), words.end()));
-  };
+  const auto of_kind = [](ErrorKind kind, const std::string& words) { return Message().put(kind).put(words); };
   try {
     std::rethrow_exception(error);
   } catch (const InputError& known) {
@@ -39,8 +37,7 @@ Message message_of(const std::exception_ptr& error) {
 
 std::exception_ptr error_of(Message message) {
   const auto kind = message.take<ErrorKind>();
-  const std::vector<char> letters = message.take_list<char>();
-  const std::string words(letters.begin(), letters.end());
+  const std::string words = message.take_text();
   if (kind == ErrorKind::input) return std::make_exception_ptr(InputError(words));
   if (kind == ErrorKind::motion) return std::make_exception_ptr(MotionError(words));
   if (kind == ErrorKind::output) return std::make_exception_ptr(OutputError(words));

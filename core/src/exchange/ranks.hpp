@@ -105,6 +105,9 @@ class Ranks {
   [[nodiscard]] Value of_leader(const Value& own) const {
     return each(own).front();
   }
+  [[nodiscard]] std::string text_of_leader(const std::string& own) const {
+    return is_alone() ? own : share(leads() ? Message().put(own) : Message()).front().take_text();
+  }
   template <Plain Value>
   [[nodiscard]] Value sum(const Value& own) const {
     const std::vector<Value> all = each(own);

@@ -118,14 +118,13 @@ void merge_types(Cast& cast) {
   if (cast.ranks.is_alone()) return;
   Message own;
   for (const BodyType& type : std::exchange(cast.types, {})) {
-    own.put(std::vector(type.label.begin(), type.label.end())).put(type.is_name);
+    own.put(type.label).put(type.is_name);
   }
   std::map<std::pair<std::string, bool>, std::uint32_t> numbers;
   std::vector<std::uint32_t> renumbered;
   for (int rank = 0; Message & message : cast.ranks.share(own)) {
     while (!message.is_read()) {
-      const std::vector<char> label = message.take_list<char>();
-      const BodyType type{{label.begin(), label.end()}, message.take<bool>()};
+      const BodyType type{message.take_text(), message.take<bool>()};
       const auto [entry, is_new] = numbers.try_emplace({type.label, type.is_name}, cast.types.size());
       if (is_new) cast.types.push_back(type);
       if (rank == cast.ranks.rank()) renumbered.push_back(entry->second);
