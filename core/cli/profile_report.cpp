@@ -19,6 +19,7 @@ std::vector<ProfileReport::Count> counts_of(const exact::Statistics& statistics)
   const auto count = [](std::int64_t value) { return static_cast<double>(value); };
   return {{"windows", count(statistics.windows)},
           {"abandoned_windows", count(statistics.abandoned_windows)},
+          {"cut_windows", count(statistics.cut_windows)},
           {"strict_windows", count(statistics.strict_windows)},
           {"candidates", count(statistics.candidates)},
           {"hits", count(statistics.served_hits)},

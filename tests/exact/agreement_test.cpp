@@ -26,6 +26,8 @@ constexpr std::array kSchedules{
     Schedule{{.tile_bodies = 10, .window = 0.05, .budget = 20'000}, 2, 2},
     Schedule{{.tile_bodies = 6, .window = 0.2, .budget = 40}, 2, 1},
     Schedule{{.tile_bodies = 12, .window = 0.06}, 2, 90},
+    Schedule{{.tile_bodies = 8, .window = 0.15}, 3, 1},
+    Schedule{{.tile_bodies = 2, .window = 0.1, .budget = 1500}, 4, 3},
 };
 
 bool same_bits(double a, double b) { return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b); }
@@ -135,7 +137,10 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   EXPECT_GT(statistics.undone_events, 0);
   EXPECT_GT(statistics.handed_over_hits, 0);
   EXPECT_GT(statistics.abandoned_windows, 0);
+  EXPECT_GT(statistics.cut_windows, 0);
   EXPECT_GT(statistics.strict_windows, 0);
+  EXPECT_GT(statistics.shared_joins, 0);
+  EXPECT_GT(statistics.blocked_undos, 0);
   EXPECT_GT(statistics.windows_ahead, 0);
   EXPECT_EQ(statistics.kept_sorts > 0, GetParam() != Family::sheared);
   if (GetParam() == Family::gas) {

@@ -15,12 +15,7 @@ const Flight* flight_of_stamp(Body body, std::int32_t stamp, double time) {
 }  // namespace
 
 void Calendar::open(const Window& window, const Tiling& tiling, bool strict, std::size_t bodies) {
-  for (std::vector<Handle>& bucket : buckets_) {
-    for (const Handle handle : bucket) hits_.erase(handle);
-    bucket.clear();
-  }
-  for (const Entry& entry : heap_) hits_.erase(entry.handle);
-  heap_.clear();
+  drain([](const Hit& /*hit*/) {});
   // Erasing leaves the free entries in no order. Many new hits are entered faster side by side.
   if (2 * bodies > hits_.capacity()) hits_.clear();
   tiling_ = &tiling;
@@ -32,10 +27,15 @@ void Calendar::open(const Window& window, const Tiling& tiling, bool strict, std
 }
 
 void Calendar::add(Body body, FixedImpact impact) {
-  const Flight& flight = body.flight();
-  const PairKey key = key_of(impact.party, body.index(), {flight.stamp, flight.stamp});
-  if (hits_.find(key, [](const State&) { return true; }) != PairSet<State>::kNone) return;
-  insert(key, flight.stamp, {impact.time, impact.touch});
+  const std::int32_t stamp = body.flight().stamp;
+  add({{impact.time, impact.touch}, {body.index(), body.index()}, {stamp, stamp}, impact.party});
+}
+
+void Calendar::add(const Hit& hit) {
+  if (hit.is_pair()) return add(hit.bodies, hit.stamps, hit.impact);
+  const PairKey key = key_of(hit.fixed, hit.bodies.first, hit.stamps);
+  if (hits_.find(key, [](const State&) { return true; }) == PairSet<State>::kNone)
+    insert(key, hit.stamps[0], hit.impact);
 }
 
 std::optional<EventKey> Calendar::key(const Hit& hit) const {

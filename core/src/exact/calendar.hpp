@@ -49,6 +49,8 @@ class Calendar {
   }
   /// The same, for a flight's impact on something fixed.
   void add(Body body, FixedImpact impact);
+  /// The same, for a hit that has been drained from a calendar.
+  void add(const Hit& hit);
 
   /// Enters again a hit that was taken and not erased.
   void schedule(Handle handle) { schedule(handle, hits_[handle].time); }
@@ -60,6 +62,17 @@ class Calendar {
   /// Of the last round that was of one time and depth.
   [[nodiscard]] std::uint32_t depth_taken() const { return depth_taken_; }
 
+  /// Takes and erases all hits that are yet to be taken, in no set order.
+  template <class Visit>
+  void drain(Visit visit) {
+    for (const Entry& entry : heap_) buckets_[now_].push_back(entry.handle);
+    heap_.clear();
+    for (std::vector<Handle>& bucket : buckets_) {
+      for (const Handle handle : bucket) visit((*this)[handle]);
+      erase(bucket);
+      bucket.clear();
+    }
+  }
   void erase(std::span<const Handle> handles) {
     for (const Handle handle : handles) hits_.erase(handle);
   }

@@ -11,23 +11,11 @@ namespace {
 /// Serving a hit costs about as much as filtering this many vectors.
 constexpr int kSearchWorkPerHit = 16;
 /// Threads take from the shared budget in lumps, so as not to fight over its cache line.
-constexpr int kChargeLump = 512;
+constexpr std::int64_t kChargeLump = 512;
 /// A profile does not time the stages of a round of fewer hits than this.
 constexpr std::size_t kSmallRound = 12;
 /// One thread may take more proxies than it hands out.
 constexpr std::size_t kMostSpareProxies = 32;
-
-void gather_reach(Node& node) {
-  node.reach = node.halves[0]->bounds();
-  node.reach.include(node.halves[1]->bounds());
-}
-
-template <class Visit>
-void for_each_fork_upwards(Node& node, const Visit& visit) {
-  if (node.tile) return;
-  for (const auto& half : node.halves) for_each_fork_upwards(*half, visit);
-  visit(node);
-}
 
 /// Whether the flight of this stamp has been undone, or ended before the event of this key.
 bool is_over(Body body, std::int32_t stamp, const EventKey& key) {
@@ -46,16 +34,19 @@ bool is_stale(const Calendar& calendar, const Tiling& tiling, const Hit& hit) {
 
 }  // namespace
 
-void Pass::open(Attempt& attempt, Node& domain, Order order) {
+void Pass::open(Attempt& attempt, const Domain& domain, Order order) {
   attempt_ = &attempt;
-  tile_ = domain.tile.get();
-  calendar_.open(attempt.window, attempt.tiling, order == Order::strict, domain.tile ? domain.tile->size() : 0);
+  domain_ = domain;
+  order_ = order;
+  findings_ = nullptr;
+  tile_ = domain.only_tile();
+  calendar_.open(attempt.window, attempt.tiling, order == Order::strict, tile_ != nullptr ? tile_->size() : 0);
   predictor_.open(attempt.window, domain, calendar_);
   halt_.reset();
 }
 
 // The search that opens a pass is free. It always ends, and giving up after it would only mean doing it again.
-void Pass::start_charging() { charged_ = work_ + predictor_.work() / kSearchWorkPerHit; }
+void Pass::start_charging() { first_charged_ = charged_ = work_ + predictor_.work() / kSearchWorkPerHit; }
 
 Totals Pass::take_totals() {
   totals_.statistics.candidates = predictor_.impacts_computed() - reported_candidates_;
@@ -79,19 +70,19 @@ void Pass::solve_tile(Attempt& attempt, Node& leaf) {
   if (attempt.failed()) return leaf.tile->forget_log();
   const InStage stage(Stage::broadphase, "tile");
   sort_tile(attempt, *leaf.tile);
-  open(attempt, leaf, Order::speculative);
+  open(attempt, Domain(leaf), Order::speculative);
   predictor_.predict_tile(*leaf.tile);
   totals_.statistics.note_pair_set(calendar_.pair_set().size(), calendar_.pair_set().load());
   speculate();
   mark(Stage::tiling);
-  attempt.tiling.note_leaving(attempt.window, attempt.window.end, *leaf.tile, leaving_filter_);
+  note_leaving(attempt, *leaf.tile, attempt.window.end);
 }
 
 void Pass::join_halves(Attempt& attempt, Node& node) {
   if (attempt.failed()) return;
   const InStage stage(Stage::seams, "join", InStage::Marks::ignored);
-  gather_reach(node);
-  open(attempt, node, Order::speculative);
+  node.gather_reach();
+  open(attempt, Domain(node), Order::speculative);
   const std::int64_t hits_before = predictor_.hits_between_tiles();
   // The bodies of the first search those of the second, which suits the thin tiles of a graft.
   predictor_.predict_seams(*node.halves[1], *node.halves[0]);
@@ -106,7 +97,7 @@ void Pass::take_proxies(const Node& node) {
   const Bounds region = attempt_->tiling.region_of(attempt_->window.model, node);
   const auto take = [&](Tile& tile) {
     if (!tile.has_proxies() || tile.is_copy || !tile.loose_bounds.empty() || !region.contains(tile.cell_bounds)) return;
-    Proxies proxies = std::exchange(tile.proxies, {});
+    Proxies proxies = tile.lend_proxies();
     if (spare_proxies_.size() < kMostSpareProxies) spare_proxies_.push_back(std::move(proxies));
   };
   node.for_each_tile_touching(kPlane, take);
@@ -114,7 +105,6 @@ void Pass::take_proxies(const Node& node) {
 
 void Pass::speculate() {
   start_charging();
-  const auto take_round = [&] { return !halt_ && charge(false) && calendar_.take(round_); };
   for (bool more = take_round(); more;) {
     if (round_.size() >= kSmallRound) {
       serve_round();
@@ -124,18 +114,64 @@ void Pass::speculate() {
     const InStage stage(Stage::small_rounds, {}, InStage::Marks::ignored);
     for (; more && round_.size() < kSmallRound; more = take_round()) serve_round();
   }
-  // A fault may be no more than a wrong guess. If it is real, strict order will meet it too.
-  if (halt_) attempt_->budget = -1;
   charge(true);
 }
 
-StrictEnd Pass::solve_strictly(Attempt& attempt) {
+// Returns whether the pass goes on.
+bool Pass::take_round() {
+  // Its searches were cut short, so what a group does past a blocked rewind is likely to be undone.
+  if (findings_ != nullptr && !findings_->blocked_rewinds.empty()) return false;
+  if (!charge(false) && (!attempt_->may_end_early || charged_ - first_charged_ > attempt_->share)) {
+    give_up();
+    return false;
+  }
+  if (!calendar_.take(round_)) return false;
+  if (const double end = attempt_->end(); end < attempt_->window.end) [[unlikely]] {
+    const auto is_due = [&](Calendar::Handle handle) {
+      return !attempt_->failed() && calendar_[handle].impact.time < end;
+    };
+    const auto beyond = std::ranges::partition(round_, is_due);
+    calendar_.erase(beyond);
+    round_.erase(beyond.begin(), beyond.end());
+  }
+  return true;
+}
+
+// All that the pass has done before its earliest waiting hit still stands.
+void Pass::give_up() {
+  calendar_.drain([&](const Hit& hit) {
+    if (hit.impact.time < attempt_->end() && !is_stale(calendar_, attempt_->tiling, hit))
+      attempt_->end_by(hit.impact.time);
+  });
+}
+
+void Pass::cut_back(Attempt& attempt, Node& node, std::vector<Body>& bodies) {
+  open(attempt, Domain(node), Order::speculative);
+  std::erase_if(bodies, [&](Body body) { return undo_since(body, attempt.end()); });
+  reopened_.clear();
+}
+
+void Pass::predict_tile(Attempt& attempt, Node& leaf, std::vector<Hit>& hits) {
+  const InStage stage(Stage::broadphase);
+  sort_tile(attempt, *leaf.tile);
+  open(attempt, Domain(leaf), Order::speculative);
+  predictor_.predict_tile(*leaf.tile);
+  calendar_.drain([&](const Hit& hit) { hits.push_back(hit); });
+}
+
+void Pass::predict_seams(Attempt& attempt, const Node& leaf, std::vector<Hit>& hits) {
+  const InStage stage(Stage::seams, {}, InStage::Marks::ignored);
+  open(attempt, Domain(attempt.tiling.root()), Order::speculative);
+  predictor_.predict_seams(leaf, attempt.tiling.root());
+  calendar_.drain([&](const Hit& hit) { hits.push_back(hit); });
+}
+
+StrictEnd Pass::solve_strictly(Attempt& attempt, std::span<std::vector<Hit>> hits) {
   const InStage stage(Stage::small_rounds, "strict order", InStage::Marks::ignored);
-  Node& root = attempt.tiling.root();
-  open(attempt, root, Order::strict);
-  for_each_fork_upwards(root, gather_reach);
-  for (Tile* tile : attempt.tiling.tiles()) predictor_.predict_tile(*tile);
-  for_each_fork_upwards(root, [&](Node& node) { predictor_.predict_seams(*node.halves[0], *node.halves[1]); });
+  open(attempt, Domain(attempt.tiling.root()), Order::strict);
+  for (std::vector<Hit>& some : hits) {
+    for (const Hit& hit : std::exchange(some, {})) calendar_.add(hit);
+  }
   start_charging();
   StrictEnd end{attempt.window.end};
   while (calendar_.take(round_)) {
@@ -148,15 +184,13 @@ StrictEnd Pass::solve_strictly(Attempt& attempt) {
       break;
     }
   }
-  for (Tile* tile : attempt.tiling.tiles())
-    attempt.tiling.note_leaving(attempt.window, end.time, *tile, leaving_filter_);
   return end;
 }
 
-// Returns whether the attempt still stands.
+// Returns whether the budget still lasts.
 bool Pass::charge(bool always) {
   const std::int64_t due = work_ + predictor_.work() / kSearchWorkPerHit - charged_;
-  if (due < kChargeLump && !always) return true;
+  if (due < std::min(kChargeLump, attempt_->share) && !always) return true;
   charged_ += due;
   return attempt_->budget.fetch_sub(due, std::memory_order_relaxed) >= due;
 }
@@ -222,9 +256,17 @@ bool Pass::sift() {
       calendar_.erase({&handle, 1});
       continue;
     }
-    for (const int which : {0, 1}) {
-      const Body body = tiling.body_at(which == 0 ? hit.bodies.first : hit.bodies.second);
-      while (body.flight().stamp != hit.stamps[which]) undo_last_event(body);
+    const std::array bodies{tiling.body_at(hit.bodies.first), tiling.body_at(hit.bodies.second)};
+    const auto reopen = [&](int which) {
+      while (bodies[which].flight().stamp != hit.stamps[which]) {
+        if (!undo_last_event(bodies[which])) return false;
+      }
+      return true;
+    };
+    if (!reopen(0) || !reopen(1)) {
+      note_blocked({bodies[0], bodies[1]});
+      blocked_.push_back(handle);
+      continue;
     }
     round_.push_back(handle);
     links_.push_back(hit.bodies);
@@ -232,18 +274,21 @@ bool Pass::sift() {
   return reopened_.empty();
 }
 
-// Takes back a body's last event, and before it every event that its partner has had since, and so on.
-void Pass::undo_last_event(Body body) {
+// Takes back a body's last event, and before it every event that its partner has had since, and so on. Returns false if
+// that leads to a body outside the domain, and leaves the way there in `undo_stack_`.
+bool Pass::undo_last_event(Body body) {
   const Model& model = attempt_->window.model;
   const InStage stage(Stage::undo);
-  undo_stack_.push_back(body);
+  undo_stack_.assign(1, body);
   while (!undo_stack_.empty()) {
     std::array<Body, 2> bodies{undo_stack_.back(), undo_stack_.back()};
     const Flight after = bodies[0].flight();
     if (is_body(after.partner)) {
       bodies[1] = attempt_->tiling.body_at(bodies[0].tile->log_partners[after.stamp]);
-      if (birth_key(bodies[1].flight()) != birth_key(after)) {
+      const bool is_outside = bodies[1].tile != bodies[0].tile && !domain_.holds(*bodies[1].tile);
+      if (is_outside || birth_key(bodies[1].flight()) != birth_key(after)) {
         undo_stack_.push_back(bodies[1]);
+        if (is_outside) return false;
         continue;
       }
     }
@@ -256,18 +301,32 @@ void Pass::undo_last_event(Body body) {
     ++totals_.statistics.undone_events;
     ++work_;
   }
+  return true;
+}
+
+// Likewise for all its events from a time on.
+bool Pass::undo_since(Body body, double time) {
+  while (body.flight().stamp >= 0 && body.flight().time >= time) {
+    if (!undo_last_event(body)) return false;
+  }
+  return true;
+}
+
+void Pass::rewind(const Untested& wanted) {
+  if (undo_since(wanted.body, wanted.from)) {
+    reopened_.push_back({wanted, wanted.body.flight().stamp});
+    ++totals_.statistics.rewinds;
+  } else {
+    note_blocked({wanted.body});
+    findings_->blocked_rewinds.push_back(wanted);
+  }
 }
 
 // Tests every flight that has begun or been reopened.
 void Pass::settle() {
   const std::int64_t work_before = predictor_.work();
   do {
-    for (const Untested& rewind : predictor_.take_rewinds()) {
-      const Flight& flight = rewind.body.flight();
-      while (flight.stamp >= 0 && flight.time >= rewind.from) undo_last_event(rewind.body);
-      reopened_.push_back({rewind, flight.stamp});
-      ++totals_.statistics.rewinds;
-    }
+    for (const Untested& wanted : predictor_.take_rewinds()) rewind(wanted);
     for (const Reopened& reopened : reopened_) {
       if (reopened.flight.body.flight().stamp == reopened.stamp) predictor_.add(reopened.flight);
     }
@@ -339,6 +398,8 @@ void Pass::apply_first_colour() {
   const EventKey key = hit.is_pair() ? pair_key(low, high, time) : fixed_key(low, hit.fixed, time);
   const SingleEvent event(model, key, hit.impact.touch, low, high, bodies[0].spin(), bodies[1].spin());
   if (event.halts()) {
+    // A fault may be no more than a wrong guess. If it is real, strict order will meet it too.
+    if (order_ == Order::speculative) return attempt_->end_by(time);
     // The hits of a round come in no set order.
     if (Halt halt = event.halt(time); !halt_ || halt.parties < halt_->parties) halt_ = std::move(halt);
     return;

@@ -52,13 +52,14 @@ bool began_no_later(const Flight& flight, const Flight& other) {
 
 }  // namespace
 
-void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
+void Predictor::open(const Window& window, const Domain& domain, Calendar& calendar) {
   window_ = &window;
-  domain_ = &domain;
+  domain_ = domain;
+  changed_ = nullptr;
   calendar_ = &calendar;
 
   target_ = nullptr;
-  fresh_places_ = domain.tile ? domain.tile->grid.size() : 0;
+  fresh_places_ = domain.only_tile() != nullptr ? domain.only_tile()->grid.size() : 0;
   rewinds_.clear();
   if (!long_walks_.empty()) long_walks_.clear();
 }
@@ -200,7 +201,7 @@ void Predictor::predict_tile(Tile& tile) {
 void Predictor::predict() {
   mark(Stage::filter);
   // All are published before any is searched for, so that they can find each other.
-  const bool fresh_shifted = fresh_.size > 0 && publish_fresh(*domain_->tile);
+  const bool fresh_shifted = fresh_.size > 0 && publish_fresh(*domain_.only_tile());
   // Partners whose proxies may be in different images could meet again in the image that is left out. Two that have
   // both stayed near their anchors cannot.
   const bool any_shifted = publish_others() || (fresh_shifted && !others_.empty());
@@ -209,7 +210,7 @@ void Predictor::predict() {
   }
   if (!others_.empty()) finish_searches();
   if (any_shifted) std::fill_n(fresh_.partner_place.begin(), fresh_.size, Query::kNoPlace);
-  if (fresh_.size > 0) search_fresh(*domain_->tile);
+  if (fresh_.size > 0) search_fresh(*domain_.only_tile());
   fresh_.size = 0;
   others_.clear();
 }
@@ -244,10 +245,8 @@ bool Predictor::publish_others() {
       sweep.duration = window.duration(untested.from, until);
     }
     any_shifted |= body.tile->publish(window, body.place, sweep);
-    for (Node* node = body.tile->node; node != domain_;) {
-      node = node->parent;
-      node->reach.include(body.tile->bounds());
-    }
+    domain_.follow(*body.tile);
+    if (changed_ != nullptr) changed_->push_back(untested);
     sweeps_.push_back(sweep);
     searches_.push_back({body, &body.flight(), untested.from, until});
   }
@@ -291,21 +290,21 @@ void Predictor::search_domain(std::uint32_t number, const Sweep& sweep, std::uin
   query.own_place = search.body.place;
   query.partner_place = partner_place;
   add_query(home, query, sweep, *search.flight, Targets::all);
-  if (!domain_->tile || window_->periodic) search_elsewhere(number, sweep);
+  if (domain_.only_tile() == nullptr || window_->periodic) search_elsewhere(number, sweep);
 }
 
 // In the other tiles of the domain, and in the periodic images of all.
 void Predictor::search_elsewhere(std::uint32_t number, const Sweep& sweep) {
   const Search& search = searches_[number];
   const Bounds bounds = sweep.bounds();
-  window_->for_each_image(bounds, domain_->bounds(), [&](Vec2 shift) {
+  window_->for_each_image(bounds, domain_.bounds(), [&](Vec2 shift) {
     Sweep image = sweep;
     image.position += shift;
     const auto visit = [&](Tile& tile) {
       if (&tile == search.body.tile && shift == Vec2{}) return;
       add_query(tile, tile.query(image, number), image, *search.flight, Targets::all);
     };
-    domain_->for_each_tile_touching(bounds.shifted(shift), visit);
+    domain_.for_each_tile_touching(bounds.shifted(shift), visit);
   });
 }
 
@@ -329,12 +328,7 @@ inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& 
   }
 }
 
-inline void Predictor::need_proxies(Tile& tile) {
-  if (tile.has_proxies()) [[likely]]
-    return;
-  tile.restore_proxies(*window_);
-  ++tiles_restored_;
-}
+inline void Predictor::need_proxies(Tile& tile) { tiles_restored_ += static_cast<int>(tile.need_proxies(*window_)); }
 
 inline void Predictor::aim_at(Tile& target) {
   if (target_ == &target) return;
@@ -370,12 +364,57 @@ void Predictor::finish_searches() {
 void Predictor::predict_seams(const Node& one, const Node& other) {
   window_->for_each_image(one.bounds(), other.bounds(), [&](Vec2 shift) {
     const auto visit_one = [&](Tile& tile) {
-      const auto visit_other = [&](Tile& other_tile) { predict_seam(tile, other_tile, shift); };
+      const auto visit_other = [&](Tile& other_tile) {
+        if (other_tile.number < one.first_tile) predict_seam(tile, other_tile, shift);
+      };
       other.for_each_tile_touching(tile.bounds().shifted(shift), visit_other);
     };
     one.for_each_tile_touching(other.bounds().shifted(-shift), visit_one);
   });
   finish_searches();
+}
+
+void Predictor::predict_outside(const Domain& group, std::span<Untested> changed) {
+  std::ranges::sort(changed, {}, [](const Untested& one) { return std::pair(one.body.index(), one.from); });
+  const auto repeats = std::ranges::unique(changed, {}, [](const Untested& one) { return one.body.index(); });
+  sweeps_.clear();
+  for (auto next = changed.begin(); next != repeats.begin();) {
+    const Tile& tile = *next->body.tile;
+    const auto first_search = static_cast<std::uint32_t>(searches_.size());
+    Bounds bounds;
+    for (; next != repeats.begin() && next->body.tile == &tile; ++next) {
+      double until = window_->end;
+      for (const Flight* flight = &next->body.flight(); flight != nullptr && until >= next->from;) {
+        const double from = std::max(flight->time, next->from);
+        Sweep& sweep = sweeps_.emplace_back(window_->sweep(*flight, from, until));
+        sweep.position += tile.shift_home(*window_, next->body.place, sweep.position);
+        bounds.include(sweep.bounds());
+        searches_.push_back({next->body, flight, from, until});
+        until = flight->time;
+        flight = tile.previous(*flight);
+      }
+    }
+    // A flight whose crossing of a side has not been served may go on through any number of periods.
+    search_outside(group, intersection(tile.bounds().grown(window_->period), bounds), first_search);
+  }
+  finish_searches();
+}
+
+// For the searches from the given one on, which lie within `bounds`.
+void Predictor::search_outside(const Domain& group, const Bounds& bounds, std::uint32_t first_search) {
+  window_->for_each_image(bounds, domain_.bounds(), [&](Vec2 shift) {
+    const auto visit = [&](Tile& tile) {
+      if (group.holds(tile)) return;
+      const Bounds across = tile.bounds().shifted(-shift);
+      for (std::uint32_t number = first_search; number < searches_.size(); ++number) {
+        if (!sweeps_[number].bounds().overlaps(across)) continue;
+        Sweep image = sweeps_[number];
+        image.position += shift;
+        add_query(tile, tile.query(image, number), image, *searches_[number].flight, Targets::all);
+      }
+    };
+    domain_.for_each_tile_touching(bounds.shifted(shift), visit);
+  });
 }
 
 // Loose bodies do the searching where they can: each of their many flights then meets only short logs.

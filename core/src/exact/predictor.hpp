@@ -4,22 +4,26 @@
 #include <unordered_map>
 
 #include "exact/calendar.hpp"
+#include "exact/domain.hpp"
 #include "exact/fresh_flights.hpp"
 #include "exact/neighbours.hpp"
-#include "exact/tiling.hpp"
 
 namespace carom::exact {
 
 /// Working memory for one thread.
 class Predictor {
  public:
-  /// Begins a pass that sees the tiles under `domain`, and no others.
-  void open(const Window& window, Node& domain, Calendar& calendar);
+  /// Begins a pass that sees the tiles of `domain`, and no others.
+  void open(const Window& window, const Domain& domain, Calendar& calendar);
+  /// For the rest of the pass, lists each flight that predict() tests.
+  void note_changes_in(std::vector<Untested>& changed) { changed_ = &changed; }
 
   /// Predicts the hits that the first flights of a tile have among themselves and on fixed things.
   void predict_tile(Tile& tile);
-  /// Predicts the hits between the flights, logged ones too, of two subtrees that have not seen each other.
+  /// Predicts the hits between the flights, logged ones too, of `one` and of the tiles of `other` that come before it.
   void predict_seams(const Node& one, const Node& other);
+  /// Predicts the hits on all outside a group, of the flights that its `changed` bodies have had since the given times.
+  void predict_outside(const Domain& group, std::span<Untested> changed);
   /// Notes a new or reopened flight for predict().
   void add(const Untested& flight) { others_.push_back(flight); }
   /// The same, for a ball's flight that has just begun. First expect_fresh() them.
@@ -74,6 +78,7 @@ class Predictor {
   void test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new);
 
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
+  void search_outside(const Domain& group, const Bounds& bounds, std::uint32_t first_search);
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
   void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
   void add_query(Tile& target, const Query& query, const Sweep& sweep, const Flight& flight, Targets targets);
@@ -87,7 +92,8 @@ class Predictor {
   void test(Body body, const Flight& flight, Body other, const Flight& other_flight, double until);
 
   const Window* window_ = nullptr;
-  Node* domain_ = nullptr;
+  Domain domain_;
+  std::vector<Untested>* changed_ = nullptr;
   Calendar* calendar_ = nullptr;
 
   Filter filter_;

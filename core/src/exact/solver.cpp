@@ -16,6 +16,8 @@ namespace {
 
 /// A window costs a sort however short it is. For a step under this share of one, it pays to run ahead.
 constexpr double kShortStep = 0.5;
+/// Windows that keep ending before this share of their length may be closing in on one time.
+constexpr double kFairProgress = 0.25;
 
 /// The caller's last two steps. One short step alone is only the end of a run, or two samples that fall together.
 class Steps {
@@ -43,6 +45,7 @@ struct Solver::State {
   Steps steps;
   std::optional<double> all_began;  ///< A time at which every flight was begun anew.
   Crew crew;
+  int setbacks = 0;  ///< Windows in a row that were taken back, or made no fair progress.
 
   [[nodiscard]] bool has_few_bodies() const {
     return tiling.body_count() <= kFewBodies && tiling.tiles().size() == 1 && progress.tuning.tile_bodies == 0;
@@ -60,19 +63,32 @@ struct Solver::State {
     return sum;
   }
 
-  /// Returns the tally of a window that was finished within its budget, with no fault and no jam. Any other leaves no
-  /// trace.
-  std::optional<Tally> speculate(const Window& window, bool runs_ahead) {
-    Attempt attempt{window, tiling, progress.tuning.budget_for(bodies()), runs_ahead};
+  /// A window, as far as it has been solved.
+  struct Solved {
+    double end;
+    Tally tally;
+  };
+
+  /// A part that meets a fault or spends the budget ends the window there, unless that runs ahead. A window that gets
+  /// nowhere, or holds a jam, leaves no trace.
+  std::optional<Solved> speculate(const Window& window, bool runs_ahead) {
+    Attempt attempt{window, tiling, progress.tuning.budget_for(bodies()), runs_ahead, !runs_ahead};
     crew.solve(attempt);
+    const bool is_cut = !attempt.failed() && attempt.end() < window.end;
+    if (is_cut) crew.cut_back(attempt);
     Totals totals = collect_totals();
     if (attempt.failed() || first_jam(window, tiling, totals.probes)) {
       tiling.for_each_tile([&](Tile& tile) { tile.roll_back(); });
       ++progress.statistics.abandoned_windows;
       return std::nullopt;
     }
-    progress.follow(window.length, next_window(window.length, totals.statistics, tiling));
-    return totals.tally;
+    if (is_cut) {
+      ++progress.statistics.cut_windows;
+      progress.follow_strict(window.length, attempt.end() - window.start);
+    } else {
+      progress.follow(window.length, next_window(window.length, totals.statistics, tiling));
+    }
+    return Solved{attempt.end(), totals.tally};
   }
 
   /// Solves a window past the caller's step if that is likely to pay, and returns whether it did. It goes no further
@@ -292,13 +308,16 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   if (length == 0) length = window_length > 0 ? window_length : guess_window(model, state.tiling, time());
   window_length = length = std::min({length, longest_window(model), std::numeric_limits<double>::max()});
   if (state.run_ahead(model, length, sinks)) return state.take_from_future(model, until, sinks.events);
-  for (int tries = 0; tries < kTriesBeforeStrict; ++tries) {
+  for (; state.setbacks < kTriesBeforeStrict; ++state.setbacks) {
     const Window window = state.window_of(model, length, until);
-    if (const std::optional<Tally> tally = state.speculate(window, false)) {
-      return state.commit(window, {window.end}, *tally, sinks);
+    if (const std::optional<State::Solved> solved = state.speculate(window, false)) {
+      state.setbacks =
+          window.fraction(solved->end) < kFairProgress && solved->end < window.end ? state.setbacks + 1 : 0;
+      return state.commit(window, {solved->end}, solved->tally, sinks);
     }
     window_length = length = 0.5 * window.length;
   }
+  state.setbacks = 0;
   length = std::min(length, guess_window(model, state.tiling, time()));
   state.go_strictly(state.window_of(model, length, until), sinks);
 }

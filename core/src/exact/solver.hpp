@@ -73,7 +73,7 @@ class Solver : public carom::Solver {
       // A window cut short by the caller's `until` is no reason to shorten the next.
       if (next < length || length >= 0.5 * window_length) window_length = next;
     }
-    /// Likewise after a window in strict order that got this far.
+    /// Likewise after a window that only got this far.
     void follow_strict(double length, double done) { window_length = std::max(2 * done, length / 16); }
   };
 

@@ -68,7 +68,15 @@ bool Tile::set_proxy(const Window& window, std::uint32_t place, double birth, Sw
   return shift != Vec2{};
 }
 
-void Tile::restore_proxies(const Window& window) {
+Proxies Tile::lend_proxies() {
+  CAROM_ASSERT(loose_bounds.empty());
+  restoring_ = std::make_unique<std::mutex>();
+  return std::exchange(proxies, {});
+}
+
+bool Tile::restore_proxies(const Window& window) {
+  const std::scoped_lock lock(*restoring_);
+  if (has_proxies()) return false;
   proxies.reset(size());
   std::vector<const Flight*> history;
   for (std::uint32_t place = 0; place < size(); ++place) {
@@ -81,6 +89,7 @@ void Tile::restore_proxies(const Window& window) {
       if (is_first) proxies.swerve[place] = 0;
     }
   }
+  return true;
 }
 
 bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {

@@ -1,6 +1,8 @@
 // A tile: some thousands of bodies that lie together, with a grid of their own and a log of their ended flights.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "broadphase/grid.hpp"
@@ -85,8 +87,10 @@ class Tile {
 
   /// A tile that no later join is likely to reach lends its proxies to the next, which saves a fifth of the memory.
   [[nodiscard]] bool has_proxies() const { return !proxies.x.empty(); }
-  /// Makes them anew from the log, for a tile that has no loose body.
-  void restore_proxies(const Window& window);
+  [[nodiscard]] Proxies lend_proxies();
+  /// Makes them anew from the log if they are lent, and returns whether it did. Tasks that only read may call it at
+  /// once.
+  bool need_proxies(const Window& window) { return restoring_ != nullptr && restore_proxies(window); }
 
   /// Makes the margin hold a body that strays this far from its anchor.
   void widen_margin(float stray) {
@@ -247,7 +251,8 @@ class Tile {
   std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
   Node* node = nullptr;
-  bool is_copy = false;  ///< Its bodies belong to another part of the world: see Tiling::graft().
+  Node* block = nullptr;  ///< The one that it is in, in this window: see Crew.
+  bool is_copy = false;   ///< Its bodies belong to another part of the world: see Tiling::graft().
   std::uint32_t number = 0;
   std::uint32_t first_body = 0;  ///< How many bodies the tiles of lower number have.
 
@@ -255,6 +260,7 @@ class Tile {
   /// Within this share of a period from its anchor, the nearest image of a body follows an unbroken path.
   static constexpr double kUnbrokenShare = 0.4;
 
+  bool restore_proxies(const Window& window);
   void clear_log();
   void choose_places(const Window& window, Vec2 home, SortScratch& scratch);
   bool keep_places(const Window& window, SortScratch& scratch);
@@ -284,6 +290,7 @@ class Tile {
   float padded_swerve_ = 0;
   float rounding_ = 0;  ///< Of a float coordinate anywhere in the cells.
   Bounds anchor_bounds_;
+  std::unique_ptr<std::mutex> restoring_;  ///< Only in a window in which it has lent its proxies.
 };
 
 /// Between windows, lets each flight's stamp carry its present place, for Tile::gather_spins().

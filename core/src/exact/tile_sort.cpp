@@ -52,6 +52,7 @@ FloatBox extent_of(std::span<const Line> lines) {
 bool Tile::sort(const Window& window, Vec2 home, SortScratch& scratch) {
   CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
   clear_log();
+  restoring_.reset();
   strays.clear();
   loose_boxes.clear();
   cell_bounds = loose_bounds = {};

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "exact/sample.hpp"
+#include "exact/tuning.hpp"
 #include "model/tolerance.hpp"
 #include "parallel/arena.hpp"
 #include "parallel/tasks.hpp"
@@ -23,9 +24,7 @@ constexpr double kTravelPerSort = 0.15;
 std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
   const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;
   const std::size_t for_cache = std::bit_ceil((bodies + largest - 1) / largest);
-  // With a power of two, each thread can have one tile. Any other number needs several each to share them evenly.
-  const auto threads = static_cast<std::size_t>(thread_count());
-  const std::size_t for_threads = std::has_single_bit(threads) ? threads : 4 * std::bit_ceil(threads);
+  const std::size_t for_threads = tasks_to_share(thread_count());
   return std::max(for_cache, std::min(for_threads, std::bit_floor(bodies / kSmallestSharedTile)));
 }
 
@@ -135,9 +134,14 @@ void append_bodies(Tile& all, const Tile& tile) {
   all.spins.insert(all.spins.end(), tile.spins.begin(), tile.spins.end());
 }
 
-void list_tiles(const Node& node, std::vector<Tile*>& tiles) {
-  if (node.tile) return tiles.push_back(node.tile.get());
-  for (const auto& half : node.halves) list_tiles(*half, tiles);
+void list_tiles(Node& node, std::vector<Tile*>& tiles) {
+  node.first_tile = static_cast<std::uint32_t>(tiles.size());
+  if (node.tile) {
+    tiles.push_back(node.tile.get());
+  } else {
+    for (const auto& half : node.halves) list_tiles(*half, tiles);
+  }
+  node.tile_count = static_cast<std::uint32_t>(tiles.size()) - node.first_tile;
 }
 
 void share_region(Node& node, const Bounds& region) {

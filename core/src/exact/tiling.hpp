@@ -16,8 +16,15 @@ struct Node {
   std::array<std::unique_ptr<Node>, 2> halves;
   int axis = 0;
   double cut = 0;
-  Bounds reach;  ///< Of all tiles below, in the window's frame, once both halves are solved.
+  Bounds reach;                  ///< Of all tiles below, in the window's frame, once both halves are solved.
+  std::uint32_t first_tile = 0;  ///< The tiles below have the numbers from this on.
+  std::uint32_t tile_count = 0;
 
+  [[nodiscard]] bool holds(const Tile& one) const { return one.number - first_tile < tile_count; }
+  void gather_reach() {
+    reach = halves[0]->bounds();
+    reach.include(halves[1]->bounds());
+  }
   [[nodiscard]] Bounds bounds() const { return tile ? tile->bounds() : reach; }
 
   template <class Visit>

@@ -11,8 +11,9 @@ void Statistics::note_pair_set(std::size_t size, double load) {
 
 Statistics& Statistics::operator+=(const Statistics& other) {
   for (const auto count :
-       {&Statistics::windows, &Statistics::abandoned_windows, &Statistics::strict_windows, &Statistics::windows_ahead,
-        &Statistics::undone_events, &Statistics::handed_over_hits, &Statistics::rewinds, &Statistics::restored_tiles,
+       {&Statistics::windows, &Statistics::abandoned_windows, &Statistics::cut_windows, &Statistics::strict_windows,
+        &Statistics::windows_ahead, &Statistics::undone_events, &Statistics::handed_over_hits,
+        &Statistics::shared_joins, &Statistics::blocked_undos, &Statistics::rewinds, &Statistics::restored_tiles,
         &Statistics::kept_sorts, &Statistics::served_hits, &Statistics::applied_events, &Statistics::batches,
         &Statistics::search_work, &Statistics::candidates}) {
     this->*count += other.*count;

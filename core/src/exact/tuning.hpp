@@ -1,6 +1,8 @@
 // The schedule of the exact solver, and what came of it. Neither changes a bit of the result.
 #pragma once
 
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 
 namespace carom::exact {
@@ -17,13 +19,24 @@ struct Tuning {
   }
 };
 
+/// Whether the highest joins are shared among tasks. Two threads wait less for them than sharing would cost.
+constexpr bool shares_joins(int threads) { return threads > 2; }
+/// How many tiles and blocks there should be at least. Uneven tasks even out only if each thread has several.
+constexpr std::size_t tasks_to_share(int threads) {
+  const auto count = static_cast<std::size_t>(threads);
+  return shares_joins(threads) ? 8 * std::bit_ceil(count) : count;
+}
+
 struct Statistics {
   std::int64_t windows = 0;
   std::int64_t abandoned_windows = 0;  ///< Over budget, and taken back.
+  std::int64_t cut_windows = 0;        ///< Ended early, where one part of them failed.
   std::int64_t strict_windows = 0;     ///< Taken one event at a time.
   std::int64_t windows_ahead = 0;      ///< Solved past the time that was asked for.
   std::int64_t undone_events = 0;
   std::int64_t handed_over_hits = 0;  ///< Between two tiles, and so left to a coarser pass.
+  std::int64_t shared_joins = 0;      ///< Tasks that each held a group of blocks in a shift.
+  std::int64_t blocked_undos = 0;     ///< Those that led out of such a group, and were left to a later one.
   std::int64_t rewinds = 0;           ///< Long logs undone because searching them cost more.
   std::int64_t restored_tiles = 0;    ///< Reached by a join after they had given up their proxies.
   std::int64_t kept_sorts = 0;        ///< Tiles that began a window in the places of the one before.
