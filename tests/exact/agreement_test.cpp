@@ -139,12 +139,15 @@ TEST_P(Agreement, EveryScheduleGivesTheBitsOfAllPairs) {
   EXPECT_GT(statistics.abandoned_windows, 0);
   EXPECT_GT(statistics.cut_windows, 0);
   EXPECT_GT(statistics.strict_windows, 0);
-  EXPECT_GT(statistics.shared_joins, 0);
-  EXPECT_GT(statistics.blocked_undos, 0);
   EXPECT_GT(statistics.windows_ahead, 0);
   EXPECT_EQ(statistics.kept_sorts > 0, GetParam() != Family::sheared);
   if (GetParam() == Family::gas) {
     EXPECT_GT(statistics.restored_tiles, 0);
+  }
+  // These have so few hits across seams that one task takes them all.
+  if (GetParam() != Family::lattice && GetParam() != Family::rows && GetParam() != Family::few) {
+    EXPECT_GT(statistics.shared_joins, 0);
+    EXPECT_GT(statistics.blocked_undos, 0);
   }
   if (collapsing) {
     EXPECT_GT(tally.guarded_collisions, 0);

@@ -1,6 +1,8 @@
 // What only shows in worlds too large, too uneven or too long-lived for the all-pairs simulator.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "exact/solver.hpp"
 #include "measure/summary.hpp"
 #include "scene/scene.hpp"
@@ -45,6 +47,39 @@ INSTANTIATE_TEST_SUITE_P(
                     "mass = 500\naxis = 'x'\n" +
                         kGas),
     [](const auto& test) { return kKinds.at(test.index); });
+
+TEST(LargeWorld, ManyRoughBallsAddedToATiledWorldChangeNoBit) {
+  const ThreadAllowance allowance(5);
+  std::set<std::uint64_t> hashes;
+  for (const auto& [threads, tile_bodies] : {std::pair{1, 100'000}, {2, 0}, {5, 0}}) {
+    Scene scene = scene_of("[world]\nsize = [360, 180]\nfriction = 0.3\n" + kGas,
+                           {.threads = threads, .tuning = {.tile_bodies = tile_bodies}});
+    scene.engine.advance_to(1);
+    scene.engine.add(Fill{.count = 13'000, .temperature = 1});
+    scene.engine.advance_to(2);
+    EXPECT_EQ(scene.engine.body_count(), 25'000);
+    hashes.insert(state_hash(scene.engine));
+  }
+  EXPECT_EQ(hashes.size(), 1);
+}
+
+// A light ball between a wall and a heavy one hits them some 30,000 times within one window.
+TEST(Windows, AHotSpotEndsOneEarlyAndTakesNoneBack) {
+  const std::string text =
+      "[world]\nsize = [200, 180]\n[[ball]]\nposition = [199, 90]\nmass = 1e-8\n[[ball]]\nposition = [197, "
+      "90]\nvelocity = [3, 0]\n" +
+      kGas;
+  Scene cut = scene_of(text, {.threads = 2, .tuning = {.budget = 25'000}});
+  Scene usual = scene_of(text, {.threads = 1});
+  for (Scene* scene : {&cut, &usual}) scene->engine.advance_to(1);
+  EXPECT_EQ(state_hash(cut.engine), state_hash(usual.engine));
+  EXPECT_EQ(cut.engine.tally().virial.value(), usual.engine.tally().virial.value());
+  EXPECT_GT(cut.engine.tally().wall_collisions, 15'000);
+  const exact::Statistics& work = cut.engine.solver_as<exact::Solver>()->statistics();
+  EXPECT_GT(work.cut_windows, 0);
+  EXPECT_EQ(work.abandoned_windows, 0);
+  EXPECT_LT(5 * work.undone_events, work.applied_events);
+}
 
 TEST(Memory, FollowsTheBodiesAndNotTheAreaOrTheCollisions) {
   const double before = allocated_bytes();

@@ -1,10 +1,12 @@
-// The meter of work and span, on a clock that only the tasks move, and the parallel sort.
+// The meter of work and span, on a clock that only the tasks move, and the parallel sort and partition.
 #include <gtest/gtest.h>
 
+#include <numeric>
 #include <random>
 
 #include "parallel/arena.hpp"
 #include "parallel/loops.hpp"
+#include "parallel/partition.hpp"
 #include "parallel/sort.hpp"
 
 namespace carom::test {
@@ -55,6 +57,24 @@ TEST_F(Metered, ASortIsHeldBackByItsPartitions) {
   std::ranges::generate(items, std::mt19937(1));
   sort_in_parallel(items, [&](std::uint32_t one, std::uint32_t other) { return work(1), one < other; });
   EXPECT_NEAR(parallelism(), 8, 2);
+}
+
+TEST_F(Metered, APartitionIsSharedAndKeepsEveryItem) {
+  for (const std::uint32_t limit : {0, 1, 30'000, 50'001, 100'002, 100'003}) {
+    for (const bool shuffled : {false, true}) {
+      std::vector<std::uint32_t> all(100'003);
+      std::iota(all.begin(), all.end(), 0);
+      std::vector<std::uint32_t> items(all.rbegin(), all.rend());
+      if (shuffled) std::ranges::shuffle(items, std::mt19937(limit));
+      const auto is_low = [&](std::uint32_t item) { return item < limit; };
+      EXPECT_EQ(partition_in_parallel(std::span(items), [&](std::uint32_t item) { return work(1), is_low(item); }),
+                limit);
+      EXPECT_TRUE(std::ranges::is_partitioned(items, is_low));
+      std::ranges::sort(items);
+      EXPECT_EQ(items, all);
+    }
+  }
+  EXPECT_NEAR(parallelism(), 48, 0.1);  // Tasks of at least 2048.
 }
 
 TEST(SpanMeter, StandsForItsThreadsWhileItLives) {

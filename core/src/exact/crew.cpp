@@ -7,13 +7,6 @@ namespace carom::exact {
 
 namespace {
 
-/// The most hits that a group begins with, unless one errand has more. Fewer make each shift shorter, and more of them.
-constexpr std::int64_t kHeaviestGroup = 24;
-/// After this many shifts only tangles are left, and each further one allows groups of twice the weight.
-constexpr int kEvenShifts = 4;
-/// What is left after this many is one task's.
-constexpr int kMostShifts = 16;
-
 /// Calls `visit` in parallel for the highest nodes of at most `tiles` tiles. Then the nodes above reach as they do.
 template <class Visit>
 void for_each_block(Node& node, std::size_t tiles, const Visit& visit) {
@@ -71,6 +64,7 @@ void Crew::solve_in_blocks(Attempt& attempt, Node& node) {
 
   const InStage stage(Stage::seams, "shifts");
   findings_used_ = 0;
+  rota_.open(attempt.tiling.tiles().size());
   const std::span<const std::unique_ptr<Findings>> by_tile = take_findings(node.tile_count);
   for_each_index(node.tile_count, [&](std::size_t offset) {
     const Tile& tile = *attempt.tiling.tiles()[node.first_tile + offset];
@@ -79,15 +73,13 @@ void Crew::solve_in_blocks(Attempt& attempt, Node& node) {
   });
   for (const auto& findings : by_tile) rota_.add(findings->errands);
 
-  for (int shift = 0; shift < kMostShifts && !rota_.is_done() && !attempt.failed(); ++shift) {
-    work_shift(attempt, kHeaviestGroup << std::max(shift + 1 - kEvenShifts, 0));
-  }
+  while (!attempt.failed() && rota_.plan() > 0) work_shift(attempt);
   const std::vector<const Errand*> rest = rota_.take_all();
   if (!rest.empty() && !attempt.failed()) passes_.local().run_errands_alone(attempt, rest);
 }
 
-void Crew::work_shift(Attempt& attempt, std::int64_t heaviest_group) {
-  const std::size_t groups = rota_.plan(attempt.tiling.tiles().size(), heaviest_group);
+void Crew::work_shift(Attempt& attempt) {
+  const std::size_t groups = rota_.group_count();
   const std::span<const std::unique_ptr<Findings>> by_group = take_findings(groups);
   for_each_index(groups, [&](std::size_t group) {
     by_group[group]->clear();

@@ -33,7 +33,7 @@ class Crew {
   void equip(Attempt& attempt);
   void solve_tree(Attempt& attempt, Node& node, Node& block);
   void solve_in_blocks(Attempt& attempt, Node& node);
-  void work_shift(Attempt& attempt, std::int64_t heaviest_group);
+  void work_shift(Attempt& attempt);
   std::span<const std::unique_ptr<Findings>> take_findings(std::size_t count);
   std::vector<Body> cut_back(Attempt& attempt, Node& node);
 

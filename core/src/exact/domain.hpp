@@ -35,10 +35,9 @@ class Domain {
       node->reach.include(tile.bounds());
     }
   }
-
- private:
   [[nodiscard]] std::span<Node* const> nodes() const { return is_group() ? blocks_ : std::span(&node_, 1); }
 
+ private:
   Node* node_ = nullptr;
   std::span<Node* const> blocks_;
 };

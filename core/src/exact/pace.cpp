@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "exact/sample.hpp"
+#include "parallel/arena.hpp"
 
 namespace carom::exact {
 
@@ -14,6 +15,9 @@ constexpr double kSearchWorkPerBody = 12;
 constexpr double kTravelInSpacings = 1.0;
 /// A window has a cost of its own, about that of sorting this many bodies.
 constexpr double kOverheadBodies = 32;
+/// What a window costs a thread among many, in flights undone and done again: for its shifts, and for each body.
+constexpr double kReopenedPerWindow = 100;
+constexpr double kReopenedPerBody = 0.05;
 
 /// The radii in the filters are padded for a window's growth and for half its strain.
 constexpr double kMostSwelling = 0.1;
@@ -28,6 +32,13 @@ double quantile_of_bodies(const Tiling& tiling, double share, ValueOf value_of) 
     const Tile& tile = **(std::ranges::upper_bound(tiling.tiles(), index, {}, &Tile::first_body) - 1);
     return value_of(tile.flights[index - tile.first_body], tile);
   });
+}
+
+/// Many threads all wait for the tile with the most wrong guesses, which grow as the square of a window's length.
+/// That length is best when they take as long as what a window costs a thread however short it is.
+double tangle_load(std::size_t reopened, double bodies) {
+  if (!shares_joins(thread_count())) return 0;
+  return std::sqrt(static_cast<double>(reopened) / (kReopenedPerWindow + kReopenedPerBody * bodies / thread_count()));
 }
 
 }  // namespace
@@ -81,14 +92,17 @@ double next_window(double length, const Statistics& work, const Tiling& tiling) 
   const double bodies = static_cast<double>(tiling.body_count()) + kOverheadBodies;
   double travel = 0;
   double flights = 0;
+  std::size_t most_reopened = 0;
   for (const Tile* tile : tiling.tiles()) {
     travel += tile->travel;
     flights += static_cast<double>(tile->logged);
+    most_reopened = std::max(most_reopened, tile->reopened);
   }
-  const double load =
+  const double mean_load =
       std::max({flights / flights_per_body(tiling), static_cast<double>(work.search_work) / kSearchWorkPerBody,
                 travel / kTravelInSpacings}) /
       bodies;
+  const double load = std::max(mean_load, tangle_load(most_reopened, bodies));
   // A burst of hits says little about the next window, and a lull may end at any time.
   if (load < 0.0625) return 4 * length;
   // Growing slowly keeps the logs from overshooting while the rate of hits is still rising.

@@ -22,12 +22,13 @@ void Pass::search_seams(Attempt& attempt, const Node& block, Findings& findings)
   take_found(findings);
   totals_.statistics.handed_over_hits += std::ssize(findings.hits);
   findings.post_found(attempt.tiling);
+  findings.post_ties(attempt.window, attempt.tiling, block);
 }
 
 void Pass::search_around(Attempt& attempt, Findings& findings) {
   const InStage stage(Stage::seams, {}, InStage::Marks::ignored);
   open(attempt, Domain(attempt.tiling.root()), Order::speculative);
-  predictor_.predict_outside(Domain(findings.group), findings.changed);
+  predictor_.predict_outside(Domain(findings.group), findings.changes);
   take_found(findings);
   findings.post_found(attempt.tiling);
 }
@@ -58,7 +59,7 @@ void Pass::run_errands_in_group(Attempt& attempt, std::span<const Errand* const>
   }
   open(attempt, Domain(group), Order::speculative);
   findings_ = &findings;
-  predictor_.note_changes_in(findings.changed);
+  predictor_.note_changes_in(findings.changes);
   const std::int64_t work_before = work_;
   run_errands(errands);
   ++totals_.statistics.shared_joins;
@@ -69,6 +70,11 @@ void Pass::run_errands_in_group(Attempt& attempt, std::span<const Errand* const>
   calendar_.drain([&](const Hit& hit) { findings.blocked_hits.push_back(hit); });
   const std::int64_t work = work_ - work_before;
   const bool is_tangle = !findings.needed.empty() && (work > kWorkOfATangle || !findings.blocked_rewinds.empty());
+  // What has been blocked before may be so again, and must not lose the blocks that it has gained.
+  for (const Errand* errand : errands) {
+    if (!findings.needed.empty())
+      findings.needed.insert(findings.needed.end(), errand->more.begin(), errand->more.end());
+  }
   for (Node* block : group) {
     if (is_tangle) findings.needed.push_back(block->first_tile);
     if (!block->parent->reach.contains(block->bounds())) findings.outgrown.push_back(block);

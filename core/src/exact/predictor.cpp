@@ -55,7 +55,7 @@ bool began_no_later(const Flight& flight, const Flight& other) {
 void Predictor::open(const Window& window, const Domain& domain, Calendar& calendar) {
   window_ = &window;
   domain_ = domain;
-  changed_ = nullptr;
+  changes_ = nullptr;
   calendar_ = &calendar;
 
   target_ = nullptr;
@@ -246,7 +246,7 @@ bool Predictor::publish_others() {
     }
     any_shifted |= body.tile->publish(window, body.place, sweep);
     domain_.follow(*body.tile);
-    if (changed_ != nullptr) changed_->push_back(untested);
+    if (changes_ != nullptr) changes_->push_back({body, body.flight().stamp, untested.from, until, sweep});
     sweeps_.push_back(sweep);
     searches_.push_back({body, &body.flight(), untested.from, until});
   }
@@ -374,47 +374,55 @@ void Predictor::predict_seams(const Node& one, const Node& other) {
   finish_searches();
 }
 
-void Predictor::predict_outside(const Domain& group, std::span<Untested> changed) {
-  std::ranges::sort(changed, {}, [](const Untested& one) { return std::pair(one.body.index(), one.from); });
-  const auto repeats = std::ranges::unique(changed, {}, [](const Untested& one) { return one.body.index(); });
-  sweeps_.clear();
-  for (auto next = changed.begin(); next != repeats.begin();) {
-    const Tile& tile = *next->body.tile;
-    const auto first_search = static_cast<std::uint32_t>(searches_.size());
-    Bounds bounds;
-    for (; next != repeats.begin() && next->body.tile == &tile; ++next) {
-      double until = window_->end;
-      for (const Flight* flight = &next->body.flight(); flight != nullptr && until >= next->from;) {
-        const double from = std::max(flight->time, next->from);
-        Sweep& sweep = sweeps_.emplace_back(window_->sweep(*flight, from, until));
-        sweep.position += tile.shift_home(*window_, next->body.place, sweep.position);
-        bounds.include(sweep.bounds());
-        searches_.push_back({next->body, flight, from, until});
-        until = flight->time;
-        flight = tile.previous(*flight);
-      }
+void Predictor::predict_outside(const Domain& group, std::span<Change> changes) {
+  list_tiles_around(group);
+  const auto is_secluded = [&](const Change& change) {
+    return std::ranges::none_of(
+        outsiders_, [bounds = change.sweep.bounds()](const Outsider& one) { return bounds.overlaps(one.bounds); });
+  };
+  search_changes_that_stand({changes.begin(), std::remove_if(changes.begin(), changes.end(), is_secluded)});
+  for (const Outsider& outsider : outsiders_) {
+    for (std::uint32_t number = 0; number < searches_.size(); ++number) {
+      if (!sweeps_[number].bounds().overlaps(outsider.bounds)) continue;
+      Sweep image = sweeps_[number];
+      image.position += outsider.shift;
+      add_query(*outsider.tile, outsider.tile->query(image, number), image, *searches_[number].flight, Targets::all);
     }
-    // A flight whose crossing of a side has not been served may go on through any number of periods.
-    search_outside(group, intersection(tile.bounds().grown(window_->period), bounds), first_search);
   }
   finish_searches();
 }
 
-// For the searches from the given one on, which lie within `bounds`.
-void Predictor::search_outside(const Domain& group, const Bounds& bounds, std::uint32_t first_search) {
-  window_->for_each_image(bounds, domain_.bounds(), [&](Vec2 shift) {
-    const auto visit = [&](Tile& tile) {
-      if (group.holds(tile)) return;
-      const Bounds across = tile.bounds().shifted(-shift);
-      for (std::uint32_t number = first_search; number < searches_.size(); ++number) {
-        if (!sweeps_[number].bounds().overlaps(across)) continue;
-        Sweep image = sweeps_[number];
-        image.position += shift;
-        add_query(tile, tile.query(image, number), image, *searches_[number].flight, Targets::all);
-      }
-    };
-    domain_.for_each_tile_touching(bounds.shifted(shift), visit);
-  });
+void Predictor::list_tiles_around(const Domain& group) {
+  outsiders_.clear();
+  for (const Node* block : group.nodes()) {
+    window_->for_each_image(block->bounds(), domain_.bounds(), [&](Vec2 shift) {
+      const auto visit = [&](Tile& tile) {
+        const auto is_it = [&](const Outsider& one) { return one.tile == &tile && one.shift == shift; };
+        if (group.holds(tile) || std::ranges::any_of(outsiders_, is_it)) return;
+        outsiders_.push_back({&tile, shift, tile.bounds().shifted(-shift)});
+      };
+      domain_.for_each_tile_touching(block->bounds().shifted(shift), visit);
+    });
+  }
+}
+
+// Lists a search and a sweep for each that has not been undone. In this order, each log is walked once.
+void Predictor::search_changes_that_stand(std::span<Change> changes) {
+  std::ranges::sort(changes, {}, [](const Change& one) { return std::pair(one.body.index(), -one.stamp); });
+  sweeps_.clear();
+  const Flight* latest = nullptr;
+  const Flight* flight = nullptr;
+  double end = 0;
+  for (const Change& change : changes) {
+    if (&change.body.flight() != latest) {
+      flight = latest = &change.body.flight();
+      end = window_->end;
+    }
+    for (; flight->stamp > change.stamp; flight = change.body.tile->previous(*flight)) end = flight->time;
+    if (flight->stamp != change.stamp || end < change.from) continue;
+    sweeps_.push_back(change.sweep);
+    searches_.push_back({change.body, flight, change.from, std::min(change.until, end)});
+  }
 }
 
 // Loose bodies do the searching where they can: each of their many flights then meets only short logs.

@@ -5,6 +5,7 @@
 
 #include "exact/calendar.hpp"
 #include "exact/domain.hpp"
+#include "exact/errand.hpp"
 #include "exact/fresh_flights.hpp"
 #include "exact/neighbours.hpp"
 
@@ -16,14 +17,14 @@ class Predictor {
   /// Begins a pass that sees the tiles of `domain`, and no others.
   void open(const Window& window, const Domain& domain, Calendar& calendar);
   /// For the rest of the pass, lists each flight that predict() tests.
-  void note_changes_in(std::vector<Untested>& changed) { changed_ = &changed; }
+  void note_changes_in(std::vector<Change>& changes) { changes_ = &changes; }
 
   /// Predicts the hits that the first flights of a tile have among themselves and on fixed things.
   void predict_tile(Tile& tile);
   /// Predicts the hits between the flights, logged ones too, of `one` and of the tiles of `other` that come before it.
   void predict_seams(const Node& one, const Node& other);
-  /// Predicts the hits on all outside a group, of the flights that its `changed` bodies have had since the given times.
-  void predict_outside(const Domain& group, std::span<Untested> changed);
+  /// Predicts the hits of what a group has changed on all outside it.
+  void predict_outside(const Domain& group, std::span<Change> changes);
   /// Notes a new or reopened flight for predict().
   void add(const Untested& flight) { others_.push_back(flight); }
   /// The same, for a ball's flight that has just begun. First expect_fresh() them.
@@ -64,6 +65,12 @@ class Predictor {
     double from;
     double until;
   };
+  /// A tile outside a group, in one periodic image.
+  struct Outsider {
+    Tile* tile;
+    Vec2 shift;     ///< From the group to the tile.
+    Bounds bounds;  ///< As the group sees it.
+  };
   enum class Targets : std::uint8_t { cells, all };
 
   double predict_fixed(Body body, double from, bool blurred);
@@ -78,7 +85,8 @@ class Predictor {
   void test_neighbours(Tile& tile, std::span<const Candidate> candidates, bool known_new);
 
   void search_domain(std::uint32_t number, const Sweep& sweep, std::uint32_t partner_place);
-  void search_outside(const Domain& group, const Bounds& bounds, std::uint32_t first_search);
+  void list_tiles_around(const Domain& group);
+  void search_changes_that_stand(std::span<Change> changes);
   void predict_seam(Tile& one, Tile& other, Vec2 shift);
   void search_loose_logs(Tile& one, Tile& other, Vec2 shift, Targets targets);
   void add_query(Tile& target, const Query& query, const Sweep& sweep, const Flight& flight, Targets targets);
@@ -93,13 +101,14 @@ class Predictor {
 
   const Window* window_ = nullptr;
   Domain domain_;
-  std::vector<Untested>* changed_ = nullptr;
+  std::vector<Change>* changes_ = nullptr;
   Calendar* calendar_ = nullptr;
 
   Filter filter_;
   Tile* target_ = nullptr;  ///< The tile that the filter's queries are for.
   std::vector<Search> searches_;
   std::vector<Sweep> sweeps_;
+  std::vector<Outsider> outsiders_;
   Neighbours neighbours_;
   QueryBatch fresh_;
   ScratchList<Untested> others_;

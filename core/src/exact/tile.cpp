@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "parallel/loops.hpp"
+
 namespace carom::exact {
 
 namespace {
@@ -117,7 +119,7 @@ void Tile::clear_log() {
     log = std::vector<Flight>(enough);
     log_partners = std::vector<std::uint32_t>(enough);
   }
-  logged = 0;
+  logged = reopened = 0;
   log_spins.clear();
   fixed_hitters.clear();
 }
@@ -152,7 +154,8 @@ void Tile::erase(std::uint32_t place) {
 }
 
 void stamp_places(std::span<Flight> flights) {
-  for (std::int32_t place = 0; Flight & flight : flights) flight.stamp = place++;
+  for_each_in_runs(std::ssize(flights),
+                   [&](std::int64_t place) { flights[place].stamp = static_cast<std::int32_t>(place); });
 }
 
 void Tile::gather_spins(std::span<const double> by_stamp) {

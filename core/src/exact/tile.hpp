@@ -105,6 +105,12 @@ class Tile {
     return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_, window.model.box.shear_rate,
             window.length};
   }
+  /// Whether a body has been further than all in the cells together, or is larger: a bullet or a giant.
+  [[nodiscard]] bool is_wide(std::uint32_t place) const {
+    if (place < grid.size()) return false;
+    const FloatBox& box = loose_boxes[place - grid.size()];
+    return (box.right - box.left + box.top - box.bottom) * unit_ > taxicab_length(cell_bounds.size());
+  }
   /// Whether no two bodies can touch in two periodic images within the window.
   [[nodiscard]] bool has_one_image(const Window& window) const {
     const Vec2 room = window.period * 0.5 - bounds().size();
@@ -182,6 +188,7 @@ class Tile {
     CAROM_ASSERT(flight.stamp >= 0);
     if (!spins.empty()) spins[place] = log_spins[flight.stamp];
     flight = log[flight.stamp];
+    ++reopened;
   }
   /// The flight that came before, if that ended in this window.
   [[nodiscard]] const Flight* previous(const Flight& flight) const {
@@ -224,6 +231,7 @@ class Tile {
   std::vector<Flight> flights;
   std::vector<double> spins;  ///< By place. Empty in a world without spin or friction, where every hit is smooth.
   std::size_t logged = 0;     ///< How much of the log is in use.
+  std::size_t reopened = 0;   ///< How much of that has been undone.
   std::vector<Flight> log;
   std::vector<std::uint32_t> log_partners;  ///< By Body::index().
   /// Only in a window that runs ahead: for each event, beside the flight that it ended of its body of lower id.

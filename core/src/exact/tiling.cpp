@@ -2,136 +2,32 @@
 
 #include <bit>
 
-#include "exact/sample.hpp"
-#include "exact/tuning.hpp"
+#include "exact/tree_builder.hpp"
 #include "model/tolerance.hpp"
-#include "parallel/arena.hpp"
 #include "parallel/tasks.hpp"
 
 namespace carom::exact {
 
 namespace {
 
-/// Larger tiles have shorter seams and larger batches. Past this size, they lose more by outgrowing a core's cache.
-constexpr std::size_t kLargestTile = 8192;
-/// Below this many, the seams of a tile cost more than another thread gains.
-constexpr std::size_t kSmallestSharedTile = 600;
-/// Below this many, a tile is cheap however uneven.
-constexpr std::size_t kSmallestUnevenTile = 64;
+/// One task finds the tiles of this many bodies that are added.
+constexpr std::size_t kAddedPerTask = 1024;
 /// The bodies are sorted anew once their mean travel comes to this many spacings. More would widen every search.
 constexpr double kTravelPerSort = 0.15;
-
-std::size_t plan_leaves(std::size_t bodies, int tile_bodies) {
-  const std::size_t largest = tile_bodies > 0 ? tile_bodies : kLargestTile;
-  const std::size_t for_cache = std::bit_ceil((bodies + largest - 1) / largest);
-  const std::size_t for_threads = tasks_to_share(thread_count());
-  return std::max(for_cache, std::min(for_threads, std::bit_floor(bodies / kSmallestSharedTile)));
-}
 
 Bounds body_bounds(const Model& model, const Flight& flight, double time) {
   const Vec2 position = model.position_at(flight, time);
   return Bounds{position, position}.grown(half_extent(model.species_of(flight)));
 }
 
-/// Where a body is among regions that have drifted by `slip`.
-[[gnu::flatten]] inline Vec2 slipped_place(const Model& model, const Flight& flight, double time, Vec2 slip) {
-  const Vec2 position = model.position_at(flight, time);
-  return slip == Vec2{} ? position : model.box.wrapped(position - slip);
-}
-
-class Builder {
- public:
-  Builder(const Model& model, double time, Vec2 slip) : model_(model), time_(time), slip_(slip) {}
-
-  /// Makes `node` a subtree of at least `leaves` tiles, a power of two, as far as the bodies of `all` go.
-  void build(Node& node, Tile& all, std::size_t leaves) const {
-    if (!all.spins.empty()) stamp_places(all.flights);
-    build(node, all.flights, all.spins, leaves);
+/// Gives each destination its run of a list that is sorted by them. One thread does this, and reads little of the list.
+template <class Item>
+void deal_runs(const std::vector<Item>& list, std::vector<std::vector<std::span<const Item>>>& runs) {
+  for (auto run = list.begin(); run != list.end();) {
+    const auto end = std::ranges::upper_bound(run, list.end(), run->destination, {}, &Item::destination);
+    runs[run->destination].emplace_back(run, end);
+    run = end;
   }
-
-  void build(Node& node, std::span<Flight> flights, std::span<const double> spins, std::size_t leaves) const {
-    const std::size_t below = divide(node, flights, leaves);
-    if (below == 0 || below == flights.size()) {
-      node.tile = std::make_unique<Tile>();
-      node.tile->node = &node;
-      reserve_snugly(node.tile->flights, flights.size());
-      node.tile->flights.assign(flights.begin(), flights.end());
-      node.tile->gather_spins(spins);
-      return;
-    }
-    for (auto& half : node.halves) half = std::make_unique<Node>(Node{.parent = &node, .region = node.region});
-    along(node.halves[0]->region.high, node.axis) = along(node.halves[1]->region.low, node.axis) = node.cut;
-    fork_join([&] { build(*node.halves[0], flights.first(below), spins, leaves / 2); },
-              [&] { build(*node.halves[1], flights.subspan(below), spins, leaves / 2); });
-  }
-
-  /// Whether a typical body would share a cell of the grid with many more than it would in an even spread.
-  [[nodiscard]] bool uneven(std::span<const Flight> flights) const {
-    constexpr float kCoarseRowSpacings = 4;  // Four bodies to a cell, if they are even.
-    constexpr std::size_t kMostCellMates = 24;
-    if (flights.size() < kSmallestUnevenTile) return false;
-    const Bounds bounds = extent(flights);
-    const double unit = taxicab_length(bounds.size());
-    if (!(unit > 0)) return false;
-    std::vector<float> x;
-    std::vector<float> y;
-    for (const Flight& flight : flights) {
-      const Vec2 position = (place(flight) - bounds.low) / unit;
-      x.push_back(static_cast<float>(position.x));
-      y.push_back(static_cast<float>(position.y));
-    }
-    const FloatBox box{0, 0, static_cast<float>(bounds.size().x / unit), static_cast<float>(bounds.size().y / unit)};
-    std::vector<std::uint32_t> place(flights.size());
-    Grid grid;
-    grid.sort(x, y, box, kCoarseRowSpacings * Grid::spacing(box, flights.size()), place);
-    return grid.squared_occupancy() > kMostCellMates * flights.size();
-  }
-
- private:
-  [[nodiscard]] Vec2 place(const Flight& flight) const { return slipped_place(model_, flight, time_, slip_); }
-
-  /// Chooses the node's cut, and moves the bodies below it to the front. Returns how many: none or all for a leaf.
-  std::size_t divide(Node& node, std::span<Flight> flights, std::size_t leaves) const {
-    const bool by_count = leaves > 1 && flights.size() > 1;
-    if (!by_count && !uneven(flights)) return 0;
-    const auto coordinate = [&](const Flight& flight) { return along(place(flight), node.axis); };
-    const auto partition = [&] { return move_to_front(flights, node.axis, node.cut); };
-    if (by_count) {
-      const auto quantile = [&](int axis, double share) {
-        node.axis = axis;
-        return sampled_quantile<1024>(flights.size(), share, [&](std::size_t at) { return coordinate(flights[at]); });
-      };
-      const int wider = quantile(1, 0.9) - quantile(1, 0.1) > quantile(0, 0.9) - quantile(0, 0.1) ? 1 : 0;
-      node.cut = quantile(wider, 0.5);
-      if (const std::size_t below = partition(); below > 0) return below;
-    }
-    // A cut through the middle of the space parts a cluster from the emptiness around it.
-    const Bounds bounds = extent(flights);
-    node.axis = bounds.size().y > bounds.size().x ? 1 : 0;
-    node.cut = along(bounds.centre(), node.axis);
-    return partition();
-  }
-
-  /// Those below a cut. Returns how many.
-  [[gnu::flatten]] std::size_t move_to_front(std::span<Flight> flights, int axis, double cut) const {
-    const auto is_below = [&](const Flight& flight) { return along(place(flight), axis) < cut; };
-    return std::partition(flights.begin(), flights.end(), is_below) - flights.begin();
-  }
-
-  [[nodiscard, gnu::flatten]] Bounds extent(std::span<const Flight> flights) const {
-    Bounds bounds;
-    for (const Flight& flight : flights) bounds.include(place(flight));
-    return bounds;
-  }
-
-  const Model& model_;
-  double time_;
-  Vec2 slip_;
-};
-
-void append_bodies(Tile& all, const Tile& tile) {
-  all.flights.insert(all.flights.end(), tile.flights.begin(), tile.flights.end());
-  all.spins.insert(all.spins.end(), tile.spins.begin(), tile.spins.end());
 }
 
 void list_tiles(Node& node, std::vector<Tile*>& tiles) {
@@ -160,14 +56,13 @@ std::unique_ptr<Node> parent_of(std::unique_ptr<Node> first, std::unique_ptr<Nod
   return parent;
 }
 
-std::unique_ptr<Node> tree_of(const Builder& builder, std::span<Cargo> cargoes, bool with_spins, int tile_bodies) {
+std::unique_ptr<Node> tree_of(const TreeBuilder& builder, std::span<Cargo> cargoes, bool with_spins, int tile_bodies) {
   if (const std::size_t half = cargoes.size() / 2; half > 0) {
     return parent_of(tree_of(builder, cargoes.first(half), with_spins, tile_bodies),
                      tree_of(builder, cargoes.subspan(half), with_spins, tile_bodies));
   }
   auto node = std::make_unique<Node>(Node{.region = kPlane});
   Cargo& cargo = cargoes[0];
-  stamp_places(cargo.flights);
   builder.build(*node, cargo.flights, std::span(cargo.spins).first(with_spins ? cargo.spins.size() : 0),
                 plan_leaves(cargo.flights.size(), tile_bodies));
   return node;
@@ -212,16 +107,41 @@ Tiling::Tiling() : root_(std::make_unique<Node>(Node{.region = kPlane, .tile = s
 void Tiling::add(const Model& model, double time, std::span<const Flight> flights, std::span<const double> spins) {
   CAROM_ASSERT(spins.empty() || spins.size() == flights.size());
   if (!keeps_spins_ && std::ranges::any_of(spins, [](double spin) { return spin != 0; })) keep_spins();
-  for (std::size_t index = 0; index < flights.size(); ++index) {
-    const Flight& flight = flights[index];
-    Tile& tile = tile_at(place_of(model, flight, time));
-    tile.flights.push_back(flight);
+  const auto append = [&](Tile& tile, std::size_t index) {
+    tile.flights.push_back(flights[index]);
     if (keeps_spins_) tile.spins.push_back(spins.empty() ? 0 : spins[index]);
     tile.crowded = true;
-    if (!addresses_.empty()) note_address(tile, tile.size() - 1);
-    if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flight, time));
+    if (tile.resting_bounds) tile.resting_bounds->include(body_bounds(model, flights[index], time));
+  };
+  if (flights.size() < 2 * kAddedPerTask || tiles_.size() == 1) {
+    for (std::size_t index = 0; index < flights.size(); ++index) {
+      Tile& tile = tile_at(place_of(model, flights[index], time));
+      append(tile, index);
+      if (!addresses_.empty()) note_address(tile, tile.size() - 1);
+    }
+    return count_bodies();
   }
-  number_tiles();
+
+  struct Entry {
+    std::uint32_t destination;
+    std::uint32_t index;
+  };
+  std::vector<std::vector<Entry>> lists(flights.size() / kAddedPerTask + 1);
+  for_each_index(lists.size(), [&](std::size_t task) {
+    for (std::size_t index = task * kAddedPerTask; index < std::min((task + 1) * kAddedPerTask, flights.size());
+         ++index) {
+      lists[task].push_back({tile_at(place_of(model, flights[index], time)).number, static_cast<std::uint32_t>(index)});
+    }
+    std::ranges::sort(lists[task], {}, &Entry::destination);
+  });
+  std::vector<std::vector<std::span<const Entry>>> runs(tiles_.size());
+  for (const std::vector<Entry>& list : lists) deal_runs(list, runs);
+  for_each_tile([&](Tile& tile) {
+    for (const std::span<const Entry> run : runs[tile.number]) {
+      for (const Entry& entry : run) append(tile, entry.index);
+    }
+  });
+  count_bodies();
 }
 
 void Tiling::expect(std::size_t count) {
@@ -260,7 +180,7 @@ void Tiling::remove(std::span<const Party> ids) {
     if (body.place < body.tile->size()) note_address(*body.tile, body.place);
     body.tile->leaving.clear();
   }
-  number_tiles();
+  count_bodies();
 }
 
 void Tiling::replace(const Model& model, const Flight& flight, double spin) {
@@ -281,7 +201,11 @@ void Tiling::replace(const Model& model, const Flight& flight, double spin) {
 void Tiling::copy_bodies(const Tiling& other) {
   CAROM_ASSERT(body_count_ == 0);
   root_->tile->flights.reserve(other.body_count_);
-  for (const Tile* tile : other.tiles_) append_bodies(*root_->tile, *tile);
+  Tile& all = *root_->tile;
+  for (const Tile* tile : other.tiles_) {
+    all.flights.insert(all.flights.end(), tile->flights.begin(), tile->flights.end());
+    all.spins.insert(all.spins.end(), tile->spins.begin(), tile->spins.end());
+  }
   keeps_spins_ = other.keeps_spins_;
   number_tiles();
 }
@@ -331,27 +255,27 @@ void Tiling::rebalance(const Model& model, double time, int tile_bodies) {
   if (leaves > planned_leaves_ || 2 * leaves < planned_leaves_ || 2 * tiles_.size() > 3 * built_leaves_ + 4) {
     return rebuild(model, time, leaves);
   }
-  const Builder builder(model, time, slip_);
   const std::size_t most_bodies = 7 * body_count_ / (4 * leaves) + 8;
+  std::vector<Tile*> suspects;
   for (Tile* tile : tiles_) {
-    const bool large = tile->size() > most_bodies;
-    if (!large && !(std::exchange(tile->crowded, false) && builder.uneven(tile->flights))) continue;
-    Node& node = *tile->node;
-    const std::unique_ptr<Tile> old = std::move(node.tile);
-    builder.build(node, *old, large ? std::bit_ceil(old->size() / most_bodies + 1) : 1);
+    if (tile->size() > most_bodies || std::exchange(tile->crowded, false)) suspects.push_back(tile);
   }
+  if (suspects.empty()) return;
+  const TreeBuilder builder(model, time, slip_);
+  for_each_index(suspects.size(), [&](std::size_t index) {
+    const bool large = suspects[index]->size() > most_bodies;
+    if (!large && !builder.uneven(suspects[index]->flights)) return;
+    Node& node = *suspects[index]->node;
+    const std::unique_ptr<Tile> old = std::move(node.tile);
+    builder.build(node, old->flights, old->spins, large ? std::bit_ceil(old->size() / most_bodies + 1) : 1);
+  });
   number_tiles();
 }
 
 void Tiling::rebuild(const Model& model, double time, std::size_t leaves) {
-  Tile all = std::move(*tiles_[0]);
-  all.flights.reserve(body_count_);
-  for (Tile* tile : std::span(tiles_).subspan(1)) {
-    append_bodies(all, *tile);
-    *tile = {};
-  }
-  root_ = std::make_unique<Node>(Node{.region = root_->region});
-  Builder(model, time, slip_).build(*root_, all, leaves);
+  auto root = std::make_unique<Node>(Node{.region = root_->region});
+  TreeBuilder(model, time, slip_).rebuild(*root, tiles_, body_count_, leaves);
+  root_ = std::move(root);
   number_tiles();
   planned_leaves_ = leaves;
   built_leaves_ = tiles_.size();
@@ -375,7 +299,7 @@ Cargo Tiling::take_out(const std::function<bool(const Flight&)>& goes, std::size
 
 void Tiling::graft(const Model& model, double time, std::span<Cargo> cargoes, int tile_bodies) {
   const std::size_t tiles_before = tiles_.size();
-  root_ = parent_of(std::move(root_), tree_of(Builder(model, time, slip_), cargoes, keeps_spins_, tile_bodies));
+  root_ = parent_of(std::move(root_), tree_of(TreeBuilder(model, time, slip_), cargoes, keeps_spins_, tile_bodies));
   ++grafts_;
   number_tiles();
   for (Tile* tile : std::span(tiles_).subspan(tiles_before)) {
@@ -393,6 +317,10 @@ void Tiling::prune() {
 void Tiling::number_tiles() {
   tiles_.clear();
   list_tiles(*root_, tiles_);
+  count_bodies();
+}
+
+void Tiling::count_bodies() {
   first_tiles_.clear();
   body_count_ = 0;
   for (std::uint32_t number = 0; number < tiles_.size(); ++number) {
@@ -436,6 +364,7 @@ Cargo Tiling::depart(const Window& window, double time) {
   }
   for_each_tile([&](Tile& tile) { find_migrants(window, time, tile, migrants_[tile.number]); });
   Cargo cargo;
+  if (!is_part()) return cargo;
   for (std::vector<Migrant>& migrants : migrants_) {
     for (; !migrants.empty() && migrants.back().destination == tiles_.size(); migrants.pop_back()) {
       cargo.add(migrants.back().flight, migrants.back().spin);
@@ -452,15 +381,8 @@ void Tiling::arrive(const Window& window, double time, const Cargo& newcomers) {
     migrants_.back().push_back({flight, newcomers.spins[index], tile_at(place_of(window.model, flight, time)).number});
   }
   std::ranges::sort(migrants_.back(), {}, &Migrant::destination);
-  // Each tile's migrants lie in runs by destination. Only those runs are dealt out by one thread.
   arrivals_.resize(tiles_.size());
-  for (const std::vector<Migrant>& migrants : migrants_) {
-    for (auto run = migrants.begin(); run != migrants.end();) {
-      const auto end = std::ranges::upper_bound(run, migrants.end(), run->destination, {}, &Migrant::destination);
-      arrivals_[run->destination].emplace_back(run, end);
-      run = end;
-    }
-  }
+  for (const std::vector<Migrant>& migrants : migrants_) deal_runs(migrants, arrivals_);
   for_each_tile([&](Tile& tile) {
     Bounds reached = tile.bounds();
     for (const std::span<const Migrant> run : arrivals_[tile.number]) {
@@ -477,7 +399,7 @@ void Tiling::arrive(const Window& window, double time, const Cargo& newcomers) {
     arrivals_[tile.number].clear();
   });
   for (std::vector<Migrant>& migrants : migrants_) migrants.clear();
-  number_tiles();
+  count_bodies();
 }
 
 void Tiling::find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const {

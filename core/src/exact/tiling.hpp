@@ -138,6 +138,7 @@ class Tiling {
   void find_migrants(const Window& window, double time, Tile& tile, std::vector<Migrant>& migrants) const;
   void rebuild(const Model& model, double time, std::size_t leaves);
   void number_tiles();
+  void count_bodies();
   void note_address(const Tile& tile, std::uint32_t place);
 
   std::unique_ptr<Node> root_;

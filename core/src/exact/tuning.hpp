@@ -21,11 +21,8 @@ struct Tuning {
 
 /// Whether the highest joins are shared among tasks. Two threads wait less for them than sharing would cost.
 constexpr bool shares_joins(int threads) { return threads > 2; }
-/// How many tiles and blocks there should be at least. Uneven tasks even out only if each thread has several.
-constexpr std::size_t tasks_to_share(int threads) {
-  const auto count = static_cast<std::size_t>(threads);
-  return shares_joins(threads) ? 8 * std::bit_ceil(count) : count;
-}
+/// How many blocks there then are, if there are tiles enough. Uneven tasks even out only if each thread has several.
+constexpr std::size_t tasks_to_share(int threads) { return 8 * std::bit_ceil(static_cast<std::size_t>(threads)); }
 
 struct Statistics {
   std::int64_t windows = 0;
