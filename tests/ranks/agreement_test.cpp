@@ -18,12 +18,14 @@ struct Spread {
   exact::Tuning schedule;  ///< With the window as a share of the run.
   ranks::Tuning tuning;
   int stops = 1;
+  int threads = 1;  ///< In each rank.
 };
 
 constexpr double kThin = 1e-3;
 constexpr std::array kSpreads{
     Spread{1, {}, {}},
     Spread{2, {.tile_bodies = 12}, {.halo = kThin, .most_repairs = 0}, 3},
+    Spread{2, {.tile_bodies = 4, .window = 0.15}, {.halo = kThin}, 1, 3},
     Spread{3, {.tile_bodies = 6, .window = 0.05}, {.halo = kThin}},
     Spread{5, {.tile_bodies = 100, .budget = 400}, {.halo = kThin}},
     Spread{16, {}, {.halo = kThin}},
@@ -43,7 +45,7 @@ void put_flight(Message& bytes, Flight flight) {
   bytes.put(flight);
 }
 
-Story run_to(exact::Solver& solver, const Model& model, double until, int stops) {
+Story run_to(exact::Solver& solver, const Model& model, double until, int stops, int threads = 1) {
   Story story;
   const auto record = [&](std::span<const EventRecord> events) {
     for (const EventRecord& event : events) {
@@ -51,7 +53,7 @@ Story run_to(exact::Solver& solver, const Model& model, double until, int stops)
       story.events.put(event.outcome.impulse);
     }
   };
-  Arena(1).execute([&] {
+  Arena(threads).execute([&] {
     try {
       for (int stop = 1; stop <= stops; ++stop) {
         const double time = stop == stops ? until : until * stop / stops;
@@ -88,7 +90,7 @@ Story run_spread(const RandomScene& scene, double until, Spread spread, Happenin
   InProcessExchange::run(spread.ranks, [&](const Ranks& ranks) {
     ranks::Solver solver(ranks, 0, spread.schedule, {}, spread.tuning);
     if (ranks.rank() + 1 == ranks.size()) solver.add_flights(scene.model, scene.flights, scene.spins);
-    Story story = run_to(solver, scene.model, until, spread.stops);
+    Story story = run_to(solver, scene.model, until, spread.stops, spread.threads);
     if (!ranks.leads()) return;
     told = std::move(story);
     happenings.repairs += solver.rank_statistics().repairs;
