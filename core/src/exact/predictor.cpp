@@ -52,13 +52,14 @@ bool began_no_later(const Flight& flight, const Flight& other) {
 
 }  // namespace
 
-void Predictor::open(const Window& window, Node& domain, Calendar& calendar) {
+void Predictor::open(const Window& window, const Domain& domain, Calendar& calendar) {
   window_ = &window;
-  domain_ = &domain;
+  domain_ = domain;
+  changes_ = nullptr;
   calendar_ = &calendar;
 
   target_ = nullptr;
-  fresh_places_ = domain.tile ? domain.tile->grid.size() : 0;
+  fresh_places_ = domain.only_tile() != nullptr ? domain.only_tile()->grid.size() : 0;
   rewinds_.clear();
   if (!long_walks_.empty()) long_walks_.clear();
 }
@@ -200,7 +201,7 @@ void Predictor::predict_tile(Tile& tile) {
 void Predictor::predict() {
   mark(Stage::filter);
   // All are published before any is searched for, so that they can find each other.
-  const bool fresh_shifted = fresh_.size > 0 && publish_fresh(*domain_->tile);
+  const bool fresh_shifted = fresh_.size > 0 && publish_fresh(*domain_.only_tile());
   // Partners whose proxies may be in different images could meet again in the image that is left out. Two that have
   // both stayed near their anchors cannot.
   const bool any_shifted = publish_others() || (fresh_shifted && !others_.empty());
@@ -209,7 +210,7 @@ void Predictor::predict() {
   }
   if (!others_.empty()) finish_searches();
   if (any_shifted) std::fill_n(fresh_.partner_place.begin(), fresh_.size, Query::kNoPlace);
-  if (fresh_.size > 0) search_fresh(*domain_->tile);
+  if (fresh_.size > 0) search_fresh(*domain_.only_tile());
   fresh_.size = 0;
   others_.clear();
 }
@@ -244,10 +245,8 @@ bool Predictor::publish_others() {
       sweep.duration = window.duration(untested.from, until);
     }
     any_shifted |= body.tile->publish(window, body.place, sweep);
-    for (Node* node = body.tile->node; node != domain_;) {
-      node = node->parent;
-      node->reach.include(body.tile->bounds());
-    }
+    domain_.follow(*body.tile);
+    if (changes_ != nullptr) changes_->push_back({body, body.flight().stamp, untested.from, until, sweep});
     sweeps_.push_back(sweep);
     searches_.push_back({body, &body.flight(), untested.from, until});
   }
@@ -291,21 +290,21 @@ void Predictor::search_domain(std::uint32_t number, const Sweep& sweep, std::uin
   query.own_place = search.body.place;
   query.partner_place = partner_place;
   add_query(home, query, sweep, *search.flight, Targets::all);
-  if (!domain_->tile || window_->periodic) search_elsewhere(number, sweep);
+  if (domain_.only_tile() == nullptr || window_->periodic) search_elsewhere(number, sweep);
 }
 
 // In the other tiles of the domain, and in the periodic images of all.
 void Predictor::search_elsewhere(std::uint32_t number, const Sweep& sweep) {
   const Search& search = searches_[number];
   const Bounds bounds = sweep.bounds();
-  window_->for_each_image(bounds, domain_->bounds(), [&](Vec2 shift) {
+  window_->for_each_image(bounds, domain_.bounds(), [&](Vec2 shift) {
     Sweep image = sweep;
     image.position += shift;
     const auto visit = [&](Tile& tile) {
       if (&tile == search.body.tile && shift == Vec2{}) return;
       add_query(tile, tile.query(image, number), image, *search.flight, Targets::all);
     };
-    domain_->for_each_tile_touching(bounds.shifted(shift), visit);
+    domain_.for_each_tile_touching(bounds.shifted(shift), visit);
   });
 }
 
@@ -329,12 +328,7 @@ inline void Predictor::add_query(Tile& target, const Query& query, const Sweep& 
   }
 }
 
-inline void Predictor::need_proxies(Tile& tile) {
-  if (tile.has_proxies()) [[likely]]
-    return;
-  tile.restore_proxies(*window_);
-  ++tiles_restored_;
-}
+inline void Predictor::need_proxies(Tile& tile) { tiles_restored_ += static_cast<int>(tile.need_proxies(*window_)); }
 
 inline void Predictor::aim_at(Tile& target) {
   if (target_ == &target) return;
@@ -370,12 +364,65 @@ void Predictor::finish_searches() {
 void Predictor::predict_seams(const Node& one, const Node& other) {
   window_->for_each_image(one.bounds(), other.bounds(), [&](Vec2 shift) {
     const auto visit_one = [&](Tile& tile) {
-      const auto visit_other = [&](Tile& other_tile) { predict_seam(tile, other_tile, shift); };
+      const auto visit_other = [&](Tile& other_tile) {
+        if (other_tile.number < one.first_tile) predict_seam(tile, other_tile, shift);
+      };
       other.for_each_tile_touching(tile.bounds().shifted(shift), visit_other);
     };
     one.for_each_tile_touching(other.bounds().shifted(-shift), visit_one);
   });
   finish_searches();
+}
+
+void Predictor::predict_outside(const Domain& group, std::span<Change> changes) {
+  list_tiles_around(group);
+  const auto is_secluded = [&](const Change& change) {
+    return std::ranges::none_of(
+        outsiders_, [bounds = change.sweep.bounds()](const Outsider& one) { return bounds.overlaps(one.bounds); });
+  };
+  search_changes_that_stand({changes.begin(), std::remove_if(changes.begin(), changes.end(), is_secluded)});
+  for (const Outsider& outsider : outsiders_) {
+    for (std::uint32_t number = 0; number < searches_.size(); ++number) {
+      if (!sweeps_[number].bounds().overlaps(outsider.bounds)) continue;
+      Sweep image = sweeps_[number];
+      image.position += outsider.shift;
+      add_query(*outsider.tile, outsider.tile->query(image, number), image, *searches_[number].flight, Targets::all);
+    }
+  }
+  finish_searches();
+}
+
+void Predictor::list_tiles_around(const Domain& group) {
+  outsiders_.clear();
+  for (const Node* block : group.nodes()) {
+    window_->for_each_image(block->bounds(), domain_.bounds(), [&](Vec2 shift) {
+      const auto visit = [&](Tile& tile) {
+        const auto is_it = [&](const Outsider& one) { return one.tile == &tile && one.shift == shift; };
+        if (group.holds(tile) || std::ranges::any_of(outsiders_, is_it)) return;
+        outsiders_.push_back({&tile, shift, tile.bounds().shifted(-shift)});
+      };
+      domain_.for_each_tile_touching(block->bounds().shifted(shift), visit);
+    });
+  }
+}
+
+// Lists a search and a sweep for each that has not been undone. In this order, each log is walked once.
+void Predictor::search_changes_that_stand(std::span<Change> changes) {
+  std::ranges::sort(changes, {}, [](const Change& one) { return std::pair(one.body.index(), -one.stamp); });
+  sweeps_.clear();
+  const Flight* latest = nullptr;
+  const Flight* flight = nullptr;
+  double end = 0;
+  for (const Change& change : changes) {
+    if (&change.body.flight() != latest) {
+      flight = latest = &change.body.flight();
+      end = window_->end;
+    }
+    for (; flight->stamp > change.stamp; flight = change.body.tile->previous(*flight)) end = flight->time;
+    if (flight->stamp != change.stamp || end < change.from) continue;
+    sweeps_.push_back(change.sweep);
+    searches_.push_back({change.body, flight, change.from, std::min(change.until, end)});
+  }
 }
 
 // Loose bodies do the searching where they can: each of their many flights then meets only short logs.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "parallel/loops.hpp"
+
 namespace carom::exact {
 
 namespace {
@@ -68,7 +70,15 @@ bool Tile::set_proxy(const Window& window, std::uint32_t place, double birth, Sw
   return shift != Vec2{};
 }
 
-void Tile::restore_proxies(const Window& window) {
+Proxies Tile::lend_proxies() {
+  CAROM_ASSERT(loose_bounds.empty());
+  restoring_ = std::make_unique<std::mutex>();
+  return std::exchange(proxies, {});
+}
+
+bool Tile::restore_proxies(const Window& window) {
+  const std::scoped_lock lock(*restoring_);
+  if (has_proxies()) return false;
   proxies.reset(size());
   std::vector<const Flight*> history;
   for (std::uint32_t place = 0; place < size(); ++place) {
@@ -81,6 +91,7 @@ void Tile::restore_proxies(const Window& window) {
       if (is_first) proxies.swerve[place] = 0;
     }
   }
+  return true;
 }
 
 bool Tile::publish(const Window& window, std::uint32_t place, Sweep& sweep) {
@@ -108,7 +119,7 @@ void Tile::clear_log() {
     log = std::vector<Flight>(enough);
     log_partners = std::vector<std::uint32_t>(enough);
   }
-  logged = 0;
+  logged = reopened = 0;
   log_spins.clear();
   fixed_hitters.clear();
 }
@@ -143,7 +154,8 @@ void Tile::erase(std::uint32_t place) {
 }
 
 void stamp_places(std::span<Flight> flights) {
-  for (std::int32_t place = 0; Flight & flight : flights) flight.stamp = place++;
+  for_each_in_runs(std::ssize(flights),
+                   [&](std::int64_t place) { flights[place].stamp = static_cast<std::int32_t>(place); });
 }
 
 void Tile::gather_spins(std::span<const double> by_stamp) {

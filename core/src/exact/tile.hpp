@@ -1,6 +1,8 @@
 // A tile: some thousands of bodies that lie together, with a grid of their own and a log of their ended flights.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "broadphase/grid.hpp"
@@ -85,8 +87,10 @@ class Tile {
 
   /// A tile that no later join is likely to reach lends its proxies to the next, which saves a fifth of the memory.
   [[nodiscard]] bool has_proxies() const { return !proxies.x.empty(); }
-  /// Makes them anew from the log, for a tile that has no loose body.
-  void restore_proxies(const Window& window);
+  [[nodiscard]] Proxies lend_proxies();
+  /// Makes them anew from the log if they are lent, and returns whether it did. Tasks that only read may call it at
+  /// once.
+  bool need_proxies(const Window& window) { return restoring_ != nullptr && restore_proxies(window); }
 
   /// Makes the margin hold a body that strays this far from its anchor.
   void widen_margin(float stray) {
@@ -100,6 +104,12 @@ class Tile {
   [[nodiscard]] Projection projection(const Window& window) const {
     return {window.start, origin_, window.frame_velocity(), scale_, window.length * scale_, window.model.box.shear_rate,
             window.length};
+  }
+  /// Whether a body has been further than all in the cells together, or is larger: a bullet or a giant.
+  [[nodiscard]] bool is_wide(std::uint32_t place) const {
+    if (place < grid.size()) return false;
+    const FloatBox& box = loose_boxes[place - grid.size()];
+    return (box.right - box.left + box.top - box.bottom) * unit_ > taxicab_length(cell_bounds.size());
   }
   /// Whether no two bodies can touch in two periodic images within the window.
   [[nodiscard]] bool has_one_image(const Window& window) const {
@@ -178,6 +188,7 @@ class Tile {
     CAROM_ASSERT(flight.stamp >= 0);
     if (!spins.empty()) spins[place] = log_spins[flight.stamp];
     flight = log[flight.stamp];
+    ++reopened;
   }
   /// The flight that came before, if that ended in this window.
   [[nodiscard]] const Flight* previous(const Flight& flight) const {
@@ -220,6 +231,7 @@ class Tile {
   std::vector<Flight> flights;
   std::vector<double> spins;  ///< By place. Empty in a world without spin or friction, where every hit is smooth.
   std::size_t logged = 0;     ///< How much of the log is in use.
+  std::size_t reopened = 0;   ///< How much of that has been undone.
   std::vector<Flight> log;
   std::vector<std::uint32_t> log_partners;  ///< By Body::index().
   /// Only in a window that runs ahead: for each event, beside the flight that it ended of its body of lower id.
@@ -247,7 +259,8 @@ class Tile {
   std::vector<std::uint32_t> leaving;    ///< Places, rising, of the bodies that may end the window outside its region.
   std::optional<Bounds> resting_bounds;  ///< Of the bodies between two windows, in the world, once asked for.
   Node* node = nullptr;
-  bool is_copy = false;  ///< Its bodies belong to another part of the world: see Tiling::graft().
+  Node* block = nullptr;  ///< The one that it is in, in this window: see Crew.
+  bool is_copy = false;   ///< Its bodies belong to another part of the world: see Tiling::graft().
   std::uint32_t number = 0;
   std::uint32_t first_body = 0;  ///< How many bodies the tiles of lower number have.
 
@@ -255,6 +268,7 @@ class Tile {
   /// Within this share of a period from its anchor, the nearest image of a body follows an unbroken path.
   static constexpr double kUnbrokenShare = 0.4;
 
+  bool restore_proxies(const Window& window);
   void clear_log();
   void choose_places(const Window& window, Vec2 home, SortScratch& scratch);
   bool keep_places(const Window& window, SortScratch& scratch);
@@ -284,6 +298,7 @@ class Tile {
   float padded_swerve_ = 0;
   float rounding_ = 0;  ///< Of a float coordinate anywhere in the cells.
   Bounds anchor_bounds_;
+  std::unique_ptr<std::mutex> restoring_;  ///< Only in a window in which it has lent its proxies.
 };
 
 /// Between windows, lets each flight's stamp carry its present place, for Tile::gather_spins().
