@@ -8,7 +8,7 @@ namespace carom::ranks {
 struct Tuning {
   /// How far beyond all that a rank's bodies do its first copies lie, in spacings. Deeper costs more in every window,
   /// and thinner needs more repairs.
-  double halo = 3;
+  double halo = 4;
   /// A window that needs more is taken back and halved. Each reaches twice as deep as the last.
   int most_repairs = 4;
 };
