@@ -150,7 +150,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const contact_law::Spring<Lanes> spring{a_frequency.max(b_frequency), a_per_knee.max(b_per_knee),
                                           a_friction.min(b_friction), lanes(batch.imbalance, first)};
   const Lanes has_parted = is_positive(pairs.approach * (step.length / 2) - pairs.compression);
-  const Lanes lasting = lanes(batch.lasting, first) * (1 - has_parted);
+  const Lanes lasting = is_positive(lanes(batch.longest_step, first)) * (1 - has_parted);
   const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
   const bool is_below_knee = !any_positive(knees * lasting - 1);
   Lanes step_squared = Lanes::Constant(step.length * step.length);
@@ -166,7 +166,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const auto [normal, tangent] =
       contact_law::force_at<Lanes>(spring, is_below_knee, pairs.compression * settled, pairs.first_approach * settled,
                                    (pairs.slip + (a_rim + b_rim)) * settled, step.elapsed, memory);
-  lanes(batch.lasting, first) = lasting;
+  lanes(batch.longest_step, first) *= lasting;
   lanes(batch.relaxing, first) = memory.relaxing + lanes(batch.relaxing, first) * too_stiff;
   lanes(batch.shear, first) = memory.shear + lanes(batch.shear, first) * too_stiff;
   const Lanes push = normal * lanes(batch.mass, first);
@@ -180,12 +180,13 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
 void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
   using Floats [[gnu::vector_size(16)]] = float;
   using Doubles [[gnu::vector_size(32), gnu::may_alias]] = double;
-  const Doubles on_second{-unit, -unit, unit, unit};
+  const Doubles on_first{unit, unit, unit, 0};
+  const Doubles on_second{-unit, -unit, unit, 0};
   for (int lane = 0; lane < ContactBatch::kLanes; ++lane) {
     const auto force = __builtin_convertvector(std::bit_cast<Floats>(batch.force[lane]), Doubles);
     // NOLINTBEGIN(*-reinterpret-cast)
-    *reinterpret_cast<Doubles*>(bodies[batch.first[lane]].force.data()) += force * unit;
-    *reinterpret_cast<Doubles*>(bodies[batch.second[lane]].force.data()) += force * on_second;
+    *reinterpret_cast<Doubles*>(&bodies[batch.first[lane]]) += force * on_first;
+    *reinterpret_cast<Doubles*>(&bodies[batch.second[lane]]) += force * on_second;
     // NOLINTEND(*-reinterpret-cast)
   }
 }

@@ -11,17 +11,17 @@
 namespace carom {
 
 /// A body of the contact solver. It follows a parabola from `time` on, until its force or its velocity next changes.
-struct alignas(64) SolverBody {
-  /// From its contacts: x, y, and along its rim. The last is spare, so that one vector adds all.
-  std::array<double, 4> force{};
-  Vec2 displacement;  ///< From `origin`, which keeps its digits far from the world's own origin.
+struct alignas(32) SolverBody {
+  std::array<double, 3> force{};  ///< From its contacts: x, y, and along its rim.
+  double time = 0;                ///< One vector adds a force, and 0 to this.
+  Vec2 displacement;              ///< From where it began the slice, which keeps its digits far from the origin.
   Vec2 velocity;
+  Vec2 inverse_mass;     ///< On each axis.
   double rim_speed = 0;  ///< Spin times radius.
-  double time = 0;
-  Vec2 inverse_mass;  ///< On each axis.
-  Vec2 origin;
-  double rim_inverse_mass = 0;  ///< As in InverseMass.
-  double radius = 0;            ///< Of a ball; 0 for a block or a frame.
+  double radius = 0;     ///< Of a ball; 0 for a block or a frame.
+
+  /// As in InverseMass. A uniform disk's rim gives twice as readily as its centre.
+  [[nodiscard]] double rim_inverse_mass() const { return radius > 0 ? 2 * inverse_mass.x : 0; }
 };
 
 /// A ball in the middle of a sub-step, in the units of its batches. Each half is gathered with one load.
@@ -47,11 +47,12 @@ struct alignas(64) ContactBatch {
   Column<float> compression;                 ///< Likewise. Kept apart from `distance`, it keeps its own digits.
   Column<float> mass;                        ///< Reduced.
   Column<float> imbalance;                   ///< As in the contact law.
-  Column<float> longest_step;                ///< That is stable below the knee.
-  Column<float> lasting;                     ///< 1 or 0.
+  Column<float> longest_step;                ///< That is stable below the knee; 0 unless the contact lasts.
   Column<float> relaxing, shear;             ///< The contact law's memory.
   /// On the first ball during this sub-step, as in SolverBody::force, and then its part along the normal.
   Column<std::array<float, 4>> force;
+
+  [[nodiscard]] bool lasts(std::size_t lane) const { return longest_step[lane] > 0; }
 };
 
 struct BatchStep {

@@ -21,7 +21,7 @@ void update_rolling(std::span<const ContactBatch> batches, std::span<RollingBatc
       frequency[lane] = std::max(a.frequency, b.frequency);
       push[lane] = batch.force[lane][3];
       mass[lane] = std::max(batch.mass[lane], 0x1p-60F);  // A spare lane has none.
-      memory[lane] = own.memory[lane] * batch.lasting[lane];
+      memory[lane] = batch.lasts(lane) ? own.memory[lane] : 0;
     }
     for (int lane = 0; lane < ContactBatch::kLanes; ++lane) {
       float next = memory[lane];

@@ -19,7 +19,7 @@ void Slice::add_drag(std::uint32_t place) {
   const Vec2 acceleration = acceleration_of(body);
   drags_[place] = {force_against(body.velocity.x, acceleration.x, body.inverse_mass.x),
                    force_against(body.velocity.y, acceleration.y, body.inverse_mass.y),
-                   force_against(body.rim_speed, body.force[2] * body.rim_inverse_mass, body.rim_inverse_mass)};
+                   force_against(body.rim_speed, body.force[2] * body.rim_inverse_mass(), body.rim_inverse_mass())};
   for (int part = 0; part < 3; ++part) body.force[part] += drags_[place][part];
 }
 

@@ -42,7 +42,9 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
   const Run places = tiling_.tile(tile).places;
   SolverBody* const bodies = solver_bodies_.data();
   Probe* const probes = probes_.data();
-  const Sweep* const sweeps = tiling_.sweeps().data();
+  const Leash* const leashes = leashes_.data();
+  const double width = plan_.width;
+  const double leash_time = end / plan_.length * width;
   for (std::uint32_t place = places.begin; place < places.end; ++place) {
     SolverBody& body = bodies[place];
     // As motion_at(), to the bit.
@@ -51,7 +53,7 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
     const Duo acceleration = inverse_mass > 0 ? gravity + Duo{body.force[0], body.force[1]} * inverse_mass : Duo{};
     const Duo displacement = duo(body.displacement) + (duo(body.velocity) + acceleration * (0.5 * age)) * age;
     const Duo velocity = duo(body.velocity) + acceleration * age;
-    const double rim_speed = body.rim_speed + body.force[2] * body.rim_inverse_mass * age;
+    const double rim_speed = body.rim_speed + body.force[2] * body.rim_inverse_mass() * age;
     body.force = {};
     body.displacement = {displacement[0], displacement[1]};
     body.velocity = {velocity[0], velocity[1]};
@@ -66,14 +68,30 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
     std::memcpy(&probes[place].x, &probe, sizeof probe);
     probes[place].rim_speed = bounded(rim_speed * per_speed, 0x1p40);
 
-    const Sweep& sweep = sweeps[place];
-    const Duo coasting = (duo(body.origin) - (duo(sweep.start) + duo(sweep.velocity) * end)) + (moved + drift * step);
-    const Duo falling = coasting + (acceleration - frame_acceleration) * (step * step / 2);
+    const Leash& leash = leashes[place];
+    const Duo coasted = moved + drift * step;
+    const Duo fall = (acceleration - frame_acceleration) * (step * step / 2);
+    const Duo coasting = coasted - Duo{leash.vx, leash.vy} * leash_time;
+    const Duo falling = coasting + fall;
     const Duo squares = coasting * coasting > falling * falling ? coasting * coasting : falling * falling;
-    const double room = Plan::kUsableSkin * sweep.skin;
-    if (squares[0] + squares[1] > room * room || sweep.expiry < end) [[unlikely]]
-      straying.push_back(place);
+    const double room = leash.room * width;
+    if (squares[0] + squares[1] < room * room) [[likely]]
+      continue;
+    if (may_stray(place, {coasted[0], coasted[1]}, {fall[0], fall[1]})) straying.push_back(place);
   }
+}
+
+// Whether a body may leave its sweep in this sub-step. By its end it will have `coasted` so far in the frame, and its
+// last acceleration would add `fall`.
+[[gnu::noinline]] bool Slice::may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const {
+  const Sweep sweep = sweep_of(place);
+  const Vec2 coasting = (bodies_[place].position - sweep.at(substep_end_)) + coasted;
+  const Vec2 falling = coasting + fall;
+  const double room = Plan::kUsableSkin * sweep.skin;
+  return std::max(coasting.x * coasting.x, falling.x * falling.x) +
+                 std::max(coasting.y * coasting.y, falling.y * falling.y) >
+             room * room ||
+         sweep.expiry < substep_end_;
 }
 
 void Slice::update_patch(Node node, const BatchStep& step) {
@@ -279,7 +297,7 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     }
     lane_extras_[link].round = round_;
     if (has_rolling_) store_rolling_force(link, contact);
-    if (!contact.lasting) batch.lasting[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
+    if (!contact.lasting) batch.longest_step[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
   }
   if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
   change_force(contact, old);
@@ -348,10 +366,9 @@ bool Slice::holds_its_force(LinkId lane) const {
 // After a hit or a great change of force, the forces that a body's contacts hold are out of date, and so may be what
 // was predicted of it.
 [[gnu::flatten]] void Slice::settle(std::uint32_t place) {
-  for (const Edge& edge : edges_.of(place)) {
-    if (!is_lasting(edge.link)) continue;
-    if (is_lane(edge.link) ? !holds_its_force(edge.link) : contact_of(edge.link).round != round_)
-      update_force(edge.link);
+  for (const LinkId& edge : edges_.of(place)) {
+    if (!is_lasting(edge)) continue;
+    if (is_lane(edge) ? !holds_its_force(edge) : contact_of(edge).round != round_) update_force(edge);
   }
   histories_[place].disturbed = false;
   SolverBody& body = solver_bodies_[place];
@@ -364,12 +381,12 @@ bool Slice::holds_its_force(LinkId lane) const {
       const double sign = first == place ? unit : -unit;
       body.force = {body.force[0] + sign * force[0], body.force[1] + sign * force[1], body.force[2] + unit * force[2]};
     };
-    for (const Edge edge : edges_.of(place)) {
-      if (is_lane(edge.link)) {
-        const ContactBatch& batch = batches_[edge.link / kLanes];
-        add(batch.force[edge.link % kLanes], batch.first[edge.link % kLanes], force_unit());
+    for (const LinkId edge : edges_.of(place)) {
+      if (is_lane(edge)) {
+        const ContactBatch& batch = batches_[edge / kLanes];
+        add(batch.force[edge % kLanes], batch.first[edge % kLanes], force_unit());
       } else {
-        add(contact_of(edge.link).force, contact_of(edge.link).first, 1);
+        add(contact_of(edge).force, contact_of(edge).first, 1);
       }
     }
     if (has_rolling_) body.force[2] += rolling_forces_on(place);

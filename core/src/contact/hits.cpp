@@ -67,7 +67,7 @@ void Slice::predict(LinkId link) {
     const std::uint32_t second = batches_[link / kLanes].second[link % kLanes];
     const SolverBody& a = solver_bodies_[first];
     const SolverBody& b = solver_bodies_[second];
-    const Barrier barrier{.centre = b.origin - a.origin + lane_shift(link), .radius = a.radius + b.radius};
+    const Barrier barrier{.centre = first_offset(first, second) + lane_shift(link), .radius = a.radius + b.radius};
     const Motion motion = relative_motion(first, second);
     // Most are too far apart for their speed, which needs no root to see.
     const Vec2 apart = barrier.centre - motion.displacement;
@@ -87,23 +87,23 @@ void Slice::predict(LinkId link) {
 }
 
 void Slice::predict_open_links(std::uint32_t place) {
-  for (const Edge edge : edges_.of(place)) {
-    if (!is_lasting(edge.link) && !is_dropped(edge.link)) predict(edge.link);
+  for (const LinkId edge : edges_.of(place)) {
+    if (!is_lasting(edge) && !is_dropped(edge)) predict(edge);
   }
 }
 
 // When the body may leave its sweep.
 void Slice::predict_exit(std::uint32_t place) {
   const SolverBody& body = solver_bodies_[place];
-  const Sweep& sweep = tiling_.sweep(place);
+  const Sweep sweep = sweep_of(place);
   const Motion motion = motion_at(body, now_);
-  const Vec2 off_line = (body.origin - sweep.at(now_)) + (motion.displacement - plan_.frame_at(now_));
+  const Vec2 off_line = (bodies_[place].position - sweep.at(now_)) + (motion.displacement - plan_.frame_at(now_));
   const double room = std::max(Plan::kUsableSkin * sweep.skin - length(off_line), 0.0);
   const double speed = length(motion.velocity - plan_.frame_velocity_at(now_) - sweep.velocity);
   const double delay = closing_delay({room, -speed, -length(motion.acceleration - plan_.frame_acceleration)}, 0);
   const double due = std::min(room > 0 ? std::max(now_ + delay, std::nextafter(now_, kInfinity)) : now_, sweep.expiry);
-  histories_[place].sweep_due = due;
-  if (due < substep_end_) events_.push({.time = due, .kind = Event::Kind::sweep, .subject = place});
+  const std::uint16_t stamp = ++histories_[place].exit_stamp;
+  if (due < substep_end_) events_.push({.time = due, .kind = Event::Kind::sweep, .subject = place, .stamps = stamp});
 }
 
 // The slowest approach that bounces. It follows from what presses this pair together, so gravity across the normal
@@ -136,19 +136,18 @@ void Slice::meet_if_struck(LinkId link, const ScalarContact& contact) {
 // A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
 [[gnu::flatten]] void Slice::pass_on_hit(std::uint32_t place, LinkId from) {
   disturb(place);
-  for (const Edge edge : edges_.of(place)) {
-    if (!is_lasting(edge.link)) {
-      if (!is_dropped(edge.link)) predict(edge.link);
+  for (const LinkId edge : edges_.of(place)) {
+    if (!is_lasting(edge)) {
+      if (!is_dropped(edge)) predict(edge);
       continue;
     }
-    if (edge.link == from) continue;
-    if (is_lane(edge.link)) {
-      const LaneGlance glance = glance_at(edge.link);
+    if (edge == from) continue;
+    if (is_lane(edge)) {
+      const LaneGlance glance = glance_at(edge);
       const double surely_gentle = 0.95 * contact_law::least_bounce(glance.spring, glance.borne);
       if (glance.approach <= surely_gentle) continue;
     }
-    is_lane(edge.link) ? meet_if_struck(edge.link, read_lane(edge.link))
-                       : meet_if_struck(edge.link, contact_of(edge.link));
+    is_lane(edge) ? meet_if_struck(edge, read_lane(edge)) : meet_if_struck(edge, contact_of(edge));
   }
 }
 
@@ -158,11 +157,11 @@ Slice::Chain Slice::chain_of(const ScalarContact& contact, double approach, doub
   for (const std::uint32_t place : {contact.first, contact.second}) {
     // Driven blocks, like walls, take no part in a chain, however often they are hit.
     if (!can_move(place)) continue;
-    const History& history = histories_[place];
-    age = std::min(age, now_ - history.hit_time);
+    const LastHit& last = last_hit_of(place);
+    age = std::min(age, now_ - last.time);
     const double before = context_->state.progress.clock.until(bodies_[place].last_hit);
-    chain = {std::max(chain.energy, history.chain_energy), std::max(chain.length, history.chain),
-             std::max({chain.mass, history.chain_mass, species(place).mass}),
+    chain = {std::max(chain.energy, last.chain_energy), std::max(chain.length, last.chain),
+             std::max({chain.mass, last.chain_mass, species(place).mass}),
              std::min({chain.since_hit, age, now_ - before})};
   }
   const double knee = 1 / contact.spring.per_knee;
@@ -302,9 +301,8 @@ void Slice::begin_contact(LinkId link, double overlap) {
     lane_extras_[link].dent = static_cast<float>(overlap / plan_.width);
     const ScalarContact contact = read_lane(link);
     const double step = longest_step(contact) / plan_.length;
-    batch.lasting[lane] = 1;
     batch.compression[lane] = static_cast<float>((-contact.barrier.at({}).gap - contact.dent) / plan_.width);
-    batch.longest_step[lane] = static_cast<float>(std::min(step, kLongestLaneStep));
+    batch.longest_step[lane] = lane_step(step);
   } else {
     ScalarContact& contact = contact_of(link);
     contact.lasting = true;
@@ -337,7 +335,7 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
   const auto inverse_mass_of = [&](std::uint32_t place) {
     if (place == kNoPlace) return InverseMass{};
     const SolverBody& body = solver_bodies_[place];
-    return InverseMass{body.inverse_mass, body.rim_inverse_mass};
+    return InverseMass{body.inverse_mass, body.rim_inverse_mass()};
   };
   const InverseMass both = inverse_mass_of(contact.first) + inverse_mass_of(contact.second);
   HitLaw law = law_of(contact);
@@ -362,11 +360,13 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
     if (has_drag_) renew_drag(place);
     histories_[place].swerve = 0;
     ++histories_[place].stamp;
-    History& history = histories_[place];
-    history.hit_time = now_;
-    history.chain_energy = chain.energy;
-    history.chain = chain.length;
-    history.chain_mass = chain.length > 0 ? chain.mass : 0;
+    std::uint32_t& last_hit = histories_[place].last_hit;
+    if (last_hit == 0) {
+      last_hit = static_cast<std::uint32_t>(last_hits_.size());
+      grow_snugly(last_hits_, 1);
+      last_hits_.emplace_back();
+    }
+    last_hits_[last_hit] = {now_, chain.energy, chain.length, chain.length > 0 ? chain.mass : 0};
   }
   ++round_;
   ++context_->statistics.hits;

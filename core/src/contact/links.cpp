@@ -22,21 +22,20 @@ bool Slice::fits_batch(std::uint32_t place) const {
 }
 
 // The shards are still those of the last slice, and nobody writes to them. `apart` leads from the lower id.
-const CachedContact* Slice::find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
-                                        std::uint16_t number, double overlap) const {
+std::optional<CachedContact> Slice::find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
+                                                std::uint16_t number, double overlap) const {
   const Body& body = bodies_[first];
   const std::uint16_t part = part_of(model().box, apart, number);
-  const auto find_in = [&](Node node) -> const CachedContact* {
-    const PairSet<CachedContact>& shard = context_->state.cache[node];
-    const auto handle = shard.find({std::min(body.id, other), std::max(body.id, other)}, [&](const CachedContact& one) {
+  const auto find_in = [&](Node node) {
+    const PairKey key{std::min(body.id, other), std::max(body.id, other)};
+    return indices_[node].find(context_->state.cache[node], key, [&](const CachedContact& one) {
       return one.part == part || (one.part == CachedContact::kAnyPart && overlap > 0);
     });
-    return handle == PairSet<CachedContact>::kNone ? nullptr : &shard[handle];
   };
   const Node node = second == kNoPlace ? body.tile : common_node(body.tile, bodies_[second].tile);
-  const CachedContact* found = find_in(node);
+  const auto found = find_in(node);
   const bool may_have_wrapped = node != kRoot && model().box.period() != Vec2{};
-  return found == nullptr && may_have_wrapped ? find_in(kRoot) : found;
+  return !found && may_have_wrapped ? find_in(kRoot) : found;
 }
 
 // How fast a body can ring follows from the sum of n n^T over its contacts, whose greatest eigenvalue is `share`.
@@ -78,7 +77,7 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   const std::uint32_t lane = id % kLanes;
   const SolverBody& a = solver_bodies_[link.first];
   const SolverBody& b = solver_bodies_[link.second];
-  const Vec2 apart = b.origin - a.origin + shift;
+  const Vec2 apart = first_offset(link.first, link.second) + shift;
   const double distance = length(apart);
   const double overlap = a.radius + b.radius - distance;
   const double mass = 1 / (a.inverse_mass.x + b.inverse_mass.x);
@@ -90,27 +89,25 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   batch.compression[lane] = static_cast<float>(overlap * per_width_);
   batch.mass[lane] = static_cast<float>(mass / plan_.mass);
   batch.imbalance[lane] = static_cast<float>(contact_law::imbalance_of(a.inverse_mass.x, b.inverse_mass.x));
-  lane_extras_[id] = {};
-  edges_.add(link.first, {id, link.second});
-  edges_.add(link.second, {id, link.first});
+  edges_.add(link.first, id);
+  edges_.add(link.second, id);
   if (has_rolling_) fill_rolling_lane(id, link);
   if (overlap < -kRoundedGap * plan_.width) return;
 
   const Body& first = bodies_[link.first];
   const Body& second = bodies_[link.second];
-  const CachedContact* cached =
+  const auto cached =
       find_cached(link.first, link.second, second.id, first.id < second.id ? apart : -apart, 0, overlap);
   const double width = 2 * std::min(a.radius, b.radius);
-  if (cached == nullptr && !((first.arrived || second.arrived) && overlap > touch_depth(a.origin, width))) return;
+  if (!cached && !((first.arrived || second.arrived) && overlap > touch_depth(first.position, width))) return;
   const bool moved = first.moved || second.moved;
-  if (moved && (cached == nullptr || overlap <= 0)) return;
+  if (moved && (!cached || overlap <= 0)) return;
   const auto spring = lane_spring(id);
-  CachedContact contact = cached != nullptr ? *cached : CachedContact{first_compression(overlap, spring.per_knee)};
+  CachedContact contact = cached ? *cached : CachedContact{first_compression(overlap, spring.per_knee)};
   if (moved) contact.compression = std::min(contact.compression, overlap);
   const double step = longest_step(link.first, link.second, mass, spring);
-  batch.lasting[lane] = 1;
   batch.compression[lane] = static_cast<float>(contact.compression * per_width_);
-  batch.longest_step[lane] = static_cast<float>(std::min(step / plan_.length, kLongestLaneStep));
+  batch.longest_step[lane] = lane_step(step / plan_.length);
   batch.relaxing[lane] = static_cast<float>(contact.memory.relaxing / speed_unit());
   batch.shear[lane] = static_cast<float>(contact.memory.shear / speed_unit());
   if (has_rolling_) {
@@ -170,9 +167,10 @@ void Slice::add_contacts(Pair pair) {
     contact.number = barriers.first_number + part;
     if (contact.other_is_posed) static_cast<void>(relative_motion(contact));  // Poses the barrier.
     const auto link = static_cast<LinkId>(kScalar + contacts_.size());
+    grow_snugly(contacts_, 1);
     contacts_.push_back(contact);
-    edges_.add(pair.first, {link, pair.second});
-    if (pair.second != kNoPlace) edges_.add(pair.second, {link, pair.first});
+    edges_.add(pair.first, link);
+    if (pair.second != kNoPlace) edges_.add(pair.second, link);
   }
 }
 
@@ -187,24 +185,21 @@ void Slice::resume(ScalarContact& contact, Patch& patch) {
   const double overlap = -contact.barrier.at({}).gap;
   // The periodic images of a carried feature all have one party.
   if (contact.other_is_posed && overlap < -kRoundedGap * plan_.width) return;
-  const CachedContact* cached =
-      find_cached(contact.first, contact.second, contact.other, apart, contact.number, overlap);
+  const auto cached = find_cached(contact.first, contact.second, contact.other, apart, contact.number, overlap);
   const Species& own = species(contact.first);
   const double allowed = touch_depth(body.position, width_of(own)) +
                          (own.shape == Shape::frame ? Barriers::kFrameSkin * width_of(own) : 0);
   const bool lay_here = (body.arrived || (paired && bodies_[contact.second].arrived)) && overlap > allowed;
-  if (cached == nullptr && (!lay_here || is_shadowed(static_cast<LinkId>(kScalar + (&contact - contacts_.data())))))
-    return;
+  if (!cached && (!lay_here || is_shadowed(static_cast<LinkId>(kScalar + (&contact - contacts_.data()))))) return;
   const bool moved = body.moved || (paired && bodies_[contact.second].moved);
-  if (moved && (cached == nullptr || overlap <= 0)) return;
-  double compression = cached != nullptr ? cached->compression : first_compression(overlap, contact.spring.per_knee);
+  if (moved && (!cached || overlap <= 0)) return;
+  double compression = cached ? cached->compression : first_compression(overlap, contact.spring.per_knee);
   if (moved) compression = std::min(compression, overlap);
   contact.lasting = true;
   contact.dent = overlap - compression;
   contact.normal = contact.barrier.at({}).normal;
-  if (cached != nullptr) contact.memory = cached->memory;
-  if (cached != nullptr)
-    contact.rolling_memory = turned_for_cache(contact.first, contact.other, cached->rolling_memory);
+  if (cached) contact.memory = cached->memory;
+  if (cached) contact.rolling_memory = turned_for_cache(contact.first, contact.other, cached->rolling_memory);
   contact.longest_step = longest_step(contact);
   count_steps(contact.longest_step, contact_law::stiffening(contact.spring, compression), patch);
   patch.deepest = std::max(patch.deepest, compression * contact.spring.per_knee);
@@ -215,7 +210,7 @@ Vec2 Slice::lane_shift(LinkId id) const {
   if (period == Vec2{}) return {};
   const ContactBatch& batch = batches_[id / kLanes];
   const std::uint32_t lane = id % kLanes;
-  const Vec2 direct = solver_bodies_[batch.second[lane]].origin - solver_bodies_[batch.first[lane]].origin;
+  const Vec2 direct = bodies_[batch.second[lane]].position - bodies_[batch.first[lane]].position;
   const Vec2 rough = Vec2{batch.apart_x[lane], batch.apart_y[lane]} * plan_.width - direct;
   const auto whole = [](double shift, double size) {
     return 2 * std::abs(shift) > size ? std::copysign(size, shift) : 0;
@@ -253,11 +248,11 @@ ScalarContact Slice::read_lane(LinkId id) const {
   return {.first = first,
           .second = second,
           .other = bodies_[second].id,
-          .lasting = batch.lasting[lane] != 0,
+          .lasting = batch.lasts(lane),
           .was_hit = lane_extras_[id].was_hit,
           .other_is_ball = true,
           .shift = shift,
-          .barrier = {.centre = b.origin - a.origin + shift, .radius = a.radius + b.radius},
+          .barrier = {.centre = first_offset(first, second) + shift, .radius = a.radius + b.radius},
           .spring = lane_spring(id),
           .mass = batch.mass[lane] * plan_.mass,
           .longest_step = batch.longest_step[lane] * plan_.length,
@@ -286,10 +281,9 @@ Slice::LaneGlance Slice::glance_at(LinkId id) const {
 
 LinkId Slice::promote(LinkId lane, const ScalarContact& contact) {
   const auto link = static_cast<LinkId>(kScalar + contacts_.size());
+  grow_snugly(contacts_, 1);
   contacts_.push_back(contact);
-  for (const std::uint32_t place : {contact.first, contact.second}) {
-    std::ranges::find(edges_.of(place), lane, &Edge::link)->link = link;
-  }
+  for (const std::uint32_t place : {contact.first, contact.second}) *std::ranges::find(edges_.of(place), lane) = link;
   drop_lane(lane);
   return link;
 }
@@ -299,8 +293,14 @@ void Slice::drop_lane(LinkId id) {
   const std::uint32_t lane = id % kLanes;
   batch.first[lane] = batch.second[lane] = static_cast<std::uint32_t>(bodies_.size()) + batch_nodes_[id / kLanes];
   batch.compression[lane] = -1;
-  batch.lasting[lane] = 0;
+  batch.longest_step[lane] = 0;
   batch.force[lane] = {};
+}
+
+// A place, or kNoPlace. The link must not be a lane that has been dropped.
+std::uint32_t Slice::other_end(LinkId link, std::uint32_t place) const {
+  if (!is_lane(link)) return contact_of(link).first ^ contact_of(link).second ^ place;
+  return batches_[link / kLanes].first[link % kLanes] ^ batches_[link / kLanes].second[link % kLanes] ^ place;
 }
 
 bool Slice::is_dropped(LinkId link) const {
@@ -308,7 +308,7 @@ bool Slice::is_dropped(LinkId link) const {
 }
 
 bool Slice::is_lasting(LinkId link) const {
-  return is_lane(link) ? batches_[link / kLanes].lasting[link % kLanes] != 0 : contact_of(link).lasting;
+  return is_lane(link) ? batches_[link / kLanes].lasts(link % kLanes) : contact_of(link).lasting;
 }
 
 }  // namespace carom::contact

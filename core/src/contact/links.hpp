@@ -10,9 +10,6 @@ namespace carom::contact {
 inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
 inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
 
-/// In lengths of the slice. Its square fits a float.
-inline constexpr double kLongestLaneStep = 0x1p50;
-
 /// For each length of the slice. Beyond these, a contact's force is too slight to matter, or too stiff for a batch.
 inline constexpr double kLeastFrequency = 0x1p-50;
 inline constexpr double kMostFrequency = 0x1p20;
@@ -86,33 +83,32 @@ struct LaneExtra {
   bool was_hit : 1 = false;
 };
 
-struct Edge {
-  LinkId link;
-  std::uint32_t other;  ///< Its place, or kNoPlace.
-};
+/// A lane's longest step, from one in lengths of the slice. Its square fits a float.
+inline float lane_step(double step) { return static_cast<float>(std::clamp(step, 0x1p-126, 0x1p50)); }
 
-/// Each body's edges, as a run of one array. A run that grows moves to the end.
+/// Each body's links, as a run of one array. A run that grows moves to the end.
 class Edges {
  public:
-  /// Makes room for `counts[place]` edges of each body, and leaves all empty.
-  void reset(std::span<const std::uint32_t> counts) {
-    runs_.resize(counts.size());
+  /// Then each body is to be cleared, and its edges counted, before lay_out() makes room for them.
+  void reset(std::size_t bodies) { renew_snugly(bodies, runs_); }
+  void clear(std::uint32_t place) { runs_[place].limit = 0; }
+  void count(std::uint32_t place) { ++runs_[place].limit; }
+  void lay_out() {
     std::uint32_t begin = 0;
-    for (std::size_t place = 0; place < counts.size(); ++place) {
-      runs_[place] = {begin, begin, begin + counts[place]};
-      begin += counts[place];
+    for (Room& run : runs_) {
+      run = {begin, begin, begin + run.limit};
+      begin = run.limit;
     }
-    // Counts drift from one slice to the next, and doubling would waste half the memory.
-    if (edges_.capacity() < begin + begin / 8) edges_.reserve(begin + begin / 4);
-    edges_.resize(begin);
+    renew_snugly(begin, edges_);
   }
 
   /// Several threads may add to different bodies, within the room that was made.
-  void add(std::uint32_t place, Edge edge) {
+  void add(std::uint32_t place, LinkId edge) {
     Room& run = runs_[place];
     if (run.end == run.limit) [[unlikely]] {
       const auto begin = static_cast<std::uint32_t>(edges_.size());
       const std::uint32_t count = run.end - run.begin;
+      grow_snugly(edges_, 2 * count + 2);
       edges_.resize(begin + 2 * count + 2);
       std::copy_n(edges_.begin() + run.begin, count, edges_.begin() + begin);
       run = {begin, begin + count, static_cast<std::uint32_t>(edges_.size())};
@@ -122,15 +118,15 @@ class Edges {
 
   template <class Unwanted>
   void erase_if(std::uint32_t place, const Unwanted& unwanted) {
-    const std::span<Edge> own = of(place);
+    const std::span<LinkId> own = of(place);
     runs_[place].end -= static_cast<std::uint32_t>(own.end() - std::remove_if(own.begin(), own.end(), unwanted));
   }
 
   /// Good until an edge is next added.
-  [[nodiscard]] std::span<Edge> of(std::uint32_t place) {
+  [[nodiscard]] std::span<LinkId> of(std::uint32_t place) {
     return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
   }
-  [[nodiscard]] std::span<const Edge> of(std::uint32_t place) const {
+  [[nodiscard]] std::span<const LinkId> of(std::uint32_t place) const {
     return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
   }
 
@@ -138,8 +134,8 @@ class Edges {
   struct Room {
     std::uint32_t begin, end, limit;
   };
-  std::vector<Room> runs_;
-  std::vector<Edge> edges_;
+  UnsetList<Room> runs_;
+  UnsetList<LinkId> edges_;
 };
 
 /// A CachedContact's part: the periodic image in which two bodies `apart` touch, and the barrier's number.

@@ -43,14 +43,19 @@ void Slice::find_pairs(Node node) {
   clear(patch.links, patch.shifts, patch.pairs, patch.unusual);
   if (tiling_.is_tile(node)) {
     const Tile& tile = tiling_.tile(node);
-    load_bodies(node);
+    std::vector<Sweep>& own = scratches_.local().sweeps;
+    const auto own_sweep = [&](std::uint32_t place) -> const Sweep& { return own[place - tile.places.begin]; };
+    load_bodies(node, own);
     find_in_grid(tile, patch);
     for (const auto& stray : tile.strays) {
-      tiling_.visit_near(node, stray.first, 0, [&](std::uint32_t place) {
-        if (place < stray.second && may_touch({place, stray.second}, {})) add_near({place, stray.second}, {}, patch);
+      tiling_.visit_near(node, stray.first, 0, own_sweep, [&](std::uint32_t place, const Sweep& sweep) {
+        const Link link{place, stray.second};
+        if (place < link.second && may_touch(link, sweep, own_sweep(link.second), {})) add_near(link, {}, patch);
       });
     }
-    for (std::uint32_t place = tile.places.begin; place < tile.places.end; ++place) find_fixed(place, patch.pairs);
+    for (std::uint32_t place = tile.places.begin; place < tile.places.end; ++place) {
+      find_fixed(place, own_sweep(place), patch.pairs);
+    }
   } else {
     find_between(2 * node, 2 * node + 1, {}, patch);
   }
@@ -62,7 +67,7 @@ void Slice::find_pairs(Node node) {
   for (const Pair& pair : patch.pairs) {
     for (const std::uint32_t place : {pair.first, pair.second}) {
       if (place == kNoPlace) continue;
-      ++edge_counts_[place];
+      edges_.count(place);
       ++histories_[place].touching;
     }
   }
@@ -81,7 +86,7 @@ void Slice::find_in_grid(const Tile& tile, Patch& patch) {
   float margin = 0;
   for (std::uint32_t index = 0; index < count; ++index) {
     const std::uint32_t place = tile.places.begin + index;
-    const Sweep& sweep = tiling_.sweep(place);
+    const Sweep& sweep = scratch.sweeps[index];
     // One that expires early is not on the line of the filter, and stands still as a disk around its whole sweep.
     const bool whole = sweep.expiry == plan_.length;
     const Vec2 travel = sweep.velocity * sweep.expiry;
@@ -102,7 +107,7 @@ void Slice::find_in_grid(const Tile& tile, Patch& patch) {
   found.clear();
   for (const Candidate candidate : scratch.filter.find_pairs(tile.grid, proxies, margin)) {
     const Link link{tile.places.begin + candidate.first, tile.places.begin + candidate.second};
-    if (may_touch(link, {})) found.push_back(link);
+    if (may_touch(link, scratch.sweeps[candidate.first], scratch.sweeps[candidate.second], {})) found.push_back(link);
   }
   sort_links(found, tile.places, scratch.starts, patch.links);
   patch.links.clear();
@@ -111,16 +116,15 @@ void Slice::find_in_grid(const Tile& tile, Patch& patch) {
 
 // The pairs of a body under `first` and one under `second`, the latter moved by `shift`.
 void Slice::find_between(Node first, Node second, Vec2 shift, Patch& patch) {
-  tiling_.visit_near(first, tiling_.bounds(second).shifted(shift), 0, [&](std::uint32_t one) {
-    tiling_.visit_near(second, tiling_.sweep(one).bounds(0).shifted(-shift), 0, [&](std::uint32_t other) {
-      if (one != other && may_touch({one, other}, shift)) add_near({one, other}, shift, patch);
+  const Bounds reach = tiling_.bounds(second).shifted(shift);
+  tiling_.visit_near(first, reach, 0, sweeps(), [&](std::uint32_t one, const Sweep& a) {
+    tiling_.visit_near(second, a.bounds(0).shifted(-shift), 0, sweeps(), [&](std::uint32_t other, const Sweep& b) {
+      if (one != other && may_touch({one, other}, a, b, shift)) add_near({one, other}, shift, patch);
     });
   });
 }
 
-bool Slice::may_touch(Link link, Vec2 shift) const {
-  const Sweep& a = tiling_.sweep(link.first);
-  const Sweep& b = tiling_.sweep(link.second);
+bool Slice::may_touch(Link link, const Sweep& a, const Sweep& b, Vec2 shift) const {
   const Vec2 apart = b.at(now_) - a.at(now_) + shift;
   const Vec2 step = (b.velocity - a.velocity) * (std::min(a.expiry, b.expiry) - now_);
   const double skins = a.skin + b.skin;
@@ -146,19 +150,19 @@ void Slice::add_near(Link link, Vec2 shift, Patch& patch) {
   }
   patch.links.push_back(link);
   if (shift != Vec2{}) patch.shifts.push_back(shift);
-  const Vec2 apart = b.origin - a.origin + shift;
+  const Vec2 apart = first_offset(link.first, link.second) + shift;
   const double near = kNearlyTouching * (a.radius + b.radius);
   for (const std::uint32_t place : {link.first, link.second}) {
-    ++edge_counts_[place];
+    edges_.count(place);
     histories_[place].touching += static_cast<int>(dot(apart, apart) < near * near);
   }
 }
 
 // With the sides of the box, with features and with sleepers.
-void Slice::find_fixed(std::uint32_t place, std::vector<Pair>& pairs) {
+void Slice::find_fixed(std::uint32_t place, const Sweep& sweep, std::vector<Pair>& pairs) {
   const Box& box = model().box;
   const Fixtures& fixtures = model().fixtures;
-  Bounds path = plan_.in_world(tiling_.sweep(place), now_);
+  Bounds path = plan_.in_world(sweep, now_);
   for (const BoxSide side : kBoxSides) {
     if (box.is_walled(side) &&
         box.distance_to(side, side.is_low() ? path.low : path.high) <= model().deepest_inset_of(side)) {
@@ -199,25 +203,28 @@ void Slice::lay_out_links() {
     for (const std::uint32_t count : patch.colour_counts) batches += whole_batches(count);
     patch.batches.end = batches;
   }
-  // Counts drift from one slice to the next, and doubling would waste half the memory.
-  if (batches_.capacity() < batches) {
-    batches_ = {};
-    batches_.reserve(batches + batches / 16);
-  }
-  batches_.resize(batches);
-  batch_nodes_.resize(batches);
+  renew_snugly(batches, batches_, batch_nodes_);
   if (has_rolling_) rolling_.assign(batches, {});
-  lane_extras_.resize(std::size_t{batches} * kLanes);
-  edges_.reset(edge_counts_);
+  renew_snugly(std::size_t{batches} * kLanes, lane_extras_);
+  edges_.lay_out();
+  const ContactCache& cache = context_->state.cache;
+  indices_.resize(cache.size());
+  for_each_index(cache.size(), [&](std::size_t node) {
+    const InStage stage(Stage::pair_set);
+    indices_[node] = ShardIndex(cache[node]);
+  });
   tiling_.upwards([&](Node node) { fill_batches(node); });
   mark(Stage::seams);
-  contacts_.clear();
+  std::size_t pairs = 0;
+  for (const Patch& patch : std::span(patches_).subspan(kRoot)) pairs += patch.pairs.size();
+  clear_snugly(contacts_, pairs + pairs / 8);
   for (Patch& patch : std::span(patches_).subspan(kRoot)) {
     const std::size_t first = contacts_.size();
     for (const Pair& pair : patch.pairs) add_contacts(pair);
     patch.contacts = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(contacts_.size())};
     for (ScalarContact& contact : std::span(contacts_).subspan(first)) resume(contact, patch);
   }
+  indices_.clear();
 }
 
 // Links with no colour free share a last one. Their forces are added a lane at a time, so that is only slower.
@@ -235,6 +242,7 @@ void Slice::lay_out_links() {
   for (std::uint32_t batch = patch.batches.begin; batch < patch.batches.end; ++batch) {
     batches_[batch] = spare;
     batch_nodes_[batch] = node;
+    std::fill_n(&lane_extras_[std::size_t{batch} * kLanes], kLanes, LaneExtra{});
   }
   ColourCounts cursors{};
   for (std::uint32_t colour = 0, batch = patch.batches.begin; colour < cursors.size(); ++colour) {
@@ -247,6 +255,7 @@ void Slice::lay_out_links() {
     const Vec2 shift = index < unshifted ? Vec2{} : patch.shifts[index - unshifted];
     fill_lane(cursors[patch.colours[index]]++, patch.links[index], shift, patch);
   }
+  release(patch.links, patch.colours);
 }
 
 void Slice::renew_sweep(std::uint32_t place) {
@@ -262,23 +271,25 @@ void Slice::renew_sweep(std::uint32_t place) {
     return;
   }
   History& history = histories_[place];
-  if (now_ < tiling_.sweep(place).expiry) history.reach = 0;
+  if (now_ < sweep_of(place).expiry) history.reach = 0;
   const double reach = std::ldexp(Plan::kFirstReach, history.reach);
-  tiling_.renew(place, plan_.sweep(model(), species(place), body.position, body.velocity, now_, reach), now_);
-  const Sweep& sweep = tiling_.sweep(place);
+  const Sweep sweep = plan_.sweep(model(), species(place), body.position, body.velocity, now_, reach);
+  tiling_.renew(place, sweep, now_);
+  leashes_[place] = {};
   if (sweep.expiry < plan_.length) end_unless_resolved(sweep.expiry - now_);
 
   pairs_.clear();
   std::size_t seen = 0;
   model().box.for_each_image([&](Image image) {
     const Vec2 shift = model().box.shift_of(image);
-    tiling_.visit_near(kRoot, sweep.bounds(now_).shifted(-shift), now_, [&](std::uint32_t other) {
+    const Bounds path = sweep.bounds(now_).shifted(-shift);
+    tiling_.visit_near(kRoot, path, now_, sweeps(), [&](std::uint32_t other, const Sweep& others) {
       ++seen;
-      if (other != place && !is_drained(other) && may_touch({place, other}, shift))
+      if (other != place && !is_drained(other) && may_touch({place, other}, sweep, others, shift))
         pairs_.push_back({place, other, bodies_[other].id, shift});
     });
   });
-  find_fixed(place, pairs_);
+  find_fixed(place, sweep, pairs_);
   seen = std::max(seen, pairs_.size());
   if (seen < kFewPairs) history.reach += 2;
   if (seen > 4 * kFewPairs && history.reach > 0) --history.reach;
@@ -288,9 +299,9 @@ void Slice::renew_sweep(std::uint32_t place) {
   ++context_->statistics.relistings;
 
   if (taxicab_length(in_frame - bodies_[place].position) > kFarForFloats * plan_.width) {
-    for (const Edge edge : edges_.of(place)) {
-      if (!is_lane(edge.link) || is_dropped(edge.link)) continue;
-      is_lasting(edge.link) ? update_force(promote(edge.link, read_lane(edge.link))) : drop_lane(edge.link);
+    for (const LinkId edge : edges_.of(place)) {
+      if (!is_lane(edge) || is_dropped(edge)) continue;
+      is_lasting(edge) ? update_force(promote(edge, read_lane(edge))) : drop_lane(edge);
     }
   }
   relist(place, pairs_);
@@ -300,24 +311,23 @@ void Slice::renew_sweep(std::uint32_t place) {
 
 // Adds the pairs that are new to a body, and drops its open scalar contacts that are not among them.
 void Slice::relist(std::uint32_t place, std::span<const Pair> pairs) {
-  const auto is_for = [&](Edge edge, const Pair& pair) {
-    if (edge.other != pair.second) return false;
-    if (is_lane(edge.link)) {
-      const bool is_first = batches_[edge.link / kLanes].first[edge.link % kLanes] == place;
-      return lane_shift(edge.link) == (is_first ? pair.shift : -pair.shift);
+  const auto is_for = [&](LinkId edge, const Pair& pair) {
+    if (other_end(edge, place) != pair.second) return false;
+    if (is_lane(edge)) {
+      const bool is_first = batches_[edge / kLanes].first[edge % kLanes] == place;
+      return lane_shift(edge) == (is_first ? pair.shift : -pair.shift);
     }
-    const ScalarContact& contact = contact_of(edge.link);
+    const ScalarContact& contact = contact_of(edge);
     return contact.first == place ? contact.other == pair.other && contact.shift == pair.shift
                                   : contact.shift == -pair.shift;
   };
-  edges_.erase_if(place, [&](Edge edge) {
-    if (is_lane(edge.link) || is_lasting(edge.link) || is_dropped(edge.link)) return is_dropped(edge.link);
-    return contact_of(edge.link).dropped =
-               std::ranges::none_of(pairs, [&](const Pair& one) { return is_for(edge, one); });
+  edges_.erase_if(place, [&](LinkId edge) {
+    if (is_lane(edge) || is_lasting(edge) || is_dropped(edge)) return is_dropped(edge);
+    return contact_of(edge).dropped = std::ranges::none_of(pairs, [&](const Pair& one) { return is_for(edge, one); });
   });
   const auto first_new = static_cast<LinkId>(contacts_.size());
   for (const Pair& pair : pairs) {
-    if (std::ranges::none_of(edges_.of(place), [&](Edge edge) { return is_for(edge, pair); })) add_contacts(pair);
+    if (std::ranges::none_of(edges_.of(place), [&](LinkId edge) { return is_for(edge, pair); })) add_contacts(pair);
   }
   for (LinkId index = first_new; index < contacts_.size(); ++index) predict(kScalar + index);
 }

@@ -189,7 +189,7 @@ double Slice::pursuit_delay(const ScalarContact& contact) const {
 
 void Slice::find_carried(std::uint32_t place, const Bounds& path, std::vector<Pair>& pairs) const {
   const Clock& clock = context_->state.progress.clock;
-  const double until = clock.after(tiling_.sweep(place).expiry);
+  const double until = clock.after(sweep_of(place).expiry);
   const std::ptrdiff_t before = std::ssize(pairs);
   model().fixtures.visit_carriers(path, [&](const Carrier& carrier) {
     carrier.visit_near(path, clock.after(now_), until, [&](const Feature& feature, Vec2 laps) {
@@ -204,11 +204,11 @@ void Slice::find_carried(std::uint32_t place, const Bounds& path, std::vector<Pa
 
 // Whether a body that stays where it is would be touched by something that moves, now or ever. It then stays awake.
 bool Slice::may_be_stirred(std::uint32_t place) const {
-  const auto is_driving = [&](Edge edge) {
-    return !is_lane(edge.link) && is_lasting(edge.link) && contact_of(edge.link).other_moves;
+  const auto is_driving = [&](LinkId edge) {
+    return !is_lane(edge) && is_lasting(edge) && contact_of(edge).other_moves;
   };
   if (std::ranges::any_of(edges_.of(place), is_driving)) return true;
-  const Bounds own = bounds_of(species(place), context_->state.bodies[place].position);
+  const Bounds own = bounds_of(species(place), wrapped_position(place));
   const auto is_within_swing = [&](BoxSide side) {
     const double inset = model().deepest_inset_of(side);
     return inset > 0 && model().box.distance_to(side, side.is_low() ? own.low : own.high) <= inset;

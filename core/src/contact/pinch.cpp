@@ -52,7 +52,6 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
   SolverBody& body = solver_bodies_[place];
   const double share = std::ldexp(1.0, history.inertia - octaves);
   body.inverse_mass = body.inverse_mass * share;
-  body.rim_inverse_mass *= share;
   // As the slice begins, its velocity is still that of the inertia with which it ended the last slice.
   const double kept = round_ > 0 ? share : std::min(std::ldexp(1.0, bodies_[place].inertia - octaves), 1.0);
   carrier = scaled(carrier, species(place).mobility);
@@ -60,8 +59,8 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
   body.rim_speed *= kept;
   history.inertia = static_cast<std::uint8_t>(octaves);
   add_lift(place);
-  for (const Edge edge : edges_.of(place)) {
-    if (is_lane(edge.link) && !is_dropped(edge.link)) promote(edge.link, read_lane(edge.link));
+  for (const LinkId edge : edges_.of(place)) {
+    if (is_lane(edge) && !is_dropped(edge)) promote(edge, read_lane(edge));
   }
   return true;
 }
@@ -71,9 +70,9 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
 void Slice::add_lift(std::uint32_t place, double sign) {
   if (histories_[place].inertia == 0) return;
   std::vector<Vec2> normals;
-  for (const Edge edge : edges_.of(place)) {
-    if (!is_lasting(edge.link)) continue;
-    const ScalarContact contact = is_lane(edge.link) ? read_lane(edge.link) : contact_of(edge.link);
+  for (const LinkId edge : edges_.of(place)) {
+    if (!is_lasting(edge)) continue;
+    const ScalarContact contact = is_lane(edge) ? read_lane(edge) : contact_of(edge);
     const auto [gap, normal] = contact.barrier.at(relative_motion(contact).displacement);
     if (!is_at_the_stop(contact, gap)) normals.push_back(contact.first == place ? normal : -normal);
   }
@@ -139,8 +138,7 @@ void Slice::recount_steps() {
     if (!is_lasting(lane)) continue;
     const ScalarContact contact = read_lane(lane);
     const double step = longest_step(contact);
-    batches_[lane / kLanes].longest_step[lane % kLanes] =
-        static_cast<float>(std::min(step / plan_.length, kLongestLaneStep));
+    batches_[lane / kLanes].longest_step[lane % kLanes] = lane_step(step / plan_.length);
     count_steps(step, stiffening_of(contact), patches.front());
   }
   for (ScalarContact& contact : contacts_) {

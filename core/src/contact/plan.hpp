@@ -51,6 +51,9 @@ struct Plan {
   /// From a body's state in the world at `time`.
   [[nodiscard]] Sweep sweep(const Model& model, const Species& species, Vec2 position, Vec2 velocity, double time,
                             double reach) const;
+  [[nodiscard]] Sweep first_sweep(const Model& model, const Body& body) const {
+    return sweep(model, model.species[body.species], body.position, body.velocity, 0, kFirstReach);
+  }
   /// Holds all of a sweep from `from` on, in the world.
   [[nodiscard]] Bounds in_world(const Sweep& sweep, double from) const;
 };

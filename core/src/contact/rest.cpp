@@ -71,64 +71,67 @@ bool Slice::wakes_sleeper(const ScalarContact& contact, double overlap, double a
   return true;
 }
 
-// The state's bodies are in the order of the slice's.
-void Slice::look_for_rest() {
-  State& state = context_->state;
-  std::vector<Body>& bodies = state.bodies;
+Slice::Rest Slice::look_for_rest() {
   for (const ScalarContact& contact : contacts_) {
-    if (contact.lasting && contact.is_with_sleeper()) bodies[contact.first].unrest = {};
+    if (contact.lasting && contact.is_with_sleeper()) bodies_[contact.first].unrest = {};
   }
-  DisjointSets sets(bodies.size());
-  for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-    for (const Edge edge : edges_.of(place)) {
-      if (edge.other < place && is_lasting(edge.link)) sets.join(place, edge.other);
+  DisjointSets sets(bodies_.size());
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
+    for (const LinkId edge : edges_.of(place)) {
+      if (is_lasting(edge) && other_end(edge, place) < place) sets.join(place, other_end(edge, place));
     }
   }
-  std::vector<IslandRest> rests(bodies.size());
-  for (std::uint32_t place = 0; place < bodies.size(); ++place) rests[sets.root(place)].include(bodies[place]);
-  for (std::uint32_t place = 0, count = model().top_surface_speed() > 0 ? bodies.size() : 0; place < count; ++place) {
+  std::vector<IslandRest> rests(bodies_.size());
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) rests[sets.root(place)].include(bodies_[place]);
+  for (std::uint32_t place = 0, count = model().top_surface_speed() > 0 ? bodies_.size() : 0; place < count; ++place) {
     IslandRest& rest = rests[sets.root(place)];
     if (rest.sleeps() && may_be_stirred(place)) rest.calm_looks = 0;
   }
 
-  std::vector<Island> islands;
-  std::vector<std::uint32_t> island_of(bodies.size(), kNoPlace);
-  std::size_t awake = 0;
-  for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+  Rest found{.island_of = std::vector(bodies_.size(), kNoPlace)};
+  for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
     const std::uint32_t root = sets.root(place);
-    Body body = bodies[place];
+    Body& body = bodies_[place];
     body.unrest = {0, body.unrest.peak};
     body.calm_looks = static_cast<std::uint8_t>(rests[root].next_calm_looks());
-    if (!rests[root].sleeps()) {
-      bodies[awake++] = body;
-      continue;
-    }
-    island_of[place] = root == place ? static_cast<std::uint32_t>(islands.size()) : island_of[root];
-    if (root == place) islands.emplace_back().bodies.reserve(rests[root].size);
-    body.velocity = {};
-    body.spin = 0;
-    islands[island_of[place]].bodies.push_back(body);
+    if (!rests[root].sleeps()) continue;
+    found.island_of[place] = root == place ? static_cast<std::uint32_t>(found.islands.size()) : found.island_of[root];
+    if (root == place) found.islands.emplace_back().bodies.reserve(rests[root].size);
   }
-  if (islands.empty()) return;
-  bodies.resize(awake);
-  put_to_sleep(std::move(islands), island_of);
+  if (!found.islands.empty()) gather_contacts(found);
+  return found;
 }
 
-// The islands have their bodies, and get their contacts here. `island_of` is by place.
-void Slice::put_to_sleep(std::vector<Island> islands, std::span<const std::uint32_t> island_of) {
-  State& state = context_->state;
+void Slice::gather_contacts(Rest& rest) const {
   for_each_lasting([&](const ScalarContact& contact) {
-    if (island_of[contact.first] == kNoPlace) return;
-    Island& island = islands[island_of[contact.first]];
+    if (rest.island_of[contact.first] == kNoPlace) return;
+    Island& island = rest.islands[rest.island_of[contact.first]];
     island.contacts.push_back(cached(contact, island.energy));
     const Vec2 force{contact.force[0], contact.force[1]};
     if (contact.second == kNoPlace) island.forces.push_back({contact.other, -force});
     island.virial += virial_of(contact, force, contact.normal);
   });
+}
+
+// Once the state has the bodies again, in the order of the slice.
+void Slice::put_to_sleep(Rest rest) {
+  State& state = context_->state;
+  std::size_t awake = 0;
+  for (std::uint32_t place = 0; place < state.bodies.size(); ++place) {
+    Body body = state.bodies[place];
+    if (rest.island_of[place] == kNoPlace) {
+      state.bodies[awake++] = body;
+      continue;
+    }
+    body.velocity = {};
+    body.spin = 0;
+    rest.islands[rest.island_of[place]].bodies.push_back(body);
+  }
+  state.bodies.resize(awake);
   // Their cached contacts are never looked up, and the next slice leaves them out.
-  for (const Island& island : islands) state.progress.stored_energy -= island.energy;
+  for (const Island& island : rest.islands) state.progress.stored_energy -= island.energy;
   if (state.bodies.empty()) state.cache = ContactCache(2);
-  state.sleepers.add(model(), std::move(islands));
+  state.sleepers.add(model(), std::move(rest.islands));
 }
 
 }  // namespace carom::contact

@@ -64,14 +64,13 @@ void Slice::store_rolling_force(LinkId lane, ScalarContact& contact) {
 // Along the rim of one body, from all its contacts.
 double Slice::rolling_forces_on(std::uint32_t place) const {
   double sum = 0;
-  for (const Edge edge : edges_.of(place)) {
-    if (!is_lasting(edge.link)) continue;
-    const auto [own_arm, other_arm] = rolling_arms(place, edge.other);
-    const bool on_lane = is_lane(edge.link);
-    const std::uint32_t first =
-        on_lane ? batches_[edge.link / kLanes].first[edge.link % kLanes] : contact_of(edge.link).first;
-    const double force = on_lane ? rolling_[edge.link / kLanes].force[edge.link % kLanes] * force_unit()
-                                 : contact_of(edge.link).rolling_force;
+  for (const LinkId edge : edges_.of(place)) {
+    if (!is_lasting(edge)) continue;
+    const auto [own_arm, other_arm] = rolling_arms(place, other_end(edge, place));
+    const bool on_lane = is_lane(edge);
+    const std::uint32_t first = on_lane ? batches_[edge / kLanes].first[edge % kLanes] : contact_of(edge).first;
+    const double force =
+        on_lane ? rolling_[edge / kLanes].force[edge % kLanes] * force_unit() : contact_of(edge).rolling_force;
     sum += (first == place ? -force : force) * own_arm;
   }
   return sum;

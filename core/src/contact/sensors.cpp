@@ -12,7 +12,7 @@ void Slice::begin_watching() {
 // After a body has been given a sweep.
 void Slice::watch_if_near(std::uint32_t place) {
   if (watches_[place].is_on || solver_bodies_[place].radius == 0) return;
-  const Bounds path = plan_.in_world(tiling_.sweep(place), now_);
+  const Bounds path = plan_.in_world(sweep_of(place), now_);
   if (std::ranges::none_of(model().sensors, [&](const SensorZone& zone) { return may_sense(model().box, zone, path); }))
     return;
   watches_[place] = {.is_on = true, .time = now_, .position = parabola_of(place).at(now_)};
@@ -22,7 +22,7 @@ void Slice::watch_if_near(std::uint32_t place) {
 
 Parabola Slice::parabola_of(std::uint32_t place) const {
   const SolverBody& body = solver_bodies_[place];
-  return {body.origin, body.displacement, body.velocity, acceleration_of(body), body.time};
+  return {bodies_[place].position, body.displacement, body.velocity, acceleration_of(body), body.time};
 }
 
 void Slice::follow(std::uint32_t place, double time) {
@@ -78,9 +78,9 @@ void Slice::drain(std::uint32_t place) {
                                             last.position, last.velocity});
   watches_[place].drained = true;
   drained_.push_back(last.id);
-  for (const Edge edge : edges_.of(place)) {
-    if (is_dropped(edge.link)) continue;
-    ScalarContact& contact = contact_of(is_lane(edge.link) ? promote(edge.link, read_lane(edge.link)) : edge.link);
+  for (const LinkId edge : edges_.of(place)) {
+    if (is_dropped(edge)) continue;
+    ScalarContact& contact = contact_of(is_lane(edge) ? promote(edge, read_lane(edge)) : edge);
     const std::array<double, 4> old = contact.force;
     find_force(contact, {}, {.compression = -kInfinity}, false);
     change_force(contact, old);

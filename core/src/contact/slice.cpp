@@ -1,6 +1,7 @@
 // The course of a slice: its beginning, its sub-step, and the order of its events.
 #include "contact/slice.hpp"
 
+#include <cstring>
 #include <numeric>
 
 namespace carom::contact {
@@ -30,13 +31,14 @@ double substeps_of_class(std::size_t index) {
 void State::wake(const Model& model, Party id) {
   if (sleepers.find(id) == nullptr) return;
   const Island island = sleepers.wake(model, id);
+  grow_snugly(bodies, island.bodies.size());
   for (Body body : island.bodies) {
     body.tile = kRoot;
     body.unrest = {.peak = 0};
     body.calm_looks = 0;
     bodies.push_back(body);
   }
-  for (const KeyedContact& one : island.contacts) cache[kRoot].insert(one.key, one.contact);
+  for (const KeyedContact& one : island.contacts) cache[kRoot].add(one);
   progress.stored_energy += island.energy;
   if (!island.contacts.empty()) progress.has_contacts = progress.is_supported = true;
 }
@@ -70,16 +72,54 @@ void Slice::begin(Context& context) {
   unpredicted_.clear();
   drained_.clear();
   events_ = {};
+  release(last_hits_);
+  last_hits_.emplace_back();
 
-  tiling_.sort(model(), plan_, state.bodies, bodies_);
+  take_bodies();
+  try {
+    set_out();
+  } catch (...) {
+    context.state.bodies = bodies_as_found();
+    throw;
+  }
+}
+
+// Sorts them by way of the memory of the solver's bodies, which is yet to be used.
+void Slice::take_bodies() {
+  static_assert(sizeof(Body) <= sizeof(SolverBody) && std::is_trivially_copyable_v<Body>);
+  std::vector<Body>& bodies = context_->state.bodies;
+  if (bodies.capacity() > 2 * bodies.size()) bodies.shrink_to_fit();
+  tiling_.sort(model(), plan_, bodies);
+  renew_snugly(bodies.size() + tiling_.node_count(), solver_bodies_, probes_);
+  for_each_run(bodies.size(), [&](Run run) {
+    for (std::uint32_t place = run.begin; place < run.end; ++place) {
+      std::memcpy(static_cast<void*>(&solver_bodies_[place]), &bodies[tiling_.sources()[place]], sizeof(Body));
+    }
+  });
+  for_each_run(bodies.size(), [&](Run run) {
+    for (std::uint32_t place = run.begin; place < run.end; ++place) {
+      std::memcpy(static_cast<void*>(&bodies[place]), &solver_bodies_[place], sizeof(Body));
+    }
+  });
+  bodies_ = std::exchange(bodies, {});
+}
+
+std::vector<Body> Slice::bodies_as_found() const {
+  std::vector<Body> bodies(bodies_.size());
+  for (std::uint32_t place = 0; place < bodies.size(); ++place) bodies[tiling_.sources()[place]] = bodies_[place];
+  return bodies;
+}
+
+void Slice::set_out() {
   take_up_steering();
-  const auto resize = [](std::size_t count, auto&... lists) { (lists.resize(count), ...); };
-  resize(bodies_.size(), histories_, marks_, edge_counts_);
+  renew_snugly(bodies_.size(), leashes_, histories_, marks_);
+  edges_.reset(bodies_.size());
   if (has_drag_) drags_.resize(bodies_.size());
-  resize(bodies_.size() + tiling_.node_count(), solver_bodies_, probes_);
+  std::fill(solver_bodies_.begin() + std::ssize(bodies_), solver_bodies_.end(), SolverBody{});
   std::fill(probes_.begin() + std::ssize(bodies_), probes_.end(), Probe{});
   patches_.resize(tiling_.node_count());
   tiling_.upwards([&](Node node) { find_pairs(node); });
+  release(marks_);
   lay_out_links();
   mark(Stage::other);
   has_struck_ = std::ranges::any_of(std::span(patches_).subspan(kRoot), [&](const Patch& patch) {
@@ -89,11 +129,12 @@ void Slice::begin(Context& context) {
   weigh_down_pinched();
   choose_substep();
   begin_watching();
-  ++context.statistics.slices;
-  context.statistics.listed_contacts += std::ssize(lane_extras_) + std::ssize(contacts_);
+  ++context_->statistics.slices;
+  context_->statistics.listed_contacts += std::ssize(lane_extras_) + std::ssize(contacts_);
 }
 
-void Slice::load_bodies(Node tile) {
+void Slice::load_bodies(Node tile, std::vector<Sweep>& sweeps) {
+  sweeps.clear();
   Patch& patch = patches_[tile];
   const Run places = tiling_.tile(tile).places;
   const double time = context_->state.progress.clock.coarse;
@@ -102,14 +143,21 @@ void Slice::load_bodies(Node tile) {
     const Species& kind = species(place);
     const double radius = is_ball(kind) ? kind.radius : 0;
     solver_bodies_[place] = {.velocity = body.velocity,
-                             .rim_speed = body.spin * radius,
                              .inverse_mass = kind.mobility / kind.mass,
-                             .origin = body.position,
-                             // A uniform disk's rim gives twice as readily as its centre.
-                             .rim_inverse_mass = radius > 0 ? 2 / kind.mass : 0,
+                             .rim_speed = body.spin * radius,
                              .radius = radius};
     histories_[place] = {};
-    edge_counts_[place] = 0;
+    marks_[place] = 0;
+    edges_.clear(place);
+    const Sweep& sweep = sweeps.emplace_back(plan_.first_sweep(model(), body));
+    const Vec2 travel = sweep.velocity * plan_.length * per_width_;
+    // Short of the sweep's room by more than the rounding of either test.
+    const double room = (Plan::kUsableSkin * sweep.skin - rounding_at(body.position, 0)) * per_width_ -
+                        0x1p-20 * (1 + taxicab_length(travel));
+    leashes_[place] = {};
+    if (sweep.expiry == plan_.length && room > 0) {
+      leashes_[place] = {static_cast<float>(travel.x), static_cast<float>(travel.y), static_cast<float>(room)};
+    }
     const auto spring = plan_.spring(width_of(kind), kind.friction);
     probes_[place] = {
         .frequency = static_cast<float>(std::clamp(spring.frequency * plan_.length, kLeastFrequency, kMostFrequency)),
@@ -213,7 +261,7 @@ void Slice::take(const Event& event) {
       if (!ending_ && contact_of(event.subject).due == event.time) update_force(event.subject);
       break;
     case Event::Kind::sweep:
-      if (!ending_ && histories_[event.subject].sweep_due == event.time) renew_sweep(event.subject);
+      if (!ending_ && histories_[event.subject].exit_stamp == event.stamps) renew_sweep(event.subject);
       break;
     case Event::Kind::drain:
       if (!is_drained(event.subject) && watches_[event.subject].drain.time == event.time) drain(event.subject);
@@ -276,7 +324,11 @@ void Slice::visit_near(const Model& model, const Bounds& box, double time,
   Bounds seen = box.shifted(-plan_.frame_at(time));
   if (const Vec2 middle = seen.centre(); std::isfinite(taxicab_length(middle))) {
     seen = seen.shifted(model.box.wrapped(middle) - middle).grown(rounding_at(middle, 0));
-    model.box.for_each_image(seen, [&](const Bounds& image) { tiling_.visit_near(kRoot, image, time, visit); });
+    model.box.for_each_image(seen, [&](const Bounds& image) {
+      tiling_.visit_near(
+          kRoot, image, time, [&](std::uint32_t place) { return sweep_of(model, place); },
+          [&](std::uint32_t place, const Sweep&) { visit(place); });
+    });
     return;
   }
   for (std::uint32_t place = 0; place < bodies_.size(); ++place) visit(place);

@@ -26,7 +26,7 @@ namespace carom::contact {
 struct State {
   Settings settings;
   Progress progress;
-  std::vector<Body> bodies;  ///< Those that are awake. Their order is part of the state.
+  std::vector<Body> bodies;  ///< Those that are awake, unless a slice has them. Their order is part of the state.
   ContactCache cache = ContactCache(2);
   Sleepers sleepers;
   std::optional<bool> has_rolling;  ///< Model::has_rolling_friction(), which is slow. Unset by every edit.
@@ -46,7 +46,8 @@ struct Report {
   std::vector<SensorEvent> sensor_events;
 };
 
-/// What a slice works on. The state stays as the slice found it until finish(), so it serves as a checkpoint.
+/// What a slice works on. It takes the bodies, and leaves the rest of the state as it is until finish(). So that,
+/// with Slice::bodies_as_found(), serves as a checkpoint.
 struct Context {
   const Model& model;
   State& state;
@@ -80,6 +81,7 @@ class Slice {
   void visit_near(const Model& model, const Bounds& box, double time,
                   const std::function<void(std::uint32_t)>& visit) const;
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
+  [[nodiscard]] std::vector<Body> bodies_as_found() const;
   /// A ball that a sensor has removed keeps its place to the end of the slice, and meets nothing.
   [[nodiscard]] bool has_drained() const { return !drained_.empty(); }
   [[nodiscard]] bool is_drained(std::uint32_t place) const { return has_drained() && watches_[place].drained; }
@@ -98,17 +100,29 @@ class Slice {
 
   /// What only events look at.
   struct History {
-    double hit_time = -kInfinity;
-    double chain_energy = 0;     ///< Of the greatest in the chain of tight hits that led to the last,
-    std::uint32_t chain = 0;     ///< and how many of those were tight by the exact solver's measure.
-    std::uint16_t touching = 0;  ///< How many others it touched, or nearly, as the slice began.
-    std::uint8_t reach = 0;      ///< Its sweep is 2 to this power times as long as a first one.
-    std::uint8_t inertia = 0;    ///< As in Body.
-    bool disturbed = false;
-    double sweep_due = kInfinity;
     std::uint32_t stamp = 0;  ///< Changes with its course, and so outdates what was predicted of it.
     float swerve = 0;         ///< How far changes of force may since have taken it off that course, in allowed amounts.
+    std::uint32_t last_hit = 0;    ///< In `last_hits_`.
+    std::uint16_t exit_stamp = 0;  ///< Changes whenever its exit from its sweep is predicted.
+    std::uint16_t touching = 0;    ///< How many others it touched, or nearly, as the slice began.
+    std::uint8_t reach = 0;        ///< Its sweep is 2 to this power times as long as a first one.
+    std::uint8_t inertia = 0;      ///< As in Body.
+    bool disturbed = false;
+  };
+
+  /// A body's, in this slice.
+  struct LastHit {
+    double time = -kInfinity;
+    double chain_energy = 0;  ///< Of the greatest in the chain of tight hits that led to it,
+    std::uint32_t chain = 0;  ///< and how many of those were tight by the exact solver's measure.
     double chain_mass = 0;    ///< Of the heaviest body in the chain.
+  };
+
+  /// Enough of a first sweep to see that a body is well within it, in the units of the batches.
+  struct Leash {
+    float vx = 0;
+    float vy = 0;
+    float room = 0;  ///< With none, the sweep itself must be looked at.
   };
 
   /// A lane that lasts, to a few per cent, and for a fraction of the cost of reading it.
@@ -127,7 +141,7 @@ class Slice {
     Party low = 0;
     Party high = 0;
     std::uint32_t subject = 0;  ///< A link or, for the later kinds, the place of a body.
-    std::uint32_t stamps = 0;   ///< The sum of its bodies'.
+    std::uint32_t stamps = 0;   ///< The sum of its bodies', or History::exit_stamp.
     bool is_passed_on = false;  ///< A hit that goes through a lasting contact.
 
     friend auto operator<=>(const Event&, const Event&) = default;  // NOLINT(modernize-use-nullptr)
@@ -177,6 +191,7 @@ class Slice {
   struct Scratch {
     Filter filter;
     Proxies proxies;
+    std::vector<Sweep> sweeps;  ///< Of a tile.
     std::vector<Link> found;
     std::vector<std::uint32_t> starts;
     std::vector<int> features;
@@ -195,7 +210,9 @@ class Slice {
   };
 
   // slice.cpp: the course of a slice.
-  void load_bodies(Node tile);
+  void take_bodies();
+  void set_out();
+  void load_bodies(Node tile, std::vector<Sweep>& sweeps);
   void choose_substep();
   void check_continuation() const;
   void take(const Event& event);
@@ -205,9 +222,9 @@ class Slice {
   void find_pairs(Node node);
   void find_in_grid(const Tile& tile, Patch& patch);
   void find_between(Node first, Node second, Vec2 shift, Patch& patch);
-  void find_fixed(std::uint32_t place, std::vector<Pair>& pairs);
+  void find_fixed(std::uint32_t place, const Sweep& sweep, std::vector<Pair>& pairs);
   void add_near(Link link, Vec2 shift, Patch& patch);
-  [[nodiscard]] bool may_touch(Link link, Vec2 shift) const;
+  [[nodiscard]] bool may_touch(Link link, const Sweep& a, const Sweep& b, Vec2 shift) const;
   void lay_out_links();
   void fill_batches(Node node);
   void renew_sweep(std::uint32_t place);
@@ -218,14 +235,15 @@ class Slice {
   void fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch);
   void add_contacts(Pair pair);
   void resume(ScalarContact& contact, Patch& patch);
-  [[nodiscard]] const CachedContact* find_cached(std::uint32_t first, std::uint32_t second, Party other, Vec2 apart,
-                                                 std::uint16_t number, double overlap) const;
+  [[nodiscard]] std::optional<CachedContact> find_cached(std::uint32_t first, std::uint32_t second, Party other,
+                                                         Vec2 apart, std::uint16_t number, double overlap) const;
   [[nodiscard]] Vec2 lane_shift(LinkId id) const;
   [[nodiscard]] contact_law::Spring<double> lane_spring(LinkId id) const;
   [[nodiscard]] ScalarContact read_lane(LinkId id) const;
   [[nodiscard]] LaneGlance glance_at(LinkId id) const;
   LinkId promote(LinkId lane, const ScalarContact& contact);
   void drop_lane(LinkId id);
+  [[nodiscard]] std::uint32_t other_end(LinkId link, std::uint32_t place) const;
   [[nodiscard]] bool is_dropped(LinkId link) const;
   [[nodiscard]] bool is_lasting(LinkId link) const;
   [[nodiscard]] double longest_step(const ScalarContact& contact) const;
@@ -243,6 +261,7 @@ class Slice {
   // forces.cpp: lasting contacts.
   void begin_substep();
   void begin_substep(Node tile);
+  [[nodiscard]] bool may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const;
   void update_patch(Node node, const BatchStep& step);
   void predict_substep(bool strikes);
   void update_fixed_forces(Node tile);
@@ -337,7 +356,8 @@ class Slice {
 
   // store.cpp: back to the state.
   void store_node(Node node);
-  void store_body(std::uint32_t place, Node tile, Patch& patch);
+  void store_history(std::uint32_t place, Node tile, Patch& patch);
+  void store_motions();
   [[nodiscard]] KeyedContact cached(const ScalarContact& contact, double& energy) const;
   void report_wraps();
   void trace(std::uint32_t place, double time);
@@ -351,8 +371,13 @@ class Slice {
   void store_steering();
 
   // rest.cpp: falling asleep.
-  void look_for_rest();
-  void put_to_sleep(std::vector<Island> islands, std::span<const std::uint32_t> island_of);
+  struct Rest {
+    std::vector<Island> islands;           ///< With their contacts, but no bodies yet.
+    std::vector<std::uint32_t> island_of;  ///< By place.
+  };
+  [[nodiscard]] Rest look_for_rest();
+  void gather_contacts(Rest& rest) const;
+  void put_to_sleep(Rest rest);
   bool wakes_sleeper(const ScalarContact& contact, double overlap, double approach);
   template <class Visit>
   void for_each_lasting(const Visit& visit) const {
@@ -373,6 +398,22 @@ class Slice {
     const Steered* steered = is_driven(given) ? steered_at(place) : nullptr;
     return steered != nullptr ? steered->species : given;
   }
+  [[nodiscard]] Sweep sweep_of(const Model& world, std::uint32_t place) const {
+    const Sweep* renewed = tiling_.renewed_sweep(place);
+    return renewed != nullptr ? *renewed : plan_.first_sweep(world, bodies_[place]);
+  }
+  [[nodiscard]] Sweep sweep_of(std::uint32_t place) const { return sweep_of(model(), place); }
+  [[nodiscard]] auto sweeps() const {
+    return [this](std::uint32_t place) { return sweep_of(place); };
+  }
+  [[nodiscard]] const LastHit& last_hit_of(std::uint32_t place) const { return last_hits_[histories_[place].last_hit]; }
+  /// From where one body began the slice to where another did.
+  [[nodiscard]] Vec2 first_offset(std::uint32_t from, std::uint32_t to) const {
+    return bodies_[to].position - bodies_[from].position;
+  }
+  [[nodiscard]] Vec2 wrapped_position(std::uint32_t place) const {
+    return model().box.wrapped(state_at(place, now_).position);
+  }
   [[nodiscard]] ScalarContact& contact_of(LinkId link) { return contacts_[link - kScalar]; }
   [[nodiscard]] const ScalarContact& contact_of(LinkId link) const { return contacts_[link - kScalar]; }
   [[nodiscard]] bool can_move(std::uint32_t place) const {
@@ -390,7 +431,7 @@ class Slice {
     const double age = time - body.time;
     const Vec2 acceleration = acceleration_of(body);
     const Vec2 velocity = body.velocity + acceleration * age;
-    const double turning = body.force[2] * body.rim_inverse_mass;
+    const double turning = body.force[2] * body.rim_inverse_mass();
     return {body.displacement + (body.velocity + acceleration * (0.5 * age)) * age, velocity, acceleration,
             body.rim_speed + turning * age, taxicab_length(velocity)};
   }
@@ -423,23 +464,25 @@ class Slice {
   PerThread<Scratch> scratches_;
 
   // By place.
-  std::vector<Body> bodies_;               ///< As the slice began.
-  std::vector<SolverBody> solver_bodies_;  ///< And then a spare one for each node,
-  std::vector<Probe> probes_;              ///< as here.
-  std::vector<History> histories_;
-  std::vector<std::uint32_t> marks_;  ///< The colouring's.
-  std::vector<std::uint32_t> edge_counts_;
+  std::vector<Body> bodies_;             ///< As the slice began.
+  UnsetList<SolverBody> solver_bodies_;  ///< And then a spare one for each node,
+  UnsetList<Probe> probes_;              ///< as here.
+  UnsetList<Leash> leashes_;
+  UnsetList<History> histories_;
+  UnsetList<std::uint32_t> marks_;            ///< The colouring's, while the slice begins.
   std::vector<double> traced_;                ///< Up to when its path has been reported.
   std::vector<std::array<double, 3>> drags_;  ///< The part of its force that is drag, in a world with any.
   std::vector<Watch> watches_;                ///< In a world with sensors.
   Edges edges_;
-  std::vector<Steered> steered_;  ///< In order of place.
+  std::vector<Steered> steered_;     ///< In order of place.
+  std::vector<LastHit> last_hits_;   ///< The first is of all that have had none.
+  std::vector<ShardIndex> indices_;  ///< Of the cache, while the slice begins.
 
   std::vector<Patch> patches_;  ///< By node.
-  std::vector<ContactBatch> batches_;
+  UnsetList<ContactBatch> batches_;
   std::vector<RollingBatch> rolling_;  ///< One for each, in a world with rolling friction.
-  std::vector<LaneExtra> lane_extras_;
-  std::vector<Node> batch_nodes_;
+  UnsetList<LaneExtra> lane_extras_;
+  UnsetList<Node> batch_nodes_;
   std::vector<ScalarContact> contacts_;
   std::vector<Pair> pairs_;  ///< Working memory of renew_sweep().
 

@@ -14,20 +14,24 @@ namespace {
 class BodyFinder {
  public:
   std::uint32_t find(std::span<const Body> bodies, Party id) {
-    if (id >= std::ssize(places_) || places_[id] >= bodies.size() || bodies[places_[id]].id != id) note(bodies, 0);
+    if (id >= std::ssize(places_) || places_[id] >= bodies.size() || bodies[places_[id]].id != id) enter(bodies, 0);
     CAROM_ASSERT(bodies[places_[id]].id == id);
     return places_[id];
   }
   /// The bodies from `first` on have new places.
   void note(std::span<const Body> bodies, std::size_t first) {
+    if (!places_.empty()) enter(bodies, first);
+  }
+
+ private:
+  void enter(std::span<const Body> bodies, std::size_t first) {
     for (std::size_t place = first; place < bodies.size(); ++place) {
       if (bodies[place].id >= std::ssize(places_)) places_.resize(bodies[place].id + std::size_t{1});
       places_[bodies[place].id] = static_cast<std::uint32_t>(place);
     }
   }
 
- private:
-  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> places_;  ///< Empty until the first look-up.
 };
 
 }  // namespace
@@ -84,11 +88,12 @@ struct Solver::Core {
     CAROM_ASSERT(!in_slice && state.sleepers.empty());
     const double share = std::sqrt(state.progress.weight / weight);
     ContactCache relieved(2);
-    for (const PairSet<CachedContact>& shard : state.cache) {
-      shard.for_each([&](PairKey key, CachedContact contact) {
-        contact.compression *= share;
-        relieved[kRoot].insert(key, contact);
-      });
+    for (const ContactShard& shard : state.cache) {
+      for (std::uint32_t index = 0; index < shard.size(); ++index) {
+        KeyedContact one = shard[index];
+        one.contact.compression *= share;
+        relieved[kRoot].add(one);
+      }
     }
     state.cache = std::move(relieved);
     for (Body& body : state.bodies) body.tile = kRoot;
@@ -146,7 +151,7 @@ Solver::Solver(const Settings& settings, double time, const Tally& tally) : core
 Solver::Solver(const Model& model, const Settings& settings, Snapshot snapshot) : core_(std::make_unique<Core>()) {
   State& state = core_->state;
   state = {settings, std::move(snapshot.progress), std::move(snapshot.bodies)};
-  for (const KeyedContact& one : snapshot.contacts) state.cache[kRoot].insert(one.key, one.contact);
+  for (const KeyedContact& one : snapshot.contacts) state.cache[kRoot].add(one);
   state.sleepers.add(model, std::move(snapshot.islands));
   for (const Steering& steering : snapshot.steerings) state.steerings[steering.id] = steering;
   core_->time = -kInfinity;
@@ -166,6 +171,7 @@ Solver::~Solver() = default;
 void Solver::add(const Model& model, std::span<const BodyState> bodies) {
   if (bodies.empty()) return;
   core_->end_slice(model);
+  grow_snugly(core_->state.bodies, bodies.size());
   for (const BodyState& body : bodies) {
     core_->state.bodies.push_back({.position = body.position,
                                    .velocity = body.velocity,
@@ -373,10 +379,10 @@ std::vector<ContactForce> Solver::contact_forces(const Model& model) const {
 
 Snapshot Solver::snapshot() const {
   const State& state = core_->state;
-  Snapshot snapshot{time(), state.progress, state.bodies};
+  Snapshot snapshot{time(), state.progress, core_->in_slice ? core_->slice.bodies_as_found() : state.bodies};
   for (Body& body : snapshot.bodies) body.tile = kRoot;
-  for (const PairSet<CachedContact>& shard : state.cache) {
-    shard.for_each([&](PairKey key, const CachedContact& contact) { snapshot.contacts.push_back({key, contact}); });
+  for (const ContactShard& shard : state.cache) {
+    for (std::uint32_t index = 0; index < shard.size(); ++index) snapshot.contacts.push_back(shard[index]);
   }
   std::ranges::sort(snapshot.contacts, {},
                     [](const KeyedContact& one) { return std::tuple(one.key.low, one.key.high, one.contact.part); });

@@ -4,10 +4,9 @@
 #include <bit>
 #include <vector>
 
-#include "collision/contact_law.hpp"
 #include "collision/record.hpp"
+#include "contact/cache.hpp"
 #include "model/body_state.hpp"
-#include "pairs/pair_set.hpp"
 
 namespace carom::contact {
 
@@ -44,7 +43,7 @@ struct Body {
   Party id = 0;
   std::uint32_t species = 0;
   Unrest unrest;
-  Node tile = kRoot;            ///< Where it was when its contacts were cached.
+  Node tile : 24 = kRoot;       ///< Where it was when its contacts were cached.
   std::uint8_t calm_looks = 0;  ///< How many looks in a row have found its island calming down.
   std::uint8_t inertia = 0;     ///< It has 2 to this power times its mass, while it is pinched.
   bool struck = false;          ///< Its velocity has been set from outside, which may be a hit on what it touches.
@@ -65,25 +64,6 @@ struct Steering {
   double weight = 0;   ///< The least Progress::weight at which contacts bear that force well.
   double inertia = 0;  ///< That a motor's block had in the last slice, or 0.
   Vec2 pressed;        ///< The axes on which that block could give way, if it then lay against something immovable.
-};
-
-/// A lasting contact between two slices.
-struct CachedContact {
-  /// For one whose part is not known: it goes to any part of its pair that overlaps.
-  static constexpr std::uint16_t kAnyPart = 0xffff;
-
-  double compression = 0;
-  contact_law::Memory<double> memory;
-  std::uint16_t part = 0;  ///< Tells apart the contacts of one pair.
-  double rolling_memory = 0;
-};
-
-/// The pair-state set, with a shard for each node. No result depends on which shard holds a contact.
-using ContactCache = std::vector<PairSet<CachedContact>>;
-
-struct KeyedContact {
-  PairKey key{};
-  CachedContact contact;
 };
 
 /// A force or an impulse on a side of the box or on a feature.

@@ -127,7 +127,7 @@ void Slice::steer(std::uint32_t place) {
     if (needed > kTouch * substep_) step = std::max(needed, substep_ / kMostMotorSteps);
   } else {
     const Box& box = model().box;
-    const Vec2 way = box.shortest_offset(steering.goal - box.wrapped(body.origin + body.displacement));
+    const Vec2 way = box.shortest_offset(steering.goal - box.wrapped(bodies_[place].position + body.displacement));
     wanted = grab_velocity(scaled(way, mobility), width_of(steered.species), acceleration, length(gravity_));
     step = closing_time(width_of(steered.species), acceleration) / 2;
   }
@@ -167,15 +167,16 @@ void Slice::store_steering() {
     Steering& steering = context_->state.steerings.at(steered.steering.id);
     if (is_drained(steered.place)) context_->state.steerings.erase(steered.steering.id);
     if (steered.steering.kind != Steering::Kind::motor) continue;
-    const bool is_pressed = std::ranges::any_of(edges_.of(steered.place), [&](Edge edge) {
-      return is_lasting(edge.link) &&
-             (edge.other == kNoPlace || given_species(edge.other).mass * kFarHeavier > steered.species.mass);
+    const bool is_pressed = std::ranges::any_of(edges_.of(steered.place), [&](LinkId edge) {
+      if (!is_lasting(edge)) return false;
+      const std::uint32_t other = other_end(edge, steered.place);
+      return other == kNoPlace || given_species(other).mass * kFarHeavier > steered.species.mass;
     });
     steering.inertia = steered.species.mass;
     steering.pressed = is_pressed ? steered.species.mobility : Vec2{};
     // An axis that is about to become immovable must not keep what speed it has been left with.
     for (int axis = 0; axis < 2 && !is_pressed; ++axis) {
-      if (along(steering.goal, axis) == 0) along(context_->state.bodies[steered.place].velocity, axis) = 0;
+      if (along(steering.goal, axis) == 0) along(bodies_[steered.place].velocity, axis) = 0;
     }
   }
 }

@@ -121,18 +121,16 @@ KeyedContact Slice::cached(const ScalarContact& contact, double& energy) const {
   return {{std::min(body.id, other), std::max(body.id, other)}, kept};
 }
 
-void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
+// All of a body but its motion, since what is stored after it still goes by where the slice began.
+void Slice::store_history(std::uint32_t place, Node tile, Patch& patch) {
   const BodyState now = state_at(place, now_);
-  Body& body = context_->state.bodies[place] = bodies_[place];
-  body.position = model().box.wrapped(now.position);
-  body.velocity = now.velocity;
-  body.spin = now.spin;
+  Body& body = bodies_[place];
   body.tile = tile;
   body.inertia = histories_[place].inertia;
   // A slice that has only woken something has not yet taken up what was done to its bodies.
   body.struck = body.struck && now_ == 0;
   body.arrived = body.moved = false;
-  if (histories_[place].hit_time >= 0) body.last_hit = context_->state.progress.clock.after(histories_[place].hit_time);
+  if (const double hit = last_hit_of(place).time; hit >= 0) body.last_hit = context_->state.progress.clock.after(hit);
   const double rim_speed = now.spin * solver_bodies_[place].radius;
   const double speed_squared = dot(now.velocity, now.velocity) + rim_speed * rim_speed / 2;
   body.unrest.peak =
@@ -141,23 +139,32 @@ void Slice::store_body(std::uint32_t place, Node tile, Patch& patch) {
   if (can_move(place)) patch.kinetic_energy += species(place).mass * speed_squared / 2;
 }
 
+void Slice::store_motions() {
+  for_each_run(bodies_.size(), [&](Run run) {
+    for (std::uint32_t place = run.begin; place < run.end; ++place) {
+      const BodyState now = state_at(place, now_);
+      bodies_[place].position = model().box.wrapped(now.position);
+      bodies_[place].velocity = now.velocity;
+      bodies_[place].spin = now.spin;
+    }
+  });
+}
+
 [[gnu::flatten]] void Slice::store_node(Node node) {
   Patch& patch = patches_[node];
   patch.stored_energy = patch.kinetic_energy = 0;
   if (tiling_.is_tile(node)) {
     const Run places = tiling_.tile(node).places;
-    for (std::uint32_t place = places.begin; place < places.end; ++place) store_body(place, node, patch);
+    for (std::uint32_t place = places.begin; place < places.end; ++place) store_history(place, node, patch);
   }
   std::size_t count = patch.pairs.size();
   for (std::uint32_t batch = patch.batches.begin; batch < patch.batches.end; ++batch) {
-    count += std::ranges::count(batches_[batch].lasting, 1.0F);
+    count += std::ranges::count_if(batches_[batch].longest_step, [](float step) { return step > 0; });
   }
-  PairSet<CachedContact>& shard = context_->state.cache[node];
+  ContactShard& shard = context_->state.cache[node];
   shard.clear_for(count);
   for (LinkId lane = patch.batches.begin * kLanes; lane < patch.batches.end * kLanes; ++lane) {
-    if (!is_lasting(lane)) continue;
-    const KeyedContact kept = cached(read_lane(lane), patch.stored_energy);
-    shard.insert(kept.key, kept.contact);
+    if (is_lasting(lane)) shard.add(cached(read_lane(lane), patch.stored_energy));
   }
 }
 
@@ -168,8 +175,9 @@ void Slice::report_wraps() {
   if (period == Vec2{} || (!report.wants_events && !report.wants_paths)) return;
   const double time = context_->state.progress.clock.after(now_);
   for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
-    const Body& body = context_->state.bodies[place];
-    const Vec2 beyond = state_at(place, now_).position - body.position;
+    const BodyState unwrapped = state_at(place, now_);
+    const BodyState body = wrapped(model(), unwrapped);
+    const Vec2 beyond = unwrapped.position - body.position;
     if (beyond == Vec2{} || is_drained(place)) continue;
     if (report.wants_paths) report.waypoints.push_back({body.id, time, body.position});
     for (int axis = 0; axis < 2 && report.wants_events; ++axis) {
@@ -213,9 +221,9 @@ void Slice::finish(Context& context, double time) {
     // A touch on a sleeper begins anew in each slice, and so a steady one soon wakes it.
     if (!contact.lasting || contact.is_with_sleeper()) continue;
     const KeyedContact kept = cached(contact, progress.stored_energy);
-    const Node tile = state.bodies[contact.first].tile;
+    const Node tile = bodies_[contact.first].tile;
     const bool paired = contact.second != kNoPlace;
-    state.cache[paired ? common_node(tile, state.bodies[contact.second].tile) : tile].insert(kept.key, kept.contact);
+    state.cache[paired ? common_node(tile, bodies_[contact.second].tile) : tile].add(kept);
     progress.is_supported =
         progress.is_supported || !paired || species(contact.first).mobility != species(contact.second).mobility;
   }
@@ -228,17 +236,22 @@ void Slice::finish(Context& context, double time) {
   progress.most_energy = std::max(progress.most_energy, kinetic_energy);
   progress.slice_length = next_length();
   progress.weight = plan_.weight;
-  store_steering();
   report_wraps();
   book(model(), now_, progress.books);
   state.sleepers.book(model(), now_, progress.books);
   progress.clock.advance(now_);
 
+  Rest rest;
   progress.since_look += now_;
   if (progress.since_look >= kFallsBetweenLooks * plan_.fall_time() && to_wake_.empty()) {
     progress.since_look = 0;
-    look_for_rest();
+    rest = look_for_rest();
   }
+  store_motions();
+  store_steering();
+  const auto count = static_cast<double>(bodies_.size());
+  state.bodies = std::exchange(bodies_, {});
+  if (!rest.islands.empty()) put_to_sleep(std::move(rest));
   if (has_drained()) {
     std::ranges::sort(drained_);
     std::erase_if(state.bodies, [&](const Body& body) { return std::ranges::binary_search(drained_, body.id); });
@@ -248,7 +261,7 @@ void Slice::finish(Context& context, double time) {
   for (const Party id : to_wake_) {
     const Body* sleeper = state.sleepers.find(id);
     if (sleeper == nullptr) continue;
-    const double reach = plan_.width * std::sqrt(static_cast<double>(bodies_.size()));
+    const double reach = plan_.width * std::sqrt(count);
     state.sleepers.find_near(model(), Bounds{sleeper->position, sleeper->position}.grown(reach), near);
     std::vector<Party> ids;
     std::ranges::transform(near, std::back_inserter(ids), &Body::id);

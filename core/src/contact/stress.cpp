@@ -46,7 +46,7 @@ Virial Slice::virial_of(const ScalarContact& contact, Vec2 force, Vec2 normal) c
 Vec2 Slice::apart_of(const ScalarContact& contact, Vec2 normal) const {
   const SolverBody& first = solver_bodies_[contact.first];
   if (contact.second == kNoPlace) return first.radius > 0 ? normal * -first.radius : -lever_of(contact, normal);
-  return first.origin - solver_bodies_[contact.second].origin - contact.shift +
+  return bodies_[contact.first].position - bodies_[contact.second].position - contact.shift +
          relative_motion(contact.first, contact.second).displacement;
 }
 

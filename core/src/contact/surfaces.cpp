@@ -43,9 +43,9 @@ bool Slice::is_behind(const ScalarContact& contact, const ScalarContact& support
   };
   for (const std::uint32_t place : {contact.first, contact.second}) {
     if (!can_move(place) || is_with_ball(contact, place)) continue;
-    for (const Edge edge : edges_.of(place)) {
-      if (is_lane(edge.link) || edge.link == link) continue;
-      const ScalarContact& support = contact_of(edge.link);
+    for (const LinkId edge : edges_.of(place)) {
+      if (is_lane(edge) || edge == link) continue;
+      const ScalarContact& support = contact_of(edge);
       if (support.lasting && !is_with_ball(support, place) && is_behind(contact, support, place)) return true;
     }
   }
@@ -64,9 +64,9 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
   const double blur = 2 * rounding_at(bodies_[place].position, width_in(contact, plan_.settings));
   std::optional<LinkId> deepest;
   std::optional<double> least_gap;
-  for (const Edge edge : edges_.of(place)) {
-    if (is_lane(edge.link) || edge.link == link) continue;
-    const ScalarContact& next = contact_of(edge.link);
+  for (const LinkId edge : edges_.of(place)) {
+    if (is_lane(edge) || edge == link) continue;
+    const ScalarContact& next = contact_of(edge);
     if (next.lasting || next.dropped || !(next.first == place ? next.other_is_immovable : !can_move(next.first)))
       continue;
     if (!least_gap) least_gap = std::min(contact.barrier.at(displacement_of(contact)).gap - blur, blur);
@@ -76,7 +76,7 @@ std::optional<LinkId> Slice::successor_of(LinkId link, double delay) const {
     const double behind = contact.barrier.gap_along(displacement_of(contact), direction) - gap;
     // One that stands higher is a step.
     if (std::abs(behind) > kFlush * width_of(species(place)) + blur) continue;
-    deepest = edge.link;
+    deepest = edge;
     least_gap = gap;
   }
   return deepest;

@@ -57,16 +57,16 @@ Bounds core_of(std::span<const Bounds> sweeps, std::vector<double>& values) {
 
 }  // namespace
 
-void Tiling::sort(const Model& model, const Plan& plan, std::span<const Body> bodies, std::vector<Body>& sorted) {
+void Tiling::sort(const Model& model, const Plan& plan, std::span<const Body> bodies) {
   tiles_.resize(std::bit_ceil((bodies.size() + kTileBodies - 1) / kTileBodies));
   splits_.resize(first_tile());
   bounds_.resize(node_count());
-  sweeps_.resize(bodies.size());
-  sorted.resize(bodies.size());
+  renew_snugly(bodies.size(), sources_, renewal_of_);
+  release(renewals_);
   deal_to_tiles(bodies);
   mark(Stage::broadphase);
   upwards([&](Node node) {
-    if (is_tile(node)) return sort_tile(model, plan, node, bodies, sorted);
+    if (is_tile(node)) return sort_tile(model, plan, node, bodies);
     bounds_[node] = bounds_[2 * node];
     bounds_[node].include(bounds_[2 * node + 1]);
   });
@@ -78,12 +78,19 @@ Node Tiling::tile_of(std::uint32_t place) const {
 }
 
 void Tiling::renew(std::uint32_t place, const Sweep& sweep, double time) {
-  sweeps_[place] = sweep;
   const Bounds bounds = sweep.bounds(time);
   const Node leaf = tile_of(place);
-  auto& strays = tiles_[leaf - first_tile()].strays;
-  const auto known = std::ranges::find(strays, place, [](const auto& stray) { return stray.second; });
-  (known == strays.end() ? strays.emplace_back() : *known) = {bounds, place};
+  Tile& tile = tiles_[leaf - first_tile()];
+  if (renewal_of_[place] == kNotRenewed) {
+    renewal_of_[place] = static_cast<std::uint32_t>(renewals_.size());
+    const bool is_large = place >= tile.first_large();
+    grow_snugly(renewals_, 1);
+    renewals_.push_back({.stray = is_large ? place - tile.first_large() : tile.strays.size()});
+    if (!is_large) tile.strays.emplace_back();
+  }
+  Renewal& renewal = renewals_[renewal_of_[place]];
+  renewal.sweep = sweep;
+  tile.strays[renewal.stray] = {bounds, place};
   for (Node node = leaf; node >= kRoot; node /= 2) bounds_[node].include(bounds);
 }
 
@@ -110,28 +117,25 @@ void Tiling::choose_splits(std::span<Vec2> sample, Node node) {
 // The order within a tile depends on the threads, until sort_tile() settles it.
 void Tiling::deal_to_tiles(std::span<const Body> bodies) {
   const auto count = static_cast<std::uint32_t>(bodies.size());
-  dealt_.resize(count);
   if (is_tile(kRoot)) {
     tiles_[0].places = {0, count};
-    std::iota(dealt_.begin(), dealt_.end(), 0);
+    std::iota(sources_.begin(), sources_.end(), 0);
     return;
   }
   std::vector<Vec2> sample = sample_of(bodies);
   choose_splits(sample, kRoot);
-  tile_of_.resize(count);
+  UnsetList<Node> tile_of(count);
   std::vector<std::atomic<std::uint32_t>> cursors(tiles_.size());
   for_each_run(count, [&](Run run) {
-    for (std::uint32_t place = run.begin; place < run.end; ++place) tile_of_[place] = kRoot;
+    for (std::uint32_t place = run.begin; place < run.end; ++place) tile_of[place] = kRoot;
     // A level at a time, so that the bodies do not wait for each other's loads.
     for (Node level = kRoot; !is_tile(level); level *= 2) {
       for (std::uint32_t place = run.begin; place < run.end; ++place) {
-        const Split split = splits_[tile_of_[place]];
-        tile_of_[place] =
-            2 * tile_of_[place] + static_cast<Node>(along(bodies[place].position, split.axis) >= split.at);
+        const Split split = splits_[tile_of[place]];
+        tile_of[place] = 2 * tile_of[place] + static_cast<Node>(along(bodies[place].position, split.axis) >= split.at);
       }
     }
-    for_each_stretch(tile_of_, run,
-                     [&](Node node, Run part) { cursors[node - first_tile()] += part.end - part.begin; });
+    for_each_stretch(tile_of, run, [&](Node node, Run part) { cursors[node - first_tile()] += part.end - part.begin; });
   });
   std::uint32_t begin = 0;
   for (std::size_t index = 0; index < tiles_.size(); ++index) {
@@ -139,8 +143,8 @@ void Tiling::deal_to_tiles(std::span<const Body> bodies) {
     begin = tiles_[index].places.end;
   }
   for_each_run(count, [&](Run run) {
-    for_each_stretch(tile_of_, run, [&](Node node, Run part) {
-      const auto first = dealt_.begin() + cursors[node - first_tile()].fetch_add(part.end - part.begin);
+    for_each_stretch(tile_of, run, [&](Node node, Run part) {
+      const auto first = sources_.begin() + cursors[node - first_tile()].fetch_add(part.end - part.begin);
       std::iota(first, first + (part.end - part.begin), part.begin);
     });
   });
@@ -179,20 +183,16 @@ FloatBox Tiling::lay_out_grid(Tile& tile, Scratch& scratch) {
   return {tile.x_of(extent.low.x), tile.y_of(extent.low.y), tile.x_of(extent.high.x), tile.y_of(extent.high.y)};
 }
 
-void Tiling::sort_tile(const Model& model, const Plan& plan, Node node, std::span<const Body> bodies,
-                       std::span<Body> sorted) {
+void Tiling::sort_tile(const Model& model, const Plan& plan, Node node, std::span<const Body> bodies) {
   Tile& tile = tiles_[node - first_tile()];
   Scratch& scratch = scratches_.local();
   const std::uint32_t count = tile.places.end - tile.places.begin;
-  const std::uint32_t* const old_places = dealt_.data() + tile.places.begin;
+  std::uint32_t* const old_places = sources_.data() + tile.places.begin;
   const auto resize = [count](auto&... columns) { (columns.resize(count), ...); };
-  resize(scratch.sweeps, scratch.bounds, scratch.sizes, scratch.x, scratch.y, scratch.place, scratch.source);
+  resize(scratch.bounds, scratch.sizes, scratch.x, scratch.y, scratch.place, scratch.source);
   Bounds bounds;
   for (std::uint32_t index = 0; index < count; ++index) {
-    const Body& body = bodies[old_places[index]];
-    scratch.sweeps[index] =
-        plan.sweep(model, model.species[body.species], body.position, body.velocity, 0, Plan::kFirstReach);
-    const Bounds own = scratch.bounds[index] = scratch.sweeps[index].bounds(0);
+    const Bounds own = scratch.bounds[index] = plan.first_sweep(model, bodies[old_places[index]]).bounds(0);
     scratch.sizes[index] = std::max(own.size().x, own.size().y) / 2;
     bounds.include(own);
   }
@@ -216,14 +216,13 @@ void Tiling::sort_tile(const Model& model, const Plan& plan, Node node, std::spa
   }
   sort_by_id(tile.grid.size(), count);
 
-  tile.strays.clear();
-  for (std::uint32_t index = 0; index < count; ++index) {
-    const std::uint32_t place = tile.places.begin + index;
-    const std::uint32_t source = scratch.source[index];
-    sorted[place] = bodies[old_places[source]];
-    sweeps_[place] = scratch.sweeps[source];
-    if (place >= tile.first_large()) tile.strays.emplace_back(scratch.bounds[source], place);
+  release(tile.strays);
+  for (std::uint32_t index = tile.grid.size(); index < count; ++index) {
+    tile.strays.emplace_back(scratch.bounds[scratch.source[index]], tile.places.begin + index);
   }
+  for (std::uint32_t& source : scratch.source) source = old_places[source];
+  std::ranges::copy(scratch.source, old_places);
+  std::fill_n(renewal_of_.begin() + tile.places.begin, count, kNotRenewed);
 }
 
 }  // namespace carom::contact

@@ -26,8 +26,10 @@ struct Tile {
 /// is done in that order is repeatable.
 class Tiling {
  public:
-  /// Copies the bodies to `sorted`, and makes their sweeps.
-  void sort(const Model& model, const Plan& plan, std::span<const Body> bodies, std::vector<Body>& sorted);
+  /// Finds the order of the bodies. A place is one in that order.
+  void sort(const Model& model, const Plan& plan, std::span<const Body> bodies);
+  /// For each place, where its body was before.
+  [[nodiscard]] std::span<const std::uint32_t> sources() const { return sources_; }
   /// Gives a body a new sweep from `time` on.
   void renew(std::uint32_t place, const Sweep& sweep, double time);
 
@@ -37,17 +39,19 @@ class Tiling {
   [[nodiscard]] const Tile& tile(Node node) const { return tiles_[node - first_tile()]; }
   [[nodiscard]] Node tile_of(std::uint32_t place) const;
   [[nodiscard]] const Bounds& bounds(Node node) const { return bounds_[node]; }
-  [[nodiscard]] std::span<const Sweep> sweeps() const { return sweeps_; }
-  [[nodiscard]] const Sweep& sweep(std::uint32_t place) const { return sweeps_[place]; }
+  /// Null for a body that still has Plan::first_sweep(), which is cheaper to make again than to keep.
+  [[nodiscard]] const Sweep* renewed_sweep(std::uint32_t place) const {
+    return renewal_of_[place] == kNotRenewed ? nullptr : &renewals_[renewal_of_[place]].sweep;
+  }
 
-  /// Calls `visit` with the place of each body under `node` whose sweep touches `box` from `time` on. One whose sweep
-  /// has been renewed may come twice.
-  template <class Visit>
-  void visit_near(Node node, const Bounds& box, double time, const Visit& visit) const {
+  /// Calls `visit` with the place and the sweep of each body under `node` whose sweep touches `box` from `time` on.
+  /// One whose sweep has been renewed may come twice.
+  template <class SweepOf, class Visit>
+  void visit_near(Node node, const Bounds& box, double time, const SweepOf& sweep_of, const Visit& visit) const {
     if (!bounds_[node].overlaps(box)) return;
     if (!is_tile(node)) {
-      visit_near(2 * node, box, time, visit);
-      visit_near(2 * node + 1, box, time, visit);
+      visit_near(2 * node, box, time, sweep_of, visit);
+      visit_near(2 * node + 1, box, time, sweep_of, visit);
       return;
     }
     const Tile& leaf = tile(node);
@@ -56,10 +60,10 @@ class Tiling {
         {leaf.x_of(wide.low.x), leaf.y_of(wide.low.y), leaf.x_of(wide.high.x), leaf.y_of(wide.high.y)},
         [&](std::uint32_t index) {
           const std::uint32_t place = leaf.places.begin + index;
-          if (sweeps_[place].bounds(time).overlaps(box)) visit(place);
+          if (const Sweep& sweep = sweep_of(place); sweep.bounds(time).overlaps(box)) visit(place, sweep);
         });
     for (const auto& [bounds, place] : leaf.strays) {
-      if (bounds.overlaps(box)) visit(place);
+      if (bounds.overlaps(box)) visit(place, sweep_of(place));
     }
   }
 
@@ -75,8 +79,12 @@ class Tiling {
     int axis = 0;
     double at = 0;
   };
+  struct Renewal {
+    Sweep sweep;
+    std::size_t stray;  ///< In its tile.
+  };
+  static constexpr std::uint32_t kNotRenewed = ~std::uint32_t{0};
   struct Scratch {
-    std::vector<Sweep> sweeps;
     std::vector<Bounds> bounds;
     std::vector<float> x, y;
     std::vector<double> sizes, ranked;
@@ -85,15 +93,15 @@ class Tiling {
 
   void choose_splits(std::span<Vec2> sample, Node node);
   void deal_to_tiles(std::span<const Body> bodies);
-  void sort_tile(const Model& model, const Plan& plan, Node node, std::span<const Body> bodies, std::span<Body> sorted);
+  void sort_tile(const Model& model, const Plan& plan, Node node, std::span<const Body> bodies);
   static FloatBox lay_out_grid(Tile& tile, Scratch& scratch);
 
   std::vector<Tile> tiles_;
   std::vector<Split> splits_;
   std::vector<Bounds> bounds_;
-  std::vector<Sweep> sweeps_;
-  std::vector<Node> tile_of_;
-  std::vector<std::uint32_t> dealt_;  ///< The old places of the bodies of each tile.
+  UnsetList<std::uint32_t> sources_;
+  UnsetList<std::uint32_t> renewal_of_;  ///< By place.
+  std::vector<Renewal> renewals_;
   PerThread<Scratch> scratches_;
 };
 
