@@ -3,7 +3,6 @@
 #include <hwy/highway.h>
 
 #include <Eigen/Core>
-#include <bit>
 
 #include "collision/contact_law.hpp"
 #include "parallel/prefetch.hpp"
@@ -13,8 +12,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using FloatTag = hn::CappedTag<float, ContactBatch::kLanes>;
-/// A batch is taken a vector at a time, which keeps the law in registers. No lane's bits depend on the width.
-constexpr int kWidth = std::max<int>(4, hn::MaxLanes(FloatTag{}));
+/// A batch is taken two vectors at a time. The law is one long chain of dependent steps, and more would not stay in
+/// registers. No lane's bits depend on the width.
+constexpr int kWidth = std::clamp<int>(2 * hn::MaxLanes(FloatTag{}), 4, ContactBatch::kLanes);
 using Lanes = Eigen::Array<float, kWidth, 1>;
 /// Four floats in each lane.
 using Fields = std::array<Lanes, 4>;
@@ -61,6 +61,7 @@ void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
 
 #else
 
+constexpr int kVector = hn::MaxLanes(FloatTag{});
 using Rows = std::array<hn::Vec<FloatTag>, 4>;
 
 /// Transposes each block of four lanes. That takes a third of the time of a gather instruction for each field.
@@ -85,23 +86,33 @@ HWY_INLINE auto load_row(Tag tag, const Probe* probes, const std::uint32_t* plac
 
 /// Four fields of the probes at `places`, from `first` on.
 HWY_INLINE Fields gather(const Probe* probes, const std::uint32_t* places, const float Probe::*first) {
-  Rows rows;
-  for (int row = 0; row < 4; ++row) rows[row] = load_row(FloatTag{}, probes, places + row, first);
-  rows = transposed(rows);
   Fields fields;
-  for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], FloatTag{}, fields[field].data());
+  for (int lane = 0; lane < kWidth; lane += kVector) {
+    Rows rows;
+    for (int row = 0; row < 4; ++row) rows[row] = load_row(FloatTag{}, probes, places + lane + row, first);
+    rows = transposed(rows);
+    for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], FloatTag{}, fields[field].data() + lane);
+  }
   return fields;
 }
 
 HWY_INLINE void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
-  const auto load = [&](int field) { return hn::LoadU(FloatTag{}, fields[field].data()); };
-  hn::StoreInterleaved4(load(0), load(1), load(2), load(3), FloatTag{}, rows->data());
+  for (int lane = 0; lane < kWidth; lane += kVector) {
+    const auto load = [&](int field) { return hn::LoadU(FloatTag{}, fields[field].data() + lane); };
+    hn::StoreInterleaved4(load(0), load(1), load(2), load(3), FloatTag{}, rows[lane].data());
+  }
 }
 
 #endif
 
-/// 1 or 0. Eigen has no vector select, but any positive float times 2^254 is at least 1.
-Lanes is_positive(const Lanes& value) { return (value * 0x1p127F * 0x1p127F).min(1.0F).max(0.0F); }
+/// 1 or 0. Eigen has no vector select.
+Lanes is_positive(Lanes values) {
+  for (float* first = values.data(); first < values.data() + kWidth; first += hn::Lanes(FloatTag{})) {
+    const auto positive = hn::Gt(hn::LoadU(FloatTag{}, first), hn::Zero(FloatTag{}));
+    hn::StoreU(hn::IfThenElseZero(positive, hn::Set(FloatTag{}, 1)), FloatTag{}, first);
+  }
+  return values;
+}
 
 bool any_positive(const Lanes& values) {
   bool any = false;
@@ -178,12 +189,12 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
 
 /// In doubles, so that the two balls get opposite forces to the last bit, and momentum is kept.
 void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
-  using Floats [[gnu::vector_size(16)]] = float;
   using Doubles [[gnu::vector_size(32), gnu::may_alias]] = double;
   const Doubles on_first{unit, unit, unit, 0};
   const Doubles on_second{-unit, -unit, unit, 0};
   for (int lane = 0; lane < ContactBatch::kLanes; ++lane) {
-    const auto force = __builtin_convertvector(std::bit_cast<Floats>(batch.force[lane]), Doubles);
+    const auto& [x, y, rim, push] = batch.force[lane];
+    const Doubles force{x, y, rim, push};
     // NOLINTBEGIN(*-reinterpret-cast)
     *reinterpret_cast<Doubles*>(&bodies[batch.first[lane]]) += force * on_first;
     *reinterpret_cast<Doubles*>(&bodies[batch.second[lane]]) += force * on_second;

@@ -1,7 +1,5 @@
 // The forces in lasting contacts. Each is found where the parties will be in the middle of its step, and held for that
 // step: the position form of Verlet's rule, with a step for each contact.
-#include <cstring>
-
 #include "contact/slice.hpp"
 
 namespace carom::contact {
@@ -18,84 +16,8 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
 
 }  // namespace
 
-// Ends the last sub-step for the bodies of a tile, and sets up their probes for the next. A Quad is a place and then a
-// velocity.
-[[gnu::flatten]] void Slice::begin_substep(Node tile) {
-  using Duo [[gnu::vector_size(16)]] = double;
-  using Quad [[gnu::vector_size(32)]] = double;
-  using Floats [[gnu::vector_size(16)]] = float;
-  const auto duo = [](Vec2 a) { return Duo{a.x, a.y}; };
-  const auto quad = [](Duo a, Duo b) { return Quad{a[0], a[1], b[0], b[1]}; };
-  std::vector<std::uint32_t>& straying = patches_[tile].straying;
-  straying.clear();
-  const double now = now_;
-  const double end = substep_end_;
-  const double step = end - now;
-  const Duo gravity = duo(gravity_);
-  const Duo frame = duo(plan_.frame_at(now));
-  const Duo frame_velocity = duo(plan_.frame_velocity_at(now));
-  const Duo frame_acceleration = duo(plan_.frame_acceleration);
-  const double per_speed = 1 / speed_unit();
-  const Quad units{1 / plan_.width, 1 / plan_.width, per_speed, per_speed};
-  // A body past these bounds is leaving its sweep, and all its pairs are looked at one by one.
-  const Floats most{0x1p20F, 0x1p20F, 0x1p40F, 0x1p40F};
-  const Run places = tiling_.tile(tile).places;
-  SolverBody* const bodies = solver_bodies_.data();
-  Probe* const probes = probes_.data();
-  const Leash* const leashes = leashes_.data();
-  const double width = plan_.width;
-  const double leash_time = end / plan_.length * width;
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    SolverBody& body = bodies[place];
-    // As motion_at(), to the bit.
-    const double age = now - body.time;
-    const Duo inverse_mass = duo(body.inverse_mass);
-    const Duo acceleration = inverse_mass > 0 ? gravity + Duo{body.force[0], body.force[1]} * inverse_mass : Duo{};
-    const Duo displacement = duo(body.displacement) + (duo(body.velocity) + acceleration * (0.5 * age)) * age;
-    const Duo velocity = duo(body.velocity) + acceleration * age;
-    const double rim_speed = body.rim_speed + body.force[2] * body.rim_inverse_mass() * age;
-    body.force = {};
-    body.displacement = {displacement[0], displacement[1]};
-    body.velocity = {velocity[0], velocity[1]};
-    body.rim_speed = rim_speed;
-    body.time = now;
-
-    const Duo moved = displacement - frame;
-    const Duo drift = velocity - frame_velocity;
-    Floats probe = __builtin_convertvector(quad(moved + drift * (step / 2), drift) * units, Floats);
-    probe = probe < most ? probe : most;
-    probe = probe > -most ? probe : -most;
-    std::memcpy(&probes[place].x, &probe, sizeof probe);
-    probes[place].rim_speed = bounded(rim_speed * per_speed, 0x1p40);
-
-    const Leash& leash = leashes[place];
-    const Duo coasted = moved + drift * step;
-    const Duo fall = (acceleration - frame_acceleration) * (step * step / 2);
-    const Duo coasting = coasted - Duo{leash.vx, leash.vy} * leash_time;
-    const Duo falling = coasting + fall;
-    const Duo squares = coasting * coasting > falling * falling ? coasting * coasting : falling * falling;
-    const double room = leash.room * width;
-    if (squares[0] + squares[1] < room * room) [[likely]]
-      continue;
-    if (may_stray(place, {coasted[0], coasted[1]}, {fall[0], fall[1]})) straying.push_back(place);
-  }
-}
-
-// Whether a body may leave its sweep in this sub-step. By its end it will have `coasted` so far in the frame, and its
-// last acceleration would add `fall`.
-[[gnu::noinline]] bool Slice::may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const {
-  const Sweep sweep = sweep_of(place);
-  const Vec2 coasting = (bodies_[place].position - sweep.at(substep_end_)) + coasted;
-  const Vec2 falling = coasting + fall;
-  const double room = Plan::kUsableSkin * sweep.skin;
-  return std::max(coasting.x * coasting.x, falling.x * falling.x) +
-                 std::max(coasting.y * coasting.y, falling.y * falling.y) >
-             room * room ||
-         sweep.expiry < substep_end_;
-}
-
 void Slice::update_patch(Node node, const BatchStep& step) {
-  if (tiling_.is_tile(node)) begin_substep(node);
+  if (tiling_.is_tile(node)) probe_bodies(node);
   Patch& patch = patches_[node];
   patch.unsettled.clear();
   update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),

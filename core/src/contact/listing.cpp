@@ -275,7 +275,7 @@ void Slice::renew_sweep(std::uint32_t place) {
   const double reach = std::ldexp(Plan::kFirstReach, history.reach);
   const Sweep sweep = plan_.sweep(model(), species(place), body.position, body.velocity, now_, reach);
   tiling_.renew(place, sweep, now_);
-  leashes_[place] = {};
+  leashes_.room[place] = 0;
   if (sweep.expiry < plan_.length) end_unless_resolved(sweep.expiry - now_);
 
   pairs_.clear();

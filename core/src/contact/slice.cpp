@@ -112,7 +112,8 @@ std::vector<Body> Slice::bodies_as_found() const {
 
 void Slice::set_out() {
   take_up_steering();
-  renew_snugly(bodies_.size(), leashes_, histories_, marks_);
+  renew_snugly(bodies_.size(), histories_, marks_);
+  leashes_.reset(bodies_.size());
   edges_.reset(bodies_.size());
   if (has_drag_) drags_.resize(bodies_.size());
   std::fill(solver_bodies_.begin() + std::ssize(bodies_), solver_bodies_.end(), SolverBody{});
@@ -149,15 +150,7 @@ void Slice::load_bodies(Node tile, std::vector<Sweep>& sweeps) {
     histories_[place] = {};
     marks_[place] = 0;
     edges_.clear(place);
-    const Sweep& sweep = sweeps.emplace_back(plan_.first_sweep(model(), body));
-    const Vec2 travel = sweep.velocity * plan_.length * per_width_;
-    // Short of the sweep's room by more than the rounding of either test.
-    const double room = (Plan::kUsableSkin * sweep.skin - rounding_at(body.position, 0)) * per_width_ -
-                        0x1p-20 * (1 + taxicab_length(travel));
-    leashes_[place] = {};
-    if (sweep.expiry == plan_.length && room > 0) {
-      leashes_[place] = {static_cast<float>(travel.x), static_cast<float>(travel.y), static_cast<float>(room)};
-    }
+    set_leash(place, sweeps.emplace_back(plan_.first_sweep(model(), body)));
     const auto spring = plan_.spring(width_of(kind), kind.friction);
     probes_[place] = {
         .frequency = static_cast<float>(std::clamp(spring.frequency * plan_.length, kLeastFrequency, kMostFrequency)),

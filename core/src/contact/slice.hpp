@@ -118,11 +118,12 @@ class Slice {
     double chain_mass = 0;    ///< Of the heaviest body in the chain.
   };
 
-  /// Enough of a first sweep to see that a body is well within it, in the units of the batches.
-  struct Leash {
-    float vx = 0;
-    float vy = 0;
-    float room = 0;  ///< With none, the sweep itself must be looked at.
+  /// Enough of each first sweep to see that its body is well within it. In typical widths, and by place.
+  struct Leashes {
+    UnsetList<float> travel_x, travel_y;  ///< In the whole slice.
+    UnsetList<float> room;                ///< With none, the sweep itself must be looked at.
+
+    void reset(std::size_t count);
   };
 
   /// A lane that lasts, to a few per cent, and for a fraction of the cost of reading it.
@@ -258,10 +259,13 @@ class Slice {
   void add_lift(std::uint32_t place, double sign = 1);
   [[nodiscard]] double slowing_of(const ScalarContact& contact) const;
 
+  // probing.cpp: the bodies' part of a sub-step.
+  void set_leash(std::uint32_t place, const Sweep& sweep);
+  void probe_bodies(Node tile);
+  [[nodiscard]] bool may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const;
+
   // forces.cpp: lasting contacts.
   void begin_substep();
-  void begin_substep(Node tile);
-  [[nodiscard]] bool may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const;
   void update_patch(Node node, const BatchStep& step);
   void predict_substep(bool strikes);
   void update_fixed_forces(Node tile);
@@ -467,7 +471,7 @@ class Slice {
   std::vector<Body> bodies_;             ///< As the slice began.
   UnsetList<SolverBody> solver_bodies_;  ///< And then a spare one for each node,
   UnsetList<Probe> probes_;              ///< as here.
-  UnsetList<Leash> leashes_;
+  Leashes leashes_;
   UnsetList<History> histories_;
   UnsetList<std::uint32_t> marks_;            ///< The colouring's, while the slice begins.
   std::vector<double> traced_;                ///< Up to when its path has been reported.
