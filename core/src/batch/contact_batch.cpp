@@ -219,16 +219,23 @@ void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
       for (int part = 0; part < kVectors; ++part)
         measure(group[index], part * kWidth, probes, step.length, pairs[index][part]);
     }
+    std::array<bool, kGroup> has_forces{};
     for (std::size_t index = 0; index < group.size(); ++index) {
       for (int part = 0; part < kVectors; ++part) {
-        const Lanes left = find_forces(group[index], part * kWidth, probes, step, pairs[index][part]);
+        // A lane that is open already has no force and no memory.
+        const bool any_lasts = any_positive(lanes(group[index].longest_step, part * kWidth));
+        has_forces[index] |= any_lasts;
+        const Lanes left = any_lasts ? find_forces(group[index], part * kWidth, probes, step, pairs[index][part])
+                                     : Lanes(pairs[index][part].deepest + kGapPadding);
         if (!any_positive(left)) continue;
         for (int lane = 0; lane < kWidth; ++lane) {
           if (left[lane] > 0) unsettled.push_back(first_lane + index * ContactBatch::kLanes + part * kWidth + lane);
         }
       }
     }
-    for (const ContactBatch& batch : group) add_forces(batch, bodies, step.force_unit);
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      if (has_forces[index]) add_forces(group[index], bodies, step.force_unit);
+    }
   }
 }
 

@@ -32,26 +32,22 @@ class ContactShard {
   /// Empties it, and makes room for about `count`.
   void clear_for(std::size_t count) {
     clear_snugly(entries_, count);
-    clear_snugly(parts_, count);
+    parts_.clear();
     rolling_.clear();
   }
 
   void add(const KeyedContact& one) {
     grow_snugly(entries_, 1);
-    grow_snugly(parts_, 1);
-    if (one.contact.rolling_memory != 0) {
-      rolling_.resize(entries_.size());
-      rolling_.push_back(one.contact.rolling_memory);
-    }
+    add_unless_zero(parts_, one.contact.part);
+    add_unless_zero(rolling_, one.contact.rolling_memory);
     entries_.push_back({one.key.low, one.key.high, one.contact.compression, one.contact.memory});
-    parts_.push_back(one.contact.part);
   }
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
   [[nodiscard]] KeyedContact operator[](std::uint32_t index) const {
     const Entry& entry = entries_[index];
     return {{entry.low, entry.high},
-            {entry.compression, entry.memory, parts_[index], index < rolling_.size() ? rolling_[index] : 0}};
+            {entry.compression, entry.memory, value_or_zero(parts_, index), value_or_zero(rolling_, index)}};
   }
   void prefetch() const { prefetch_all<const Entry>(entries_); }
 
@@ -62,9 +58,20 @@ class ContactShard {
     contact_law::Memory<double> memory;
   };
 
+  template <class Value>
+  void add_unless_zero(std::vector<Value>& values, Value value) const {
+    if (value == 0) return;
+    values.resize(entries_.size());
+    values.push_back(value);
+  }
+  template <class Value>
+  static Value value_or_zero(const std::vector<Value>& values, std::uint32_t index) {
+    return index < values.size() ? values[index] : 0;
+  }
+
   std::vector<Entry> entries_;
-  std::vector<std::uint16_t> parts_;
-  std::vector<double> rolling_;  ///< Up to the last that is not 0.
+  std::vector<std::uint16_t> parts_;  ///< These two end with their last that is not 0.
+  std::vector<double> rolling_;
 };
 
 /// A shard for each node. No result depends on which shard holds a contact.

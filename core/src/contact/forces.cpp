@@ -83,10 +83,8 @@ void Slice::predict_substep(bool strikes) {
   for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
     if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
   }
+  predict_unsettled();
   for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
-    for (const LinkId lane : patch.unsettled) {
-      if (!is_dropped(lane)) predict(lane);
-    }
     for (const std::uint32_t place : patch.straying) {
       histories_[place].swerve = 1;
       disturb(place);
@@ -217,7 +215,8 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     for (int part = 0; part < 4; ++part) {
       contact.force[part] = unit * (batch.force[lane][part] = static_cast<float>(contact.force[part] / unit));
     }
-    lane_extras_[link].round = round_;
+    extras_[link / kLanes].is_fresh |= bit_of(link);
+    fresh_lanes_.push_back(link);
     if (has_rolling_) store_rolling_force(link, contact);
     if (!contact.lasting) batch.longest_step[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
   }
@@ -272,13 +271,15 @@ void Slice::move_up(std::uint32_t place) {
 }
 
 void Slice::disturb(std::uint32_t place) {
-  if (!std::exchange(histories_[place].disturbed, true)) disturbed_.push_back(place);
+  if (histories_[place].disturbed) return;
+  histories_[place].disturbed = true;
+  disturbed_.push_back(place);
 }
 
 // Whether a lane that lasts is below the knee, and its force would change by less than half in what is left of the
 // sub-step.
 bool Slice::holds_its_force(LinkId lane) const {
-  if (lane_extras_[lane].round == round_) return true;
+  if ((extras_[lane / kLanes].is_fresh & bit_of(lane)) != 0) return true;
   const LaneGlance glance = glance_at(lane);
   const double change =
       std::abs(glance.approach) * (substep_end_ - now_) * glance.spring.frequency * glance.spring.frequency;

@@ -21,6 +21,8 @@ constexpr double kNoApproach = 0x1p-14;
 constexpr double kLeastSkim = 0x1p-9;
 /// Lossy chains end by themselves, but for that of a ball which is heavier than this by far.
 constexpr std::uint32_t kLongestLossyChain = 1 << 20;
+/// Fewer are predicted in less time than it takes to hand out tasks.
+constexpr std::size_t kLanesWorthSharing = 64;
 
 }  // namespace
 
@@ -47,43 +49,76 @@ double Slice::meeting_delay(const ScalarContact& contact, const Motion& motion) 
                                 : meeting_delay(contact.barrier, motion, 1 / contact.spring.per_knee);
 }
 
-[[gnu::noinline]] void Slice::schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other,
-                                               double delay) {
+Slice::Event Slice::meeting_of(LinkId link, std::uint32_t first, std::uint32_t second, Party other,
+                               double delay) const {
   const double time = now_ + delay;
   const Party id = bodies_[first].id;
-  events_.push({.time = time,
-                .depth = time == now_ ? depth_ : 0,
-                .low = std::min(id, other),
-                .high = std::max(id, other),
-                .subject = link,
-                .stamps = histories_[first].stamp + (second == kNoPlace ? 0 : histories_[second].stamp),
-                .is_passed_on = is_lasting(link)});
+  return {.time = time,
+          .depth = time == now_ ? depth_ : 0,
+          .low = std::min(id, other),
+          .high = std::max(id, other),
+          .subject = link,
+          .stamps = histories_[first].stamp + (second == kNoPlace ? 0 : histories_[second].stamp),
+          .is_passed_on = is_lasting(link)};
+}
+
+[[gnu::noinline]] void Slice::schedule_meeting(LinkId link, const ScalarContact& contact, double delay) {
+  events_.push(meeting_of(link, contact.first, contact.second, contact.other, delay));
+}
+
+// Of a lane that is open.
+std::optional<Slice::Event> Slice::next_meeting(LinkId lane) const {
+  const std::uint32_t first = batches_[lane / kLanes].first[lane % kLanes];
+  const std::uint32_t second = batches_[lane / kLanes].second[lane % kLanes];
+  const SolverBody& a = solver_bodies_[first];
+  const SolverBody& b = solver_bodies_[second];
+  const Barrier barrier{.centre = first_offset(first, second) + lane_shift(lane), .radius = a.radius + b.radius};
+  const Motion motion = relative_motion(first, second);
+  // Most are too far apart for their speed, which needs no root to see.
+  const Vec2 apart = barrier.centre - motion.displacement;
+  const double left = substep_end_ - now_;
+  const double closing =
+      std::max(dot(motion.velocity, apart), 0.0) + std::max(dot(motion.acceleration, apart), 0.0) * left / 2;
+  if (dot(apart, apart) - 2 * closing * left > barrier.radius * barrier.radius * (1 + kTouch)) return std::nullopt;
+  const double delay = meeting_delay(barrier, motion, std::min(a.radius, b.radius));
+  if (!(delay < kInfinity)) return std::nullopt;
+  return meeting_of(lane, first, second, bodies_[second].id, delay);
+}
+
+// The queue's order is total, so it does not matter in which order it is given them.
+void Slice::predict_unsettled() {
+  const auto patches = std::span(patches_).subspan(kRoot);
+  const auto predict_patch = [&](std::size_t index) {
+    const InStage stage(Stage::impacts);
+    Patch& patch = patches[index];
+    patch.meetings.clear();
+    for (const LinkId lane : patch.unsettled) {
+      if (is_dropped(lane)) continue;
+      if (const auto meeting = next_meeting(lane)) patch.meetings.push_back(*meeting);
+    }
+  };
+  std::size_t count = 0;
+  for (const Patch& patch : patches) count += patch.unsettled.size();
+  if (count >= kLanesWorthSharing) {
+    for_each_index(patches.size(), predict_patch);
+  } else {
+    for (std::size_t index = 0; index < patches.size(); ++index) predict_patch(index);
+  }
+  for (const Patch& patch : patches) {
+    for (const Event& meeting : patch.meetings) events_.push(meeting);
+  }
 }
 
 // Of a link that is open.
 void Slice::predict(LinkId link) {
   if (is_lane(link)) {
-    const std::uint32_t first = batches_[link / kLanes].first[link % kLanes];
-    const std::uint32_t second = batches_[link / kLanes].second[link % kLanes];
-    const SolverBody& a = solver_bodies_[first];
-    const SolverBody& b = solver_bodies_[second];
-    const Barrier barrier{.centre = first_offset(first, second) + lane_shift(link), .radius = a.radius + b.radius};
-    const Motion motion = relative_motion(first, second);
-    // Most are too far apart for their speed, which needs no root to see.
-    const Vec2 apart = barrier.centre - motion.displacement;
-    const double left = substep_end_ - now_;
-    const double closing =
-        std::max(dot(motion.velocity, apart), 0.0) + std::max(dot(motion.acceleration, apart), 0.0) * left / 2;
-    if (dot(apart, apart) - 2 * closing * left > barrier.radius * barrier.radius * (1 + kTouch)) return;
-    const double delay = meeting_delay(barrier, motion, std::min(a.radius, b.radius));
-    if (delay < kInfinity) schedule_meeting(link, first, second, bodies_[second].id, delay);
+    if (const auto meeting = next_meeting(link)) events_.push(*meeting);
     return;
   }
   const ScalarContact& contact = contact_of(link);
   const Motion motion = relative_motion(contact);
   const double delay = meeting_delay(contact, motion);
-  if (delay < kInfinity && !is_shadowed(link))
-    schedule_meeting(link, contact.first, contact.second, contact.other, delay);
+  if (delay < kInfinity && !is_shadowed(link)) schedule_meeting(link, contact, delay);
 }
 
 void Slice::predict_open_links(std::uint32_t place) {
@@ -94,15 +129,15 @@ void Slice::predict_open_links(std::uint32_t place) {
 
 // When the body may leave its sweep.
 void Slice::predict_exit(std::uint32_t place) {
-  const SolverBody& body = solver_bodies_[place];
+  const std::uint16_t stamp = ++histories_[place].exit_stamp;
+  const Motion motion = motion_at(solver_bodies_[place], now_);
+  if (is_held_by_leash(place, motion)) return;
   const Sweep sweep = sweep_of(place);
-  const Motion motion = motion_at(body, now_);
   const Vec2 off_line = (bodies_[place].position - sweep.at(now_)) + (motion.displacement - plan_.frame_at(now_));
   const double room = std::max(Plan::kUsableSkin * sweep.skin - length(off_line), 0.0);
   const double speed = length(motion.velocity - plan_.frame_velocity_at(now_) - sweep.velocity);
   const double delay = closing_delay({room, -speed, -length(motion.acceleration - plan_.frame_acceleration)}, 0);
   const double due = std::min(room > 0 ? std::max(now_ + delay, std::nextafter(now_, kInfinity)) : now_, sweep.expiry);
-  const std::uint16_t stamp = ++histories_[place].exit_stamp;
   if (due < substep_end_) events_.push({.time = due, .kind = Event::Kind::sweep, .subject = place, .stamps = stamp});
 }
 
@@ -130,7 +165,7 @@ void Slice::meet_if_struck(LinkId link, const ScalarContact& contact) {
   if (approach <= 0 || approach <= least_hit(contact, motion, normal)) return;
   // One that has been knocked open is found so once this instant is over.
   if (gap + contact.dent > kClosedGap * plan_.width + approach * kRounding * now_) return;
-  schedule_meeting(link, contact.first, contact.second, contact.other, 0);
+  schedule_meeting(link, contact, 0);
 }
 
 // A body's velocity has jumped. It now meets what it lies against just as it would across a small gap.
@@ -157,8 +192,8 @@ Slice::Chain Slice::chain_of(const ScalarContact& contact, double approach, doub
   for (const std::uint32_t place : {contact.first, contact.second}) {
     // Driven blocks, like walls, take no part in a chain, however often they are hit.
     if (!can_move(place)) continue;
-    const LastHit& last = last_hit_of(place);
-    age = std::min(age, now_ - last.time);
+    const Incidents& last = incidents_of(place);
+    age = std::min(age, now_ - last.hit_time);
     const double before = context_->state.progress.clock.until(bodies_[place].last_hit);
     chain = {std::max(chain.energy, last.chain_energy), std::max(chain.length, last.chain),
              std::max({chain.mass, last.chain_mass, species(place).mass}),
@@ -222,7 +257,7 @@ bool Slice::confirm_meeting(LinkId link, const ScalarContact& contact, const Mot
   const double delay = meeting_delay(contact, motion);
   if (delay == kInfinity || (!is_lane(link) && is_shadowed(link))) return false;
   if (!(now_ + delay > now_)) return true;
-  schedule_meeting(link, contact.first, contact.second, contact.other, delay);
+  schedule_meeting(link, contact, delay);
   return false;
 }
 
@@ -284,7 +319,7 @@ void Slice::collide(LinkId link, const ScalarContact& contact, const Motion& mot
   const Vec2 impulse = bounce(contact, motion, normal, *chain);
   report_meeting(contact, normal, impulse, velocities);
   if (is_lane(link)) {
-    lane_extras_[link].was_hit = true;
+    extras_[link / kLanes].was_hit |= bit_of(link);
   } else {
     contact_of(link).was_hit = true;
     contact_of(link).impulse += impulse;
@@ -298,7 +333,7 @@ void Slice::begin_contact(LinkId link, double overlap) {
   if (is_lane(link)) {
     ContactBatch& batch = batches_[link / kLanes];
     const std::uint32_t lane = link % kLanes;
-    lane_extras_[link].dent = static_cast<float>(overlap / plan_.width);
+    extras_[link / kLanes].dent[lane] = static_cast<float>(overlap / plan_.width);
     const ScalarContact contact = read_lane(link);
     const double step = longest_step(contact) / plan_.length;
     batch.compression[lane] = static_cast<float>((-contact.barrier.at({}).gap - contact.dent) / plan_.width);
@@ -360,15 +395,13 @@ Vec2 Slice::bounce(const ScalarContact& contact, const Motion& motion, Vec2 norm
     if (has_drag_) renew_drag(place);
     histories_[place].swerve = 0;
     ++histories_[place].stamp;
-    std::uint32_t& last_hit = histories_[place].last_hit;
-    if (last_hit == 0) {
-      last_hit = static_cast<std::uint32_t>(last_hits_.size());
-      grow_snugly(last_hits_, 1);
-      last_hits_.emplace_back();
-    }
-    last_hits_[last_hit] = {now_, chain.energy, chain.length, chain.length > 0 ? chain.mass : 0};
+    Incidents& last = note_incident(place);
+    last.hit_time = now_;
+    last.chain_energy = chain.energy;
+    last.chain = chain.length;
+    last.chain_mass = chain.length > 0 ? chain.mass : 0;
   }
-  ++round_;
+  begin_round();
   ++context_->statistics.hits;
   virial_ += virial_of(contact, impulse, normal);
   return impulse;

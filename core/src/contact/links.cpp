@@ -89,8 +89,8 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
   batch.compression[lane] = static_cast<float>(overlap * per_width_);
   batch.mass[lane] = static_cast<float>(mass / plan_.mass);
   batch.imbalance[lane] = static_cast<float>(contact_law::imbalance_of(a.inverse_mass.x, b.inverse_mass.x));
-  edges_.add(link.first, id);
-  edges_.add(link.second, id);
+  edges_.fill(link.first, id);
+  edges_.fill(link.second, id);
   if (has_rolling_) fill_rolling_lane(id, link);
   if (overlap < -kRoundedGap * plan_.width) return;
 
@@ -114,13 +114,14 @@ void Slice::fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch) {
     const double memory = turned_for_cache(link.first, second.id, contact.rolling_memory);
     rolling_[id / kLanes].memory[lane] = static_cast<float>(memory / speed_unit());
   }
-  lane_extras_[id].dent = static_cast<float>((overlap - contact.compression) * per_width_);
+  extras_[id / kLanes].dent[lane] = static_cast<float>((overlap - contact.compression) * per_width_);
   count_steps(step, contact_law::stiffening(spring, contact.compression), patch);
   patch.deepest = std::max(patch.deepest, contact.compression * spring.per_knee);
 }
 
-// The body of lower id comes first, so that the barriers keep their numbers.
-void Slice::add_contacts(Pair pair) {
+// The body of lower id comes first, so that the barriers keep their numbers. A pair that `is_counted` has been so as
+// one edge.
+void Slice::add_contacts(Pair pair, bool is_counted) {
   if (pair.second != kNoPlace && bodies_[pair.first].id > pair.other) {
     pair = {pair.second, pair.first, bodies_[pair.first].id, -pair.shift};
   }
@@ -169,8 +170,9 @@ void Slice::add_contacts(Pair pair) {
     const auto link = static_cast<LinkId>(kScalar + contacts_.size());
     grow_snugly(contacts_, 1);
     contacts_.push_back(contact);
-    edges_.add(pair.first, link);
-    if (pair.second != kNoPlace) edges_.add(pair.second, link);
+    for (const std::uint32_t place : {pair.first, pair.second}) {
+      if (place != kNoPlace) edges_.add(place, link, is_counted && part == 0);
+    }
   }
 }
 
@@ -249,14 +251,14 @@ ScalarContact Slice::read_lane(LinkId id) const {
           .second = second,
           .other = bodies_[second].id,
           .lasting = batch.lasts(lane),
-          .was_hit = lane_extras_[id].was_hit,
+          .was_hit = (extras_[id / kLanes].was_hit & bit_of(id)) != 0,
           .other_is_ball = true,
           .shift = shift,
           .barrier = {.centre = first_offset(first, second) + shift, .radius = a.radius + b.radius},
           .spring = lane_spring(id),
           .mass = batch.mass[lane] * plan_.mass,
           .longest_step = batch.longest_step[lane] * plan_.length,
-          .dent = lane_extras_[id].dent * plan_.width,
+          .dent = extras_[id / kLanes].dent[lane] * plan_.width,
           .memory = {batch.relaxing[lane] * speed_unit(), batch.shear[lane] * speed_unit()},
           .memory_time = lane_memory_time_,
           .force = {force[0] * unit, force[1] * unit, force[2] * unit, force[3] * unit},
@@ -291,7 +293,7 @@ LinkId Slice::promote(LinkId lane, const ScalarContact& contact) {
 void Slice::drop_lane(LinkId id) {
   ContactBatch& batch = batches_[id / kLanes];
   const std::uint32_t lane = id % kLanes;
-  batch.first[lane] = batch.second[lane] = static_cast<std::uint32_t>(bodies_.size()) + batch_nodes_[id / kLanes];
+  batch.first[lane] = batch.second[lane] = static_cast<std::uint32_t>(bodies_.size()) + extras_[id / kLanes].node;
   batch.compression[lane] = -1;
   batch.longest_step[lane] = 0;
   batch.force[lane] = {};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch/contact_batch.hpp"
+#include "broadphase/grid.hpp"
 #include "contact/barrier.hpp"
 #include "contact/state.hpp"
 
@@ -76,44 +77,52 @@ struct ScalarContact {
   }
 };
 
-/// What the batch update has no use for.
-struct LaneExtra {
-  float dent = 0;
-  std::uint32_t round : 31 = 0;  ///< The last in which its force was found on its own.
-  bool was_hit : 1 = false;
+/// What the update of a batch has no use for. The masks have a bit for each lane.
+struct BatchExtra {
+  ContactBatch::Column<float> dent{};
+  std::uint16_t was_hit = 0;
+  std::uint16_t is_fresh = 0;  ///< Its force has been found on its own, in this round.
+  Node node = kRoot;
 };
+
+constexpr std::uint16_t bit_of(LinkId lane) { return static_cast<std::uint16_t>(1U << lane % kLanes); }
 
 /// A lane's longest step, from one in lengths of the slice. Its square fits a float.
 inline float lane_step(double step) { return static_cast<float>(std::clamp(step, 0x1p-126, 0x1p50)); }
 
-/// Each body's links, as a run of one array. A run that grows moves to the end.
+/// Each body's links, as a run of one array. A run that grows moves to the end, and there its limit comes before it.
 class Edges {
  public:
   /// Then each body is to be cleared, and its edges counted, before lay_out() makes room for them.
   void reset(std::size_t bodies) { renew_snugly(bodies, runs_); }
-  void clear(std::uint32_t place) { runs_[place].limit = 0; }
-  void count(std::uint32_t place) { ++runs_[place].limit; }
+  void clear(std::uint32_t place) { runs_[place].end = 0; }
+  void count(std::uint32_t place) { ++runs_[place].end; }
   void lay_out() {
-    std::uint32_t begin = 0;
-    for (Room& run : runs_) {
-      run = {begin, begin, begin + run.limit};
-      begin = run.limit;
+    laid_out_ = 0;
+    for (Run& run : runs_) {
+      const std::uint32_t begin = std::exchange(laid_out_, laid_out_ + run.end);
+      run = {begin, begin};
     }
-    renew_snugly(begin, edges_);
+    renew_snugly(laid_out_, edges_);
   }
 
-  /// Several threads may add to different bodies, within the room that was made.
-  void add(std::uint32_t place, LinkId edge) {
-    Room& run = runs_[place];
-    if (run.end == run.limit) [[unlikely]] {
-      const auto begin = static_cast<std::uint32_t>(edges_.size());
+  /// Adds an edge that was counted. Several threads may do so for different bodies.
+  void fill(std::uint32_t place, LinkId edge) { edges_[runs_[place].end++] = edge; }
+
+  /// Adds one that may not have been.
+  void add(std::uint32_t place, LinkId edge, bool was_counted) {
+    Run& run = runs_[place];
+    const bool has_room = run.begin > laid_out_ ? run.end < edges_[run.begin - 1] : was_counted;
+    if (!has_room) {
+      const auto begin = static_cast<std::uint32_t>(edges_.size()) + 1;
       const std::uint32_t count = run.end - run.begin;
-      grow_snugly(edges_, 2 * count + 2);
-      edges_.resize(begin + 2 * count + 2);
+      const std::uint32_t limit = begin + 2 * count + 2;
+      grow_snugly(edges_, limit - edges_.size());
+      edges_.resize(limit, limit);
       std::copy_n(edges_.begin() + run.begin, count, edges_.begin() + begin);
-      run = {begin, begin + count, static_cast<std::uint32_t>(edges_.size())};
+      run = {begin, begin + count};
     }
-    edges_[run.end++] = edge;
+    fill(place, edge);
   }
 
   template <class Unwanted>
@@ -131,11 +140,9 @@ class Edges {
   }
 
  private:
-  struct Room {
-    std::uint32_t begin, end, limit;
-  };
-  UnsetList<Room> runs_;
+  UnsetList<Run> runs_;
   UnsetList<LinkId> edges_;
+  std::uint32_t laid_out_ = 0;
 };
 
 /// A CachedContact's part: the periodic image in which two bodies `apart` touch, and the barrier's number.

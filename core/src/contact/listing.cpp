@@ -41,6 +41,7 @@ void Slice::find_pairs(Node node) {
   Patch& patch = patches_[node];
   const auto clear = [](auto&... lists) { (lists.clear(), ...); };
   clear(patch.links, patch.shifts, patch.pairs, patch.unusual);
+  release(patch.unsettled, patch.meetings, patch.straying);
   if (tiling_.is_tile(node)) {
     const Tile& tile = tiling_.tile(node);
     std::vector<Sweep>& own = scratches_.local().sweeps;
@@ -203,9 +204,8 @@ void Slice::lay_out_links() {
     for (const std::uint32_t count : patch.colour_counts) batches += whole_batches(count);
     patch.batches.end = batches;
   }
-  renew_snugly(batches, batches_, batch_nodes_);
+  renew_snugly(batches, batches_, extras_);
   if (has_rolling_) rolling_.assign(batches, {});
-  renew_snugly(std::size_t{batches} * kLanes, lane_extras_);
   edges_.lay_out();
   const ContactCache& cache = context_->state.cache;
   indices_.resize(cache.size());
@@ -217,10 +217,10 @@ void Slice::lay_out_links() {
   mark(Stage::seams);
   std::size_t pairs = 0;
   for (const Patch& patch : std::span(patches_).subspan(kRoot)) pairs += patch.pairs.size();
-  clear_snugly(contacts_, pairs + pairs / 8);
+  clear_snugly(contacts_, pairs);
   for (Patch& patch : std::span(patches_).subspan(kRoot)) {
     const std::size_t first = contacts_.size();
-    for (const Pair& pair : patch.pairs) add_contacts(pair);
+    for (const Pair& pair : patch.pairs) add_contacts(pair, true);
     patch.contacts = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(contacts_.size())};
     for (ScalarContact& contact : std::span(contacts_).subspan(first)) resume(contact, patch);
   }
@@ -241,8 +241,7 @@ void Slice::lay_out_links() {
   spare.compression.fill(-1);
   for (std::uint32_t batch = patch.batches.begin; batch < patch.batches.end; ++batch) {
     batches_[batch] = spare;
-    batch_nodes_[batch] = node;
-    std::fill_n(&lane_extras_[std::size_t{batch} * kLanes], kLanes, LaneExtra{});
+    extras_[batch] = {.node = node};
   }
   ColourCounts cursors{};
   for (std::uint32_t colour = 0, batch = patch.batches.begin; colour < cursors.size(); ++colour) {
@@ -270,9 +269,9 @@ void Slice::renew_sweep(std::uint32_t place) {
     ending_ = true;
     return;
   }
-  History& history = histories_[place];
-  if (now_ < sweep_of(place).expiry) history.reach = 0;
-  const double reach = std::ldexp(Plan::kFirstReach, history.reach);
+  Incidents& own = note_incident(place);
+  if (now_ < sweep_of(place).expiry) own.reach = 0;
+  const double reach = std::ldexp(Plan::kFirstReach, own.reach);
   const Sweep sweep = plan_.sweep(model(), species(place), body.position, body.velocity, now_, reach);
   tiling_.renew(place, sweep, now_);
   leashes_.room[place] = 0;
@@ -291,8 +290,8 @@ void Slice::renew_sweep(std::uint32_t place) {
   });
   find_fixed(place, sweep, pairs_);
   seen = std::max(seen, pairs_.size());
-  if (seen < kFewPairs) history.reach += 2;
-  if (seen > 4 * kFewPairs && history.reach > 0) --history.reach;
+  if (seen < kFewPairs) own.reach += 2;
+  if (seen > 4 * kFewPairs && own.reach > 0) --own.reach;
   // Sweeps through empty space lengthen by themselves, and a shorter slice would only mean more of them.
   const bool is_alone = pairs_.empty() && seen < kFewPairs;
   (is_alone ? stepping_work_ : listing_work_) += is_alone ? 1.0 / 32 : 1 + static_cast<double>(seen) / (2 * kFewPairs);
@@ -327,7 +326,8 @@ void Slice::relist(std::uint32_t place, std::span<const Pair> pairs) {
   });
   const auto first_new = static_cast<LinkId>(contacts_.size());
   for (const Pair& pair : pairs) {
-    if (std::ranges::none_of(edges_.of(place), [&](LinkId edge) { return is_for(edge, pair); })) add_contacts(pair);
+    if (std::ranges::none_of(edges_.of(place), [&](LinkId edge) { return is_for(edge, pair); }))
+      add_contacts(pair, false);
   }
   for (LinkId index = first_new; index < contacts_.size(); ++index) predict(kScalar + index);
 }

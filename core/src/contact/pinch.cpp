@@ -43,21 +43,21 @@ void spread_heaviest(std::span<const Link> links, std::map<std::uint32_t, Pinch>
 // Returns whether `mass` is at least twice what the body had. It keeps that to the end of the slice. What it gains
 // comes at the velocity `carrier`, that of what drives it, and so brings no energy.
 bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
-  History& history = histories_[place];
+  const int before = incidents_of(place).inertia;
   const int octaves = std::clamp(std::ilogb(mass / species(place).mass), 0, 255);
-  if (octaves <= history.inertia) return false;
-  if (history.inertia == 0) pinched_.push_back(place);
+  if (octaves <= before) return false;
+  if (before == 0) pinched_.push_back(place);
   move_up(place);
   add_lift(place, -1);
   SolverBody& body = solver_bodies_[place];
-  const double share = std::ldexp(1.0, history.inertia - octaves);
+  const double share = std::ldexp(1.0, before - octaves);
   body.inverse_mass = body.inverse_mass * share;
   // As the slice begins, its velocity is still that of the inertia with which it ended the last slice.
   const double kept = round_ > 0 ? share : std::min(std::ldexp(1.0, bodies_[place].inertia - octaves), 1.0);
   carrier = scaled(carrier, species(place).mobility);
   body.velocity = carrier + (body.velocity - carrier) * kept;
   body.rim_speed *= kept;
-  history.inertia = static_cast<std::uint8_t>(octaves);
+  note_incident(place).inertia = static_cast<std::uint8_t>(octaves);
   add_lift(place);
   for (const LinkId edge : edges_.of(place)) {
     if (is_lane(edge) && !is_dropped(edge)) promote(edge, read_lane(edge));
@@ -68,7 +68,7 @@ bool Slice::give_inertia(std::uint32_t place, double mass, Vec2 carrier) {
 // What a body merely lies on has springs for its own weight, and it would fall through them with that of the inertia
 // that it was given. So this force bears that weight, but for the part with which it is free to slide.
 void Slice::add_lift(std::uint32_t place, double sign) {
-  if (histories_[place].inertia == 0) return;
+  if (incidents_of(place).inertia == 0) return;
   std::vector<Vec2> normals;
   for (const LinkId edge : edges_.of(place)) {
     if (!is_lasting(edge)) continue;
@@ -82,7 +82,7 @@ void Slice::add_lift(std::uint32_t place, double sign) {
   const Vec2 across = *below * dot(weight, *below);
   normals.erase(below);
   const bool is_wedged = std::ranges::any_of(normals, [&](Vec2 normal) { return dot(weight - across, normal) > 0; });
-  const double added = species(place).mass * (std::ldexp(1.0, histories_[place].inertia) - 1);
+  const double added = species(place).mass * (std::ldexp(1.0, incidents_of(place).inertia) - 1);
   const Vec2 lift = (is_wedged ? weight : across) * (-sign * added);
   solver_bodies_[place].force[0] += lift.x;
   solver_bodies_[place].force[1] += lift.y;
@@ -94,7 +94,7 @@ double Slice::slowing_of(const ScalarContact& contact) const {
   if (pinched_.empty()) return 1;
   double inverse_mass = 0;
   for (const std::uint32_t place : {contact.first, contact.second}) {
-    if (place != kNoPlace) inverse_mass += std::ldexp(1 / species(place).mass, -histories_[place].inertia);
+    if (place != kNoPlace) inverse_mass += std::ldexp(1 / species(place).mass, -incidents_of(place).inertia);
   }
   return 1 / std::sqrt(contact.mass * inverse_mass);
 }
@@ -134,7 +134,7 @@ void Slice::weigh_down_pinched() {
 void Slice::recount_steps() {
   const auto patches = std::span(patches_).subspan(kRoot);
   for (Patch& patch : patches) patch.step_counts = {};
-  for (LinkId lane = 0; lane < lane_extras_.size(); ++lane) {
+  for (LinkId lane = 0; lane < lane_count(); ++lane) {
     if (!is_lasting(lane)) continue;
     const ScalarContact contact = read_lane(lane);
     const double step = longest_step(contact);

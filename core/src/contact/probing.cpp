@@ -66,6 +66,17 @@ Floats bounded_floats(Quad values, float most) {
   return Floats{lanes[0], lanes[1], lanes[2], lanes[3]};
 }
 
+/// By the steps that the compiler takes a vector at a time.
+Quad widened(const std::int16_t* four) {
+  using Shorts [[gnu::vector_size(8)]] = std::int16_t;
+  using Ints [[gnu::vector_size(16)]] = std::int32_t;
+  Shorts shorts;
+  std::memcpy(&shorts, four, sizeof shorts);
+  const auto ints = std::bit_cast<Ints>(__builtin_shufflevector(shorts, shorts, 0, 0, 1, 1, 2, 2, 3, 3)) >> 16;
+  const Floats floats = __builtin_convertvector(ints, Floats);
+  return Quad{floats[0], floats[1], floats[2], floats[3]};
+}
+
 Quad larger_square(Quad a, Quad b) { return a * a > b * b ? a * a : b * b; }
 
 struct Motions {
@@ -103,14 +114,26 @@ void Slice::Leashes::reset(std::size_t count) {
 }
 
 void Slice::set_leash(std::uint32_t place, const Sweep& sweep) {
-  const Vec2 travel = sweep.velocity * plan_.length * per_width_;
-  // Short of the sweep's room by more than the rounding of either test.
-  const double room = (Plan::kUsableSkin * sweep.skin - rounding_at(sweep.start, 0)) * per_width_ -
-                      0x1p-20 * (1 + taxicab_length(travel));
-  const bool holds = sweep.expiry == plan_.length && room > 0;
-  leashes_.travel_x[place] = holds ? static_cast<float>(travel.x) : 0;
-  leashes_.travel_y[place] = holds ? static_cast<float>(travel.y) : 0;
-  leashes_.room[place] = holds ? static_cast<float>(room) : 0;
+  const double per_unit = per_width_ / Leashes::kUnit;
+  const Vec2 travel = sweep.velocity * plan_.length * per_unit;
+  // Short of the sweep's room by more than its own rounding, and that of the travel to whole units.
+  const double room = (Plan::kUsableSkin * sweep.skin - rounding_at(sweep.start, 0)) * per_unit - 2;
+  const bool holds = sweep.expiry == plan_.length && room > 0 &&
+                     std::max(taxicab_length(travel), room) < std::numeric_limits<std::int16_t>::max();
+  leashes_.travel_x[place] = static_cast<std::int16_t>(holds ? travel.x : 0);
+  leashes_.travel_y[place] = static_cast<std::int16_t>(holds ? travel.y : 0);
+  leashes_.room[place] = static_cast<std::int16_t>(holds ? room : 0);
+}
+
+// Whether a body that has this motion now is sure to stay within its sweep, to the end of the sub-step.
+bool Slice::is_held_by_leash(std::uint32_t place, const Motion& motion) const {
+  const double unit = plan_.width * Leashes::kUnit;
+  const double left = substep_end_ - now_;
+  const Vec2 travel{leashes_.travel_x[place] * unit, leashes_.travel_y[place] * unit};
+  const Vec2 off_line = motion.displacement - plan_.frame_at(now_) - travel * (now_ * per_length_);
+  const Vec2 drift = (motion.velocity - plan_.frame_velocity_at(now_)) * left - travel * (left * per_length_);
+  const double fall = taxicab_length(motion.acceleration - plan_.frame_acceleration) * left * left / 2;
+  return taxicab_length(off_line) + taxicab_length(drift) + fall < leashes_.room[place] * unit;
 }
 
 [[gnu::flatten]] void Slice::probe_bodies(Node tile) {
@@ -122,10 +145,10 @@ void Slice::set_leash(std::uint32_t place, const Sweep& sweep) {
   const Vec2 frame = plan_.frame_at(now);
   const Vec2 frame_velocity = plan_.frame_velocity_at(now);
   const Vec2 frame_acceleration = plan_.frame_acceleration;
-  const double width = plan_.width;
+  const double unit = plan_.width * Leashes::kUnit;
   const double per_width = per_width_;
   const double per_speed = 1 / speed_unit();
-  const double travelled = substep_end_ * per_length_ * width;
+  const double travelled = substep_end_ * per_length_ * unit;
   // A body past these bounds is leaving its sweep, and all its pairs are looked at one by one.
   constexpr float kFurthest = 0x1p20F;
   constexpr float kFastest = 0x1p40F;
@@ -150,15 +173,12 @@ void Slice::set_leash(std::uint32_t place, const Sweep& sweep) {
       probes[place_of(index)].rim_speed = rim_speeds[index];
     }
 
-    const auto leash = [&](int column) {
-      const float* own = leashes[column] + first;
-      return Quad{own[0], own[1], own[2], own[3]};
-    };
+    const auto leash = [&](int column) { return widened(leashes[column] + first); };
     const Quads coasted = moved + drift * step;
     const Quads fall = (motions.acceleration - frame_acceleration) * (step * step / 2);
     const Quads coasting = coasted + Quads{leash(0), leash(1)} * -travelled;
     const Quads falling = coasting + fall;
-    const Quad room = leash(2) * width;
+    const Quad room = leash(2) * unit;
     const auto is_held = larger_square(coasting.x, falling.x) + larger_square(coasting.y, falling.y) < room * room;
     if ((is_held[0] & is_held[1] & is_held[2] & is_held[3]) != 0) [[likely]]
       return;

@@ -65,15 +65,15 @@ void Slice::begin(Context& context) {
   pinched_.clear();
   halt_.reset();
   to_wake_.clear();
-  disturbed_.clear();
+  release(disturbed_, fresh_lanes_);
   traced_.clear();
   watches_.clear();
   watched_.clear();
   unpredicted_.clear();
   drained_.clear();
   events_ = {};
-  release(last_hits_);
-  last_hits_.emplace_back();
+  release(incidents_);
+  incidents_.emplace_back();
 
   take_bodies();
   try {
@@ -131,7 +131,7 @@ void Slice::set_out() {
   choose_substep();
   begin_watching();
   ++context_->statistics.slices;
-  context_->statistics.listed_contacts += std::ssize(lane_extras_) + std::ssize(contacts_);
+  context_->statistics.listed_contacts += static_cast<std::int64_t>(lane_count() + contacts_.size());
 }
 
 void Slice::load_bodies(Node tile, std::vector<Sweep>& sweeps) {
@@ -169,8 +169,8 @@ void Slice::choose_substep() {
     std::ranges::transform(counts, patch.step_counts, counts.begin(), std::plus{});
   }
   context_->statistics.lasting_contacts += std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
-  const double substep_cost = static_cast<double>(bodies_.size() + lane_extras_.size()) +
-                              kScalarCost * static_cast<double>(contacts_.size() + 1);
+  const double substep_cost =
+      static_cast<double>(bodies_.size() + lane_count()) + kScalarCost * static_cast<double>(contacts_.size() + 1);
   double best = 1;
   double least_cost = kInfinity;
   double local_steps = 0;
@@ -244,6 +244,23 @@ void Slice::end_unless_resolved(double duration) {
   if (duration < kFinestShare * now_) ending_ = true;
 }
 
+// Good until it is next called.
+Slice::Incidents& Slice::note_incident(std::uint32_t place) {
+  History& history = histories_[place];
+  if (history.incidents == 0) {
+    history.incidents = static_cast<std::uint32_t>(incidents_.size());
+    grow_snugly(incidents_, 1);
+    incidents_.emplace_back();
+  }
+  return incidents_[history.incidents];
+}
+
+void Slice::begin_round() {
+  ++round_;
+  for (const LinkId lane : fresh_lanes_) extras_[lane / kLanes].is_fresh = 0;
+  fresh_lanes_.clear();
+}
+
 void Slice::take(const Event& event) {
   switch (event.kind) {
     case Event::Kind::meeting:
@@ -293,7 +310,7 @@ Slice::Outcome Slice::advance(Context& context, double until) {
     if (next >= until) return Outcome::paused;
     now_ = next;
     depth_ = 0;
-    ++round_;
+    begin_round();
     if (now_ < substep_end_) continue;
     if (substeps_ == most_substeps_) return Outcome::ended;
     begin_substep();

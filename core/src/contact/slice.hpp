@@ -102,26 +102,28 @@ class Slice {
   struct History {
     std::uint32_t stamp = 0;  ///< Changes with its course, and so outdates what was predicted of it.
     float swerve = 0;         ///< How far changes of force may since have taken it off that course, in allowed amounts.
-    std::uint32_t last_hit = 0;    ///< In `last_hits_`.
+    std::uint32_t incidents : 31 = 0;  ///< In `incidents_`.
+    bool disturbed : 1 = false;
     std::uint16_t exit_stamp = 0;  ///< Changes whenever its exit from its sweep is predicted.
     std::uint16_t touching = 0;    ///< How many others it touched, or nearly, as the slice began.
-    std::uint8_t reach = 0;        ///< Its sweep is 2 to this power times as long as a first one.
-    std::uint8_t inertia = 0;      ///< As in Body.
-    bool disturbed = false;
   };
 
-  /// A body's, in this slice.
-  struct LastHit {
-    double time = -kInfinity;
-    double chain_energy = 0;  ///< Of the greatest in the chain of tight hits that led to it,
-    std::uint32_t chain = 0;  ///< and how many of those were tight by the exact solver's measure.
-    double chain_mass = 0;    ///< Of the heaviest body in the chain.
+  /// What befalls only some bodies in a slice.
+  struct Incidents {
+    double hit_time = -kInfinity;
+    double chain_energy = 0;   ///< Of the greatest in the chain of tight hits that led to the last,
+    double chain_mass = 0;     ///< the mass of its heaviest body,
+    std::uint32_t chain = 0;   ///< and how many of its hits were tight by the exact solver's measure.
+    std::uint8_t reach = 0;    ///< Its sweep is 2 to this power times as long as a first one.
+    std::uint8_t inertia = 0;  ///< As in Body.
   };
 
-  /// Enough of each first sweep to see that its body is well within it. In typical widths, and by place.
+  /// Enough of each first sweep to see that its body is well within it. By place, and in `kUnit` typical widths.
   struct Leashes {
-    UnsetList<float> travel_x, travel_y;  ///< In the whole slice.
-    UnsetList<float> room;                ///< With none, the sweep itself must be looked at.
+    static constexpr double kUnit = 0x1p-13;
+
+    UnsetList<std::int16_t> travel_x, travel_y;  ///< In the whole slice.
+    UnsetList<std::int16_t> room;                ///< With none, the sweep itself must be looked at.
 
     void reset(std::size_t count);
   };
@@ -179,7 +181,8 @@ class Slice {
     Run batches{};
     Run contacts{};  ///< The scalar ones that it began the slice with.
     StepCounts step_counts{};
-    std::vector<std::uint32_t> unsettled;  ///< Lanes.
+    std::vector<std::uint32_t> unsettled;  ///< Lanes,
+    std::vector<Event> meetings;           ///< and theirs.
     std::vector<std::uint32_t> straying;   ///< Bodies that may leave their sweeps in this sub-step.
     std::vector<std::uint32_t> unusual;    ///< Bodies that are struck, new, driven or out of bounds.
     double deepest = 0;                    ///< Compression, in knees.
@@ -217,6 +220,8 @@ class Slice {
   void choose_substep();
   void check_continuation() const;
   void take(const Event& event);
+  void begin_round();
+  Incidents& note_incident(std::uint32_t place);
   void end_unless_resolved(double duration);
 
   // listing.cpp: which pairs may touch.
@@ -234,7 +239,7 @@ class Slice {
   // links.cpp: lanes and scalar contacts.
   [[nodiscard]] bool fits_batch(std::uint32_t place) const;
   void fill_lane(LinkId id, Link link, Vec2 shift, Patch& patch);
-  void add_contacts(Pair pair);
+  void add_contacts(Pair pair, bool is_counted);
   void resume(ScalarContact& contact, Patch& patch);
   [[nodiscard]] std::optional<CachedContact> find_cached(std::uint32_t first, std::uint32_t second, Party other,
                                                          Vec2 apart, std::uint16_t number, double overlap) const;
@@ -261,6 +266,7 @@ class Slice {
 
   // probing.cpp: the bodies' part of a sub-step.
   void set_leash(std::uint32_t place, const Sweep& sweep);
+  [[nodiscard]] bool is_held_by_leash(std::uint32_t place, const Motion& motion) const;
   void probe_bodies(Node tile);
   [[nodiscard]] bool may_stray(std::uint32_t place, Vec2 coasted, Vec2 fall) const;
 
@@ -337,11 +343,15 @@ class Slice {
 
   // hits.cpp: meetings.
   void predict(LinkId link);
+  [[nodiscard]] std::optional<Event> next_meeting(LinkId lane) const;
+  void predict_unsettled();
   void predict_open_links(std::uint32_t place);
   void predict_exit(std::uint32_t place);
   void meet_if_struck(LinkId link, const ScalarContact& contact);
   void pass_on_hit(std::uint32_t place, LinkId from);
-  void schedule_meeting(LinkId link, std::uint32_t first, std::uint32_t second, Party other, double delay);
+  [[nodiscard]] Event meeting_of(LinkId link, std::uint32_t first, std::uint32_t second, Party other,
+                                 double delay) const;
+  void schedule_meeting(LinkId link, const ScalarContact& contact, double delay);
   [[nodiscard]] double meeting_delay(const Barrier& barrier, const Motion& motion, double width) const;
   [[nodiscard]] double meeting_delay(const ScalarContact& contact, const Motion& motion) const;
   [[nodiscard]] static double least_hit(const ScalarContact& contact, const Motion& motion, Vec2 normal);
@@ -385,7 +395,7 @@ class Slice {
   bool wakes_sleeper(const ScalarContact& contact, double overlap, double approach);
   template <class Visit>
   void for_each_lasting(const Visit& visit) const {
-    for (LinkId lane = 0; lane < batches_.size() * kLanes; ++lane) {
+    for (LinkId lane = 0; lane < lane_count(); ++lane) {
       if (is_lasting(lane)) visit(read_lane(lane));
     }
     for (const ScalarContact& contact : contacts_) {
@@ -410,7 +420,9 @@ class Slice {
   [[nodiscard]] auto sweeps() const {
     return [this](std::uint32_t place) { return sweep_of(place); };
   }
-  [[nodiscard]] const LastHit& last_hit_of(std::uint32_t place) const { return last_hits_[histories_[place].last_hit]; }
+  [[nodiscard]] const Incidents& incidents_of(std::uint32_t place) const {
+    return incidents_[histories_[place].incidents];
+  }
   /// From where one body began the slice to where another did.
   [[nodiscard]] Vec2 first_offset(std::uint32_t from, std::uint32_t to) const {
     return bodies_[to].position - bodies_[from].position;
@@ -418,6 +430,7 @@ class Slice {
   [[nodiscard]] Vec2 wrapped_position(std::uint32_t place) const {
     return model().box.wrapped(state_at(place, now_).position);
   }
+  [[nodiscard]] std::size_t lane_count() const { return batches_.size() * kLanes; }
   [[nodiscard]] ScalarContact& contact_of(LinkId link) { return contacts_[link - kScalar]; }
   [[nodiscard]] const ScalarContact& contact_of(LinkId link) const { return contacts_[link - kScalar]; }
   [[nodiscard]] bool can_move(std::uint32_t place) const {
@@ -478,15 +491,15 @@ class Slice {
   std::vector<std::array<double, 3>> drags_;  ///< The part of its force that is drag, in a world with any.
   std::vector<Watch> watches_;                ///< In a world with sensors.
   Edges edges_;
-  std::vector<Steered> steered_;     ///< In order of place.
-  std::vector<LastHit> last_hits_;   ///< The first is of all that have had none.
-  std::vector<ShardIndex> indices_;  ///< Of the cache, while the slice begins.
+  std::vector<Steered> steered_;      ///< In order of place.
+  std::vector<Incidents> incidents_;  ///< The first is of all that have had none.
+  std::vector<ShardIndex> indices_;   ///< Of the cache, while the slice begins.
 
   std::vector<Patch> patches_;  ///< By node.
   UnsetList<ContactBatch> batches_;
   std::vector<RollingBatch> rolling_;  ///< One for each, in a world with rolling friction.
-  UnsetList<LaneExtra> lane_extras_;
-  UnsetList<Node> batch_nodes_;
+  UnsetList<BatchExtra> extras_;
+  std::vector<LinkId> fresh_lanes_;  ///< See BatchExtra::is_fresh.
   std::vector<ScalarContact> contacts_;
   std::vector<Pair> pairs_;  ///< Working memory of renew_sweep().
 

@@ -28,9 +28,11 @@ template <class List>
 void clear_snugly(List& list, std::size_t count) {
   constexpr std::size_t kFew = 16;
   list.clear();
-  if (list.capacity() >= count && list.capacity() <= count + count / 32 + kFew) return;
+  if (list.capacity() >= count && list.capacity() <= count + count / 64 + kFew) return;
+  // One that has grown is likely to go on.
+  const std::size_t spare = list.capacity() > 0 && list.capacity() < count ? count / 64 + kFew : 0;
   release(list);
-  list.reserve(count + count / 64 + kFew / 2);
+  list.reserve(count + spare);
 }
 
 /// Gives lists `count` items, whose values are not kept.

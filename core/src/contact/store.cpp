@@ -126,11 +126,12 @@ void Slice::store_history(std::uint32_t place, Node tile, Patch& patch) {
   const BodyState now = state_at(place, now_);
   Body& body = bodies_[place];
   body.tile = tile;
-  body.inertia = histories_[place].inertia;
+  body.inertia = incidents_of(place).inertia;
   // A slice that has only woken something has not yet taken up what was done to its bodies.
   body.struck = body.struck && now_ == 0;
   body.arrived = body.moved = false;
-  if (const double hit = last_hit_of(place).time; hit >= 0) body.last_hit = context_->state.progress.clock.after(hit);
+  if (const double hit = incidents_of(place).hit_time; hit >= 0)
+    body.last_hit = context_->state.progress.clock.after(hit);
   const double rim_speed = now.spin * solver_bodies_[place].radius;
   const double speed_squared = dot(now.velocity, now.velocity) + rim_speed * rim_speed / 2;
   body.unrest.peak =
@@ -194,7 +195,7 @@ void Slice::report_wraps() {
 // As long as can be without many bodies leaving their sweeps, since listing all is most of the cost of a short one.
 double Slice::next_length() const {
   const double affordable = 16 + static_cast<double>(bodies_.size()) / 16;
-  const double listed = static_cast<double>(lane_extras_.size() + contacts_.size());
+  const double listed = static_cast<double>(lane_count() + contacts_.size());
   constexpr double kMostPairsPerBody = 8;
   const bool crowded = listed > kMostPairsPerBody * (static_cast<double>(bodies_.size()) + 2 * kLanes);
   if (listing_work_ > affordable) return std::max(now_ * 0.75, plan_.length / 16);
