@@ -9,6 +9,8 @@ namespace carom::contact {
 namespace {
 
 constexpr std::uint32_t kAtOnce = 4;
+/// Bodies are asked for this far ahead, which is about the wait for memory.
+constexpr std::uint32_t kAhead = 32;
 using Quad [[gnu::vector_size(32)]] = double;
 using Floats [[gnu::vector_size(16)]] = float;
 using Four = std::array<SolverBody*, kAtOnce>;
@@ -189,7 +191,13 @@ bool Slice::is_held_by_leash(std::uint32_t place, const Motion& motion) const {
     }
   };
   std::uint32_t first = places.begin;
-  for (; first + kAtOnce <= places.end; first += kAtOnce) take_four(first, kAtOnce);
+  for (; first + kAtOnce <= places.end; first += kAtOnce) {
+    if (first + kAhead + kAtOnce <= places.end) {
+      prefetch_all(std::span(bodies + first + kAhead, kAtOnce));
+      prefetch_all(std::span(probes + first + kAhead, kAtOnce));
+    }
+    take_four(first, kAtOnce);
+  }
   if (first < places.end) take_four(first, places.end - first);
 }
 
