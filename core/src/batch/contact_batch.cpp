@@ -187,6 +187,26 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   return too_stiff + (pairs.deepest + kGapPadding) * (1 - lasting);
 }
 
+constexpr int kParts = ContactBatch::kLanes / kWidth;
+
+/// Returns whether the batch may have any force. A lane that is open already has none, and no memory.
+bool update_batch(ContactBatch& batch, std::uint32_t first_lane, const Probe* probes, const BatchStep& step,
+                  const std::array<Pairs, kParts>& pairs, std::vector<std::uint32_t>& unsettled) {
+  bool has_force = false;
+  for (int part = 0; part < kParts; ++part) {
+    const int first = part * kWidth;
+    const bool any_lasts = any_positive(lanes(batch.longest_step, first));
+    has_force |= any_lasts;
+    const Lanes left =
+        any_lasts ? find_forces(batch, first, probes, step, pairs[part]) : Lanes(pairs[part].deepest + kGapPadding);
+    if (!any_positive(left)) continue;
+    for (int lane = 0; lane < kWidth; ++lane) {
+      if (left[lane] > 0) unsettled.push_back(first_lane + first + lane);
+    }
+  }
+  return has_force;
+}
+
 /// In doubles, so that the two balls get opposite forces to the last bit, and momentum is kept.
 void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
   using Doubles [[gnu::vector_size(32), gnu::may_alias]] = double;
@@ -209,29 +229,19 @@ void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
                                       SolverBody* bodies, BatchStep step, std::vector<std::uint32_t>& unsettled) {
   // Each stage is one long chain of dependent steps, so it runs over several batches, which the processor overlaps.
   constexpr std::size_t kGroup = 8;
-  constexpr int kVectors = ContactBatch::kLanes / kWidth;
-  std::array<std::array<Pairs, kVectors>, kGroup> pairs;
+  std::array<std::array<Pairs, kParts>, kGroup> pairs;
   for (; !batches.empty(); first_lane += kGroup * ContactBatch::kLanes) {
     const std::span<ContactBatch> group = batches.first(std::min(kGroup, batches.size()));
     batches = batches.subspan(group.size());
     for (std::size_t index = 0; index < group.size(); ++index) {
       if (index < batches.size()) prefetch_all(batches.subspan(index, 1));
-      for (int part = 0; part < kVectors; ++part)
+      for (int part = 0; part < kParts; ++part)
         measure(group[index], part * kWidth, probes, step.length, pairs[index][part]);
     }
     std::array<bool, kGroup> has_forces{};
     for (std::size_t index = 0; index < group.size(); ++index) {
-      for (int part = 0; part < kVectors; ++part) {
-        // A lane that is open already has no force and no memory.
-        const bool any_lasts = any_positive(lanes(group[index].longest_step, part * kWidth));
-        has_forces[index] |= any_lasts;
-        const Lanes left = any_lasts ? find_forces(group[index], part * kWidth, probes, step, pairs[index][part])
-                                     : Lanes(pairs[index][part].deepest + kGapPadding);
-        if (!any_positive(left)) continue;
-        for (int lane = 0; lane < kWidth; ++lane) {
-          if (left[lane] > 0) unsettled.push_back(first_lane + index * ContactBatch::kLanes + part * kWidth + lane);
-        }
-      }
+      has_forces[index] =
+          update_batch(group[index], first_lane + index * ContactBatch::kLanes, probes, step, pairs[index], unsettled);
     }
     for (std::size_t index = 0; index < group.size(); ++index) {
       if (has_forces[index]) add_forces(group[index], bodies, step.force_unit);

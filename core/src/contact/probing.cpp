@@ -1,6 +1,7 @@
 // What a sub-step does for each body: it ends the last parabola, sets up the probe, and looks whether the body keeps
 // to its sweep. Four bodies are taken at a time.
 #include <Eigen/Core>
+#include <bit>
 #include <cstring>
 
 #include "contact/slice.hpp"

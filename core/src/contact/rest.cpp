@@ -130,7 +130,16 @@ void Slice::put_to_sleep(Rest rest) {
   state.bodies.resize(awake);
   // Their cached contacts are never looked up, and the next slice leaves them out.
   for (const Island& island : rest.islands) state.progress.stored_energy -= island.energy;
-  if (state.bodies.empty()) state.cache = ContactCache(2);
+  if (state.bodies.empty()) {
+    // No slice follows that would shrink these.
+    state.cache = ContactCache(2);
+    release(state.bodies, solver_bodies_, probes_, histories_, incidents_, patches_, batches_, rolling_, extras_,
+            contacts_);
+    tiling_ = {};
+    leashes_ = {};
+    edges_ = {};
+  }
+  for (Island& island : rest.islands) island.contacts.shrink_to_fit();
   state.sleepers.add(model(), std::move(rest.islands));
 }
 

@@ -63,7 +63,8 @@ class Slice {
  public:
   enum class Outcome : std::uint8_t { paused, busy, ended };
 
-  /// There must be bodies that are awake. Throws Halt if their motion has no continuation.
+  /// There must be bodies that are awake. Throws Halt, and leaves them in the state, if their motion has no
+  /// continuation.
   void begin(Context& context);
   /// Takes all that happens before `until`, unless the slice ends first, or it has worked for a while.
   Outcome advance(Context& context, double until);
