@@ -51,8 +51,9 @@ TEST(ContactShard, GivesBackTheLastContactOfAPairAndPart) {
   shard.add({{1, 2}, {.compression = 4}});
   const contact::ShardIndex index(shard);
   const auto find = [&](PairKey key, int part) {
-    const auto found = index.find(shard, key, [&](const contact::CachedContact& one) { return one.part == part; });
-    return found ? std::pair(found->compression, found->rolling_memory) : std::pair(-1.0, -1.0);
+    const std::uint32_t found = index.find(shard, key, [&](std::uint16_t one) { return one == part; });
+    if (found == contact::ShardIndex::kNone) return std::pair(-1.0, -1.0);
+    return std::pair(shard[found].contact.compression, shard[found].contact.rolling_memory);
   };
   EXPECT_EQ(find({1, 2}, 0), std::pair(4.0, 0.0));
   EXPECT_EQ(find({1, 2}, 5), std::pair(2.0, 0.5));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <utility>
 
 #include "collision/contact_law.hpp"
 #include "contact/snug.hpp"
@@ -46,9 +46,10 @@ class ContactShard {
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
   [[nodiscard]] KeyedContact operator[](std::uint32_t index) const {
     const Entry& entry = entries_[index];
-    return {{entry.low, entry.high},
-            {entry.compression, entry.memory, value_or_zero(parts_, index), value_or_zero(rolling_, index)}};
+    return {key(index), {entry.compression, entry.memory, part(index), value_or_zero(rolling_, index)}};
   }
+  [[nodiscard]] PairKey key(std::uint32_t index) const { return {entries_[index].low, entries_[index].high}; }
+  [[nodiscard]] std::uint16_t part(std::uint32_t index) const { return value_or_zero(parts_, index); }
   void prefetch() const { prefetch_all<const Entry>(entries_); }
 
  private:
@@ -80,26 +81,29 @@ using ContactCache = std::vector<ContactShard>;
 /// A hash table over a shard, which is needed only while a slice begins.
 class ShardIndex {
  public:
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
   ShardIndex() = default;
   explicit ShardIndex(const ContactShard& shard) : chains_(2 * std::size_t{shard.size()} + 1, kNone) {
     next_.resize(shard.size());
     for (std::uint32_t index = 0; index < shard.size(); ++index) {
-      next_[index] = std::exchange(chains_[chain_of(shard[index].key)], index);
+      next_[index] = std::exchange(chains_[chain_of(shard.key(index))], index);
     }
   }
 
-  /// The last contact of the pair that `matches`.
+  /// Of the last contact of the pair whose part `matches`, or kNone.
   template <class Matches>
-  [[nodiscard]] std::optional<CachedContact> find(const ContactShard& shard, PairKey key, Matches matches) const {
-    for (std::uint32_t index = chains_[chain_of(key)]; index != kNone; index = next_[index]) {
-      if (const KeyedContact one = shard[index]; one.key == key && matches(one.contact)) return one.contact;
-    }
-    return std::nullopt;
+  [[nodiscard]] std::uint32_t find(const ContactShard& shard, PairKey key, Matches matches) const {
+    std::uint32_t index = chains_[chain_of(key)];
+    while (index != kNone && !(shard.key(index) == key && matches(shard.part(index)))) index = next_[index];
+    return index;
+  }
+  void prefetch() const {
+    prefetch_all<const std::uint32_t>(chains_);
+    prefetch_all<const std::uint32_t>(next_);
   }
 
  private:
-  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
-
   [[nodiscard]] std::size_t chain_of(PairKey key) const {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
     const std::uint64_t parties =

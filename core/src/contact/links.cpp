@@ -26,16 +26,20 @@ std::optional<CachedContact> Slice::find_cached(std::uint32_t first, std::uint32
                                                 std::uint16_t number, double overlap) const {
   const Body& body = bodies_[first];
   const std::uint16_t part = part_of(model().box, apart, number);
-  const auto find_in = [&](Node node) {
-    const PairKey key{std::min(body.id, other), std::max(body.id, other)};
-    return indices_[node].find(context_->state.cache[node], key, [&](const CachedContact& one) {
-      return one.part == part || (one.part == CachedContact::kAnyPart && overlap > 0);
-    });
+  const ContactCache& cache = context_->state.cache;
+  const PairKey key{std::min(body.id, other), std::max(body.id, other)};
+  const auto matches = [&](std::uint16_t one) {
+    return one == part || (one == CachedContact::kAnyPart && overlap > 0);
   };
-  const Node node = second == kNoPlace ? body.tile : common_node(body.tile, bodies_[second].tile);
-  const auto found = find_in(node);
-  const bool may_have_wrapped = node != kRoot && model().box.period() != Vec2{};
-  return !found && may_have_wrapped ? find_in(kRoot) : found;
+  Node node = second == kNoPlace ? body.tile : common_node(body.tile, bodies_[second].tile);
+  std::uint32_t index = indices_[node].find(cache[node], key, matches);
+  if (index == ShardIndex::kNone && node != kRoot && model().box.period() != Vec2{}) {
+    // One of them may have wrapped.
+    node = kRoot;
+    index = indices_[node].find(cache[node], key, matches);
+  }
+  if (index == ShardIndex::kNone) return std::nullopt;
+  return cache[node][index].contact;
 }
 
 // How fast a body can ring follows from the sum of n n^T over its contacts, whose greatest eigenvalue is `share`.

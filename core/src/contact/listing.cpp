@@ -78,7 +78,7 @@ void Slice::find_pairs(Node node) {
 }
 
 // Which false candidates the filter passes, and in what order, depends on the vector width. Neither gets further.
-void Slice::find_in_grid(const Tile& tile, Patch& patch) {
+[[gnu::flatten]] void Slice::find_in_grid(const Tile& tile, Patch& patch) {
   const std::uint32_t count = tile.grid.size();
   if (count < 2) return;
   Scratch& scratch = scratches_.local();
@@ -116,7 +116,7 @@ void Slice::find_in_grid(const Tile& tile, Patch& patch) {
 }
 
 // The pairs of a body under `first` and one under `second`, the latter moved by `shift`.
-void Slice::find_between(Node first, Node second, Vec2 shift, Patch& patch) {
+[[gnu::flatten]] void Slice::find_between(Node first, Node second, Vec2 shift, Patch& patch) {
   const Bounds reach = tiling_.bounds(second).shifted(shift);
   tiling_.visit_near(first, reach, 0, sweeps(), [&](std::uint32_t one, const Sweep& a) {
     tiling_.visit_near(second, a.bounds(0).shifted(-shift), 0, sweeps(), [&](std::uint32_t other, const Sweep& b) {
@@ -130,7 +130,8 @@ bool Slice::may_touch(Link link, const Sweep& a, const Sweep& b, Vec2 shift) con
   const Vec2 step = (b.velocity - a.velocity) * (std::min(a.expiry, b.expiry) - now_);
   const double skins = a.skin + b.skin;
   const double closing = -dot(apart, step);
-  const double share = closing <= 0 ? 0 : std::min(closing / dot(step, step), 1.0);
+  const double share =
+      std::min(std::max(closing, 0.0) / std::max(dot(step, step), std::numeric_limits<double>::denorm_min()), 1.0);
   const Vec2 nearest = apart + step * share;
   const auto radius = [&](std::uint32_t place, const Sweep& sweep) {
     return solver_bodies_[place].radius > 0 ? sweep.half_size.x : length(sweep.half_size);
@@ -248,7 +249,10 @@ void Slice::lay_out_links() {
     cursors[colour] = batch * kLanes;
     batch += whole_batches(patch.colour_counts[colour]);
   }
-  if (const ContactCache& cache = context_->state.cache; node < cache.size()) cache[node].prefetch();
+  if (const ContactCache& cache = context_->state.cache; node < cache.size()) {
+    cache[node].prefetch();
+    indices_[node].prefetch();
+  }
   const std::size_t unshifted = patch.links.size() - patch.shifts.size();
   for (std::size_t index = 0; index < patch.links.size(); ++index) {
     const Vec2 shift = index < unshifted ? Vec2{} : patch.shifts[index - unshifted];

@@ -3,11 +3,6 @@
 namespace carom::contact {
 namespace {
 
-/// In widths. A thicker skin lists more pairs; a thinner one is left sooner, and the body must then be listed again.
-constexpr double kThinnestSkin = 0.03;
-constexpr double kThickestSkin = 0.2;
-/// The share of its travel that a body is expected to stray by.
-constexpr double kSkinPerTravel = 0.25;
 /// In fall times. Beside bodies that lie on something, a slice lasts at most the first, and a skin has room for a fall
 /// of the second. Bodies that fall for longer are listed again, and that keeps the slices short while many do.
 constexpr double kLongestSupportedSlice = 0.75;
@@ -55,26 +50,6 @@ double weight_from_speeds(const Model& model, const Progress& progress, std::spa
 }
 
 }  // namespace
-
-Sweep Plan::sweep(const Model& model, const Species& species, Vec2 position, Vec2 velocity, double time,
-                  double reach) const {
-  // A speck is given the skin of its neighbours, within reason.
-  const double size = std::min(width, 4 * width_of(species));
-  const Vec2 drift = velocity - frame_velocity_at(time);
-  const double speed = taxicab_length(drift);
-  const double duration = std::min(length - time, std::min(reach * size, longest_travel) / speed);
-  const double falling = std::min(duration, longest_fall);
-  const double fall =
-      taxicab_length(scaled(model.gravity, species.mobility) - frame_acceleration) * falling * falling / 2;
-  const double skin = std::min(kThinnestSkin * size + kSkinPerTravel * speed * duration + fall, kThickestSkin * size);
-  const double expiry = duration == length - time ? length : std::max(time + duration, std::nextafter(time, length));
-  const double blur = rounding_at(position, (speed + taxicab_length(frame_velocity_at(expiry))) * expiry);
-  return {.start = position - frame_at(time) - drift * time,
-          .velocity = drift,
-          .half_size = half_extent(species) + Vec2{blur, blur},
-          .skin = skin + 2 * blur,
-          .expiry = expiry};
-}
 
 Bounds Plan::in_world(const Sweep& sweep, double from) const {
   Bounds path = Bounds::spanning(sweep.at(from) + frame_at(from), sweep.at(sweep.expiry) + frame_at(sweep.expiry));

@@ -25,6 +25,12 @@ struct Plan {
   /// A sweep covers this many widths at first. One that meets little is followed by a longer one.
   static constexpr double kFirstReach = 2;
 
+  /// In widths. A thicker skin lists more pairs; a thinner one is left sooner, and the body must then be listed again.
+  static constexpr double kThinnestSkin = 0.03;
+  static constexpr double kThickestSkin = 0.2;
+  /// The share of its travel that a body is expected to stray by.
+  static constexpr double kSkinPerTravel = 0.25;
+
   Settings settings;
   double width = 0;                 ///< Of a typical body,
   double mass = 0;                  ///< and its mass.
@@ -57,6 +63,26 @@ struct Plan {
   /// Holds all of a sweep from `from` on, in the world.
   [[nodiscard]] Bounds in_world(const Sweep& sweep, double from) const;
 };
+
+[[gnu::always_inline]] inline Sweep Plan::sweep(const Model& model, const Species& species, Vec2 position,
+                                                Vec2 velocity, double time, double reach) const {
+  // A speck is given the skin of its neighbours, within reason.
+  const double size = std::min(width, 4 * width_of(species));
+  const Vec2 drift = velocity - frame_velocity_at(time);
+  const double speed = taxicab_length(drift);
+  const double duration = std::min(length - time, std::min(reach * size, longest_travel) / speed);
+  const double falling = std::min(duration, longest_fall);
+  const double fall =
+      taxicab_length(scaled(model.gravity, species.mobility) - frame_acceleration) * falling * falling / 2;
+  const double skin = std::min(kThinnestSkin * size + kSkinPerTravel * speed * duration + fall, kThickestSkin * size);
+  const double expiry = duration == length - time ? length : std::max(time + duration, std::nextafter(time, length));
+  const double blur = rounding_at(position, (speed + taxicab_length(frame_velocity_at(expiry))) * expiry);
+  return {.start = position - frame_at(time) - drift * time,
+          .velocity = drift,
+          .half_size = half_extent(species) + Vec2{blur, blur},
+          .skin = skin + 2 * blur,
+          .expiry = expiry};
+}
 
 /// There must be bodies. `least_weight` counts where there is no gravity.
 Plan plan_slice(const Model& model, const Settings& settings, const Progress& progress, std::span<const Body> bodies,
