@@ -26,8 +26,15 @@ void Slice::update_patch(Node node, const BatchStep& step) {
     const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
     update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
   }
+  patch.too_stiff.clear();
+  std::ranges::copy_if(patch.unsettled, std::back_inserter(patch.too_stiff),
+                       [&](LinkId lane) { return is_lasting(lane); });
   patch.fixed_virial = {};
   if (tiling_.is_tile(node) && !has_rolling_) update_fixed_forces(node);
+  patch.left_over.clear();
+  for (LinkId link = kScalar + patch.contacts.begin; link < kScalar + patch.contacts.end; ++link) {
+    if (!contact_of(link).lasting || contact_of(link).round != round_) patch.left_over.push_back(link);
+  }
   if (reads_virial()) patch.virial = virial_of(node);
 }
 
@@ -50,22 +57,26 @@ void Slice::begin_substep() {
   virial_ += virial_rate_ * (now_ - virial_time_);
   virial_time_ = now_;
   virial_rate_ = {};
+  left_over_.clear();
   for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
     virial_rate_ += patch.virial + patch.fixed_virial;
+    left_over_.insert(left_over_.end(), patch.left_over.begin(), patch.left_over.end());
     // The batches have left these as they were.
-    for (const LinkId lane : patch.unsettled) {
-      if (is_lasting(lane)) promote(lane, read_lane(lane));
-    }
+    for (const LinkId lane : patch.too_stiff) promote(lane, read_lane(lane));
   }
   lane_memory_time_ = middle;
 
-  for (ScalarContact& contact : contacts_) {
+  for (LinkId link = kScalar + patches_.back().contacts.end; link < kScalar + contacts_.size(); ++link) {
+    left_over_.push_back(link);
+  }
+  for (const LinkId link : left_over_) {
+    ScalarContact& contact = contact_of(link);
     if (contact.round == round_) continue;
     contact.book_until(now_);
     contact.force = {};
     contact.rolling_force = 0;
   }
-  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+  for (const LinkId link : left_over_) {
     if (contact_of(link).lasting && contact_of(link).round != round_) update_force(link);
   }
   gathering_forces_ = false;
@@ -80,7 +91,7 @@ void Slice::begin_substep() {
 
 // Once all forces are in.
 void Slice::predict_substep(bool strikes) {
-  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+  for (const LinkId link : left_over_) {
     if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
   }
   predict_unsettled();

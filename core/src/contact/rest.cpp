@@ -19,6 +19,7 @@ constexpr float kDoubleNoise = 0x1p-80F;
 constexpr float kDying = 0.95F;
 constexpr int kCalmLooks = 3;
 
+/// Several threads may join members of different sets.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
@@ -76,10 +77,16 @@ Slice::Rest Slice::look_for_rest() {
     if (contact.lasting && contact.is_with_sleeper()) bodies_[contact.first].unrest = {};
   }
   DisjointSets sets(bodies_.size());
-  for (std::uint32_t place = 0; place < bodies_.size(); ++place) {
-    for (const LinkId edge : edges_.of(place)) {
-      if (is_lasting(edge) && other_end(edge, place) < place) sets.join(place, other_end(edge, place));
+  tiling_.upwards([&](Node node) {
+    for (std::uint32_t index = patches_[node].batches.begin; index < patches_[node].batches.end; ++index) {
+      const ContactBatch& batch = batches_[index];
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+        if (batch.lasts(lane)) sets.join(batch.first[lane], batch.second[lane]);
+      }
     }
+  });
+  for (const ScalarContact& contact : contacts_) {
+    if (contact.lasting && contact.second != kNoPlace) sets.join(contact.first, contact.second);
   }
   std::vector<IslandRest> rests(bodies_.size());
   for (std::uint32_t place = 0; place < bodies_.size(); ++place) rests[sets.root(place)].include(bodies_[place]);

@@ -179,18 +179,22 @@ class Slice {
     std::vector<std::uint8_t> colours;
     ColourCounts colour_counts{};
     std::vector<Pair> pairs;
-    Run batches{};
-    Run contacts{};  ///< The scalar ones that it began the slice with.
     StepCounts step_counts{};
-    std::vector<std::uint32_t> unsettled;  ///< Lanes,
-    std::vector<Event> meetings;           ///< and theirs.
-    std::vector<std::uint32_t> straying;   ///< Bodies that may leave their sweeps in this sub-step.
-    std::vector<std::uint32_t> unusual;    ///< Bodies that are struck, new, driven or out of bounds.
-    double deepest = 0;                    ///< Compression, in knees.
+    double deepest = 0;  ///< Compression, in knees.
     double stored_energy = 0;
     double kinetic_energy = 0;
-    Virial virial;        ///< Of its lanes' forces, as last read.
-    Virial fixed_virial;  ///< Of update_fixed_forces().
+
+    // What each sub-step reads.
+    Run batches{};
+    Run contacts{};                        ///< The scalar ones that it began the slice with,
+    std::vector<LinkId> left_over;         ///< and those of them that it has given no force.
+    std::vector<std::uint32_t> unsettled;  ///< Lanes:
+    std::vector<LinkId> too_stiff;         ///< those that last,
+    std::vector<Event> meetings;           ///< and when the others meet.
+    std::vector<std::uint32_t> straying;   ///< Bodies that may leave their sweeps in this sub-step.
+    std::vector<std::uint32_t> unusual;    ///< Bodies that are struck, new, driven or out of bounds.
+    Virial virial;                         ///< Of its lanes' forces, as last read.
+    Virial fixed_virial;                   ///< Of update_fixed_forces().
   };
 
   struct Scratch {
@@ -502,7 +506,8 @@ class Slice {
   UnsetList<BatchExtra> extras_;
   std::vector<LinkId> fresh_lanes_;  ///< See BatchExtra::is_fresh.
   std::vector<ScalarContact> contacts_;
-  std::vector<Pair> pairs_;  ///< Working memory of renew_sweep().
+  std::vector<LinkId> left_over_;  ///< Those that no patch has given a force in this sub-step, in order.
+  std::vector<Pair> pairs_;        ///< Working memory of renew_sweep().
 
   double now_ = 0;
   double end_ = 0;
