@@ -38,6 +38,14 @@ class DisjointSets {
   std::vector<std::uint32_t> parents_;
 };
 
+void join_lasting(std::span<const ContactBatch> batches, DisjointSets& sets) {
+  for (const ContactBatch& batch : batches) {
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+      if (batch.lasts(lane)) sets.join(batch.first[lane], batch.second[lane]);
+    }
+  }
+}
+
 struct IslandRest {
   Unrest unrest{0, 0};
   std::uint32_t size = 0;
@@ -78,12 +86,8 @@ Slice::Rest Slice::look_for_rest() {
   }
   DisjointSets sets(bodies_.size());
   tiling_.upwards([&](Node node) {
-    for (std::uint32_t index = patches_[node].batches.begin; index < patches_[node].batches.end; ++index) {
-      const ContactBatch& batch = batches_[index];
-      for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-        if (batch.lasts(lane)) sets.join(batch.first[lane], batch.second[lane]);
-      }
-    }
+    const Run own = patches_[node].batches;
+    join_lasting(std::span(batches_).subspan(own.begin, own.end - own.begin), sets);
   });
   for (const ScalarContact& contact : contacts_) {
     if (contact.lasting && contact.second != kNoPlace) sets.join(contact.first, contact.second);
