@@ -3,7 +3,6 @@
 #include <hwy/highway.h>
 
 #include <Eigen/Core>
-#include <bit>
 
 #include "collision/contact_law.hpp"
 #include "parallel/prefetch.hpp"
@@ -13,8 +12,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using FloatTag = hn::CappedTag<float, ContactBatch::kLanes>;
-/// A batch is taken a vector at a time, which keeps the law in registers. No lane's bits depend on the width.
-constexpr int kWidth = std::max<int>(4, hn::MaxLanes(FloatTag{}));
+/// A batch is taken two vectors at a time. The law is one long chain of dependent steps, and more would not stay in
+/// registers. No lane's bits depend on the width.
+constexpr int kWidth = std::clamp<int>(2 * hn::MaxLanes(FloatTag{}), 4, ContactBatch::kLanes);
 using Lanes = Eigen::Array<float, kWidth, 1>;
 /// Four floats in each lane.
 using Fields = std::array<Lanes, 4>;
@@ -61,6 +61,7 @@ void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
 
 #else
 
+constexpr int kVector = hn::MaxLanes(FloatTag{});
 using Rows = std::array<hn::Vec<FloatTag>, 4>;
 
 /// Transposes each block of four lanes. That takes a third of the time of a gather instruction for each field.
@@ -85,23 +86,33 @@ HWY_INLINE auto load_row(Tag tag, const Probe* probes, const std::uint32_t* plac
 
 /// Four fields of the probes at `places`, from `first` on.
 HWY_INLINE Fields gather(const Probe* probes, const std::uint32_t* places, const float Probe::*first) {
-  Rows rows;
-  for (int row = 0; row < 4; ++row) rows[row] = load_row(FloatTag{}, probes, places + row, first);
-  rows = transposed(rows);
   Fields fields;
-  for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], FloatTag{}, fields[field].data());
+  for (int lane = 0; lane < kWidth; lane += kVector) {
+    Rows rows;
+    for (int row = 0; row < 4; ++row) rows[row] = load_row(FloatTag{}, probes, places + lane + row, first);
+    rows = transposed(rows);
+    for (int field = 0; field < 4; ++field) hn::StoreU(rows[field], FloatTag{}, fields[field].data() + lane);
+  }
   return fields;
 }
 
 HWY_INLINE void store_by_lane(const Fields& fields, std::array<float, 4>* rows) {
-  const auto load = [&](int field) { return hn::LoadU(FloatTag{}, fields[field].data()); };
-  hn::StoreInterleaved4(load(0), load(1), load(2), load(3), FloatTag{}, rows->data());
+  for (int lane = 0; lane < kWidth; lane += kVector) {
+    const auto load = [&](int field) { return hn::LoadU(FloatTag{}, fields[field].data() + lane); };
+    hn::StoreInterleaved4(load(0), load(1), load(2), load(3), FloatTag{}, rows[lane].data());
+  }
 }
 
 #endif
 
-/// 1 or 0. Eigen has no vector select, but any positive float times 2^254 is at least 1.
-Lanes is_positive(const Lanes& value) { return (value * 0x1p127F * 0x1p127F).min(1.0F).max(0.0F); }
+/// 1 or 0. Eigen has no vector select.
+Lanes is_positive(Lanes values) {
+  for (float* first = values.data(); first < values.data() + kWidth; first += hn::Lanes(FloatTag{})) {
+    const auto positive = hn::Gt(hn::LoadU(FloatTag{}, first), hn::Zero(FloatTag{}));
+    hn::StoreU(hn::IfThenElseZero(positive, hn::Set(FloatTag{}, 1)), FloatTag{}, first);
+  }
+  return values;
+}
 
 bool any_positive(const Lanes& values) {
   bool any = false;
@@ -150,7 +161,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const contact_law::Spring<Lanes> spring{a_frequency.max(b_frequency), a_per_knee.max(b_per_knee),
                                           a_friction.min(b_friction), lanes(batch.imbalance, first)};
   const Lanes has_parted = is_positive(pairs.approach * (step.length / 2) - pairs.compression);
-  const Lanes lasting = lanes(batch.lasting, first) * (1 - has_parted);
+  const Lanes lasting = is_positive(lanes(batch.longest_step, first)) * (1 - has_parted);
   const Lanes knees = (pairs.deepest * spring.per_knee).min(kDeepest);
   const bool is_below_knee = !any_positive(knees * lasting - 1);
   Lanes step_squared = Lanes::Constant(step.length * step.length);
@@ -166,7 +177,7 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   const auto [normal, tangent] =
       contact_law::force_at<Lanes>(spring, is_below_knee, pairs.compression * settled, pairs.first_approach * settled,
                                    (pairs.slip + (a_rim + b_rim)) * settled, step.elapsed, memory);
-  lanes(batch.lasting, first) = lasting;
+  lanes(batch.longest_step, first) *= lasting;
   lanes(batch.relaxing, first) = memory.relaxing + lanes(batch.relaxing, first) * too_stiff;
   lanes(batch.shear, first) = memory.shear + lanes(batch.shear, first) * too_stiff;
   const Lanes push = normal * lanes(batch.mass, first);
@@ -176,16 +187,37 @@ Lanes find_forces(ContactBatch& batch, int first, const Probe* probes, const Bat
   return too_stiff + (pairs.deepest + kGapPadding) * (1 - lasting);
 }
 
+constexpr int kParts = ContactBatch::kLanes / kWidth;
+
+/// Returns whether the batch may have any force. A lane that is open already has none, and no memory.
+bool update_batch(ContactBatch& batch, std::uint32_t first_lane, const Probe* probes, const BatchStep& step,
+                  const std::array<Pairs, kParts>& pairs, std::vector<std::uint32_t>& unsettled) {
+  bool has_force = false;
+  for (int part = 0; part < kParts; ++part) {
+    const int first = part * kWidth;
+    const bool any_lasts = any_positive(lanes(batch.longest_step, first));
+    has_force |= any_lasts;
+    const Lanes left =
+        any_lasts ? find_forces(batch, first, probes, step, pairs[part]) : Lanes(pairs[part].deepest + kGapPadding);
+    if (!any_positive(left)) continue;
+    for (int lane = 0; lane < kWidth; ++lane) {
+      if (left[lane] > 0) unsettled.push_back(first_lane + first + lane);
+    }
+  }
+  return has_force;
+}
+
 /// In doubles, so that the two balls get opposite forces to the last bit, and momentum is kept.
 void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
-  using Floats [[gnu::vector_size(16)]] = float;
   using Doubles [[gnu::vector_size(32), gnu::may_alias]] = double;
-  const Doubles on_second{-unit, -unit, unit, unit};
+  const Doubles on_first{unit, unit, unit, 0};
+  const Doubles on_second{-unit, -unit, unit, 0};
   for (int lane = 0; lane < ContactBatch::kLanes; ++lane) {
-    const auto force = __builtin_convertvector(std::bit_cast<Floats>(batch.force[lane]), Doubles);
+    const auto& [x, y, rim, push] = batch.force[lane];
+    const Doubles force{x, y, rim, push};
     // NOLINTBEGIN(*-reinterpret-cast)
-    *reinterpret_cast<Doubles*>(bodies[batch.first[lane]].force.data()) += force * unit;
-    *reinterpret_cast<Doubles*>(bodies[batch.second[lane]].force.data()) += force * on_second;
+    *reinterpret_cast<Doubles*>(&bodies[batch.first[lane]]) += force * on_first;
+    *reinterpret_cast<Doubles*>(&bodies[batch.second[lane]]) += force * on_second;
     // NOLINTEND(*-reinterpret-cast)
   }
 }
@@ -197,26 +229,23 @@ void add_forces(const ContactBatch& batch, SolverBody* bodies, double unit) {
                                       SolverBody* bodies, BatchStep step, std::vector<std::uint32_t>& unsettled) {
   // Each stage is one long chain of dependent steps, so it runs over several batches, which the processor overlaps.
   constexpr std::size_t kGroup = 8;
-  constexpr int kVectors = ContactBatch::kLanes / kWidth;
-  std::array<std::array<Pairs, kVectors>, kGroup> pairs;
+  std::array<std::array<Pairs, kParts>, kGroup> pairs;
   for (; !batches.empty(); first_lane += kGroup * ContactBatch::kLanes) {
     const std::span<ContactBatch> group = batches.first(std::min(kGroup, batches.size()));
     batches = batches.subspan(group.size());
     for (std::size_t index = 0; index < group.size(); ++index) {
       if (index < batches.size()) prefetch_all(batches.subspan(index, 1));
-      for (int part = 0; part < kVectors; ++part)
+      for (int part = 0; part < kParts; ++part)
         measure(group[index], part * kWidth, probes, step.length, pairs[index][part]);
     }
+    std::array<bool, kGroup> has_forces{};
     for (std::size_t index = 0; index < group.size(); ++index) {
-      for (int part = 0; part < kVectors; ++part) {
-        const Lanes left = find_forces(group[index], part * kWidth, probes, step, pairs[index][part]);
-        if (!any_positive(left)) continue;
-        for (int lane = 0; lane < kWidth; ++lane) {
-          if (left[lane] > 0) unsettled.push_back(first_lane + index * ContactBatch::kLanes + part * kWidth + lane);
-        }
-      }
+      has_forces[index] =
+          update_batch(group[index], first_lane + index * ContactBatch::kLanes, probes, step, pairs[index], unsettled);
     }
-    for (const ContactBatch& batch : group) add_forces(batch, bodies, step.force_unit);
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      if (has_forces[index]) add_forces(group[index], bodies, step.force_unit);
+    }
   }
 }
 

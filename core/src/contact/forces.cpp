@@ -1,7 +1,5 @@
 // The forces in lasting contacts. Each is found where the parties will be in the middle of its step, and held for that
 // step: the position form of Verlet's rule, with a step for each contact.
-#include <cstring>
-
 #include "contact/slice.hpp"
 
 namespace carom::contact {
@@ -18,66 +16,8 @@ float bounded(double value, double most) { return static_cast<float>(std::min(st
 
 }  // namespace
 
-// Ends the last sub-step for the bodies of a tile, and sets up their probes for the next. A Quad is a place and then a
-// velocity.
-[[gnu::flatten]] void Slice::begin_substep(Node tile) {
-  using Duo [[gnu::vector_size(16)]] = double;
-  using Quad [[gnu::vector_size(32)]] = double;
-  using Floats [[gnu::vector_size(16)]] = float;
-  const auto duo = [](Vec2 a) { return Duo{a.x, a.y}; };
-  const auto quad = [](Duo a, Duo b) { return Quad{a[0], a[1], b[0], b[1]}; };
-  std::vector<std::uint32_t>& straying = patches_[tile].straying;
-  straying.clear();
-  const double now = now_;
-  const double end = substep_end_;
-  const double step = end - now;
-  const Duo gravity = duo(gravity_);
-  const Duo frame = duo(plan_.frame_at(now));
-  const Duo frame_velocity = duo(plan_.frame_velocity_at(now));
-  const Duo frame_acceleration = duo(plan_.frame_acceleration);
-  const double per_speed = 1 / speed_unit();
-  const Quad units{1 / plan_.width, 1 / plan_.width, per_speed, per_speed};
-  // A body past these bounds is leaving its sweep, and all its pairs are looked at one by one.
-  const Floats most{0x1p20F, 0x1p20F, 0x1p40F, 0x1p40F};
-  const Run places = tiling_.tile(tile).places;
-  SolverBody* const bodies = solver_bodies_.data();
-  Probe* const probes = probes_.data();
-  const Sweep* const sweeps = tiling_.sweeps().data();
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    SolverBody& body = bodies[place];
-    // As motion_at(), to the bit.
-    const double age = now - body.time;
-    const Duo inverse_mass = duo(body.inverse_mass);
-    const Duo acceleration = inverse_mass > 0 ? gravity + Duo{body.force[0], body.force[1]} * inverse_mass : Duo{};
-    const Duo displacement = duo(body.displacement) + (duo(body.velocity) + acceleration * (0.5 * age)) * age;
-    const Duo velocity = duo(body.velocity) + acceleration * age;
-    const double rim_speed = body.rim_speed + body.force[2] * body.rim_inverse_mass * age;
-    body.force = {};
-    body.displacement = {displacement[0], displacement[1]};
-    body.velocity = {velocity[0], velocity[1]};
-    body.rim_speed = rim_speed;
-    body.time = now;
-
-    const Duo moved = displacement - frame;
-    const Duo drift = velocity - frame_velocity;
-    Floats probe = __builtin_convertvector(quad(moved + drift * (step / 2), drift) * units, Floats);
-    probe = probe < most ? probe : most;
-    probe = probe > -most ? probe : -most;
-    std::memcpy(&probes[place].x, &probe, sizeof probe);
-    probes[place].rim_speed = bounded(rim_speed * per_speed, 0x1p40);
-
-    const Sweep& sweep = sweeps[place];
-    const Duo coasting = (duo(body.origin) - (duo(sweep.start) + duo(sweep.velocity) * end)) + (moved + drift * step);
-    const Duo falling = coasting + (acceleration - frame_acceleration) * (step * step / 2);
-    const Duo squares = coasting * coasting > falling * falling ? coasting * coasting : falling * falling;
-    const double room = Plan::kUsableSkin * sweep.skin;
-    if (squares[0] + squares[1] > room * room || sweep.expiry < end) [[unlikely]]
-      straying.push_back(place);
-  }
-}
-
 void Slice::update_patch(Node node, const BatchStep& step) {
-  if (tiling_.is_tile(node)) begin_substep(node);
+  if (tiling_.is_tile(node)) probe_bodies(node);
   Patch& patch = patches_[node];
   patch.unsettled.clear();
   update_contacts(std::span(batches_).subspan(patch.batches.begin, patch.batches.end - patch.batches.begin),
@@ -86,8 +26,15 @@ void Slice::update_patch(Node node, const BatchStep& step) {
     const auto own = [&](auto& all) { return std::span(all).first(patch.batches.end).subspan(patch.batches.begin); };
     update_rolling(own(batches_), own(rolling_), probes_.data(), solver_bodies_.data(), step);
   }
+  patch.too_stiff.clear();
+  std::ranges::copy_if(patch.unsettled, std::back_inserter(patch.too_stiff),
+                       [&](LinkId lane) { return is_lasting(lane); });
   patch.fixed_virial = {};
   if (tiling_.is_tile(node) && !has_rolling_) update_fixed_forces(node);
+  patch.left_over.clear();
+  for (LinkId link = kScalar + patch.contacts.begin; link < kScalar + patch.contacts.end; ++link) {
+    if (!contact_of(link).lasting || contact_of(link).round != round_) patch.left_over.push_back(link);
+  }
   if (reads_virial()) patch.virial = virial_of(node);
 }
 
@@ -110,22 +57,26 @@ void Slice::begin_substep() {
   virial_ += virial_rate_ * (now_ - virial_time_);
   virial_time_ = now_;
   virial_rate_ = {};
+  left_over_.clear();
   for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
     virial_rate_ += patch.virial + patch.fixed_virial;
+    left_over_.insert(left_over_.end(), patch.left_over.begin(), patch.left_over.end());
     // The batches have left these as they were.
-    for (const LinkId lane : patch.unsettled) {
-      if (is_lasting(lane)) promote(lane, read_lane(lane));
-    }
+    for (const LinkId lane : patch.too_stiff) promote(lane, read_lane(lane));
   }
   lane_memory_time_ = middle;
 
-  for (ScalarContact& contact : contacts_) {
+  for (LinkId link = kScalar + patches_.back().contacts.end; link < kScalar + contacts_.size(); ++link) {
+    left_over_.push_back(link);
+  }
+  for (const LinkId link : left_over_) {
+    ScalarContact& contact = contact_of(link);
     if (contact.round == round_) continue;
     contact.book_until(now_);
     contact.force = {};
     contact.rolling_force = 0;
   }
-  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+  for (const LinkId link : left_over_) {
     if (contact_of(link).lasting && contact_of(link).round != round_) update_force(link);
   }
   gathering_forces_ = false;
@@ -140,13 +91,11 @@ void Slice::begin_substep() {
 
 // Once all forces are in.
 void Slice::predict_substep(bool strikes) {
-  for (LinkId link = kScalar; link < kScalar + contacts_.size(); ++link) {
+  for (const LinkId link : left_over_) {
     if (!contact_of(link).lasting && !contact_of(link).dropped) predict(link);
   }
+  predict_unsettled();
   for (const Patch& patch : std::span(patches_).subspan(kRoot)) {
-    for (const LinkId lane : patch.unsettled) {
-      if (!is_dropped(lane)) predict(lane);
-    }
     for (const std::uint32_t place : patch.straying) {
       histories_[place].swerve = 1;
       disturb(place);
@@ -277,9 +226,10 @@ void Slice::find_force(ScalarContact& contact, const Motion& motion, const Midpo
     for (int part = 0; part < 4; ++part) {
       contact.force[part] = unit * (batch.force[lane][part] = static_cast<float>(contact.force[part] / unit));
     }
-    lane_extras_[link].round = round_;
+    extras_[link / kLanes].is_fresh |= bit_of(link);
+    fresh_lanes_.push_back(link);
     if (has_rolling_) store_rolling_force(link, contact);
-    if (!contact.lasting) batch.lasting[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
+    if (!contact.lasting) batch.longest_step[lane] = batch.relaxing[lane] = batch.shear[lane] = 0;
   }
   if (contact.due < kInfinity) events_.push({.time = contact.due, .kind = Event::Kind::force, .subject = link});
   change_force(contact, old);
@@ -332,13 +282,15 @@ void Slice::move_up(std::uint32_t place) {
 }
 
 void Slice::disturb(std::uint32_t place) {
-  if (!std::exchange(histories_[place].disturbed, true)) disturbed_.push_back(place);
+  if (histories_[place].disturbed) return;
+  histories_[place].disturbed = true;
+  disturbed_.push_back(place);
 }
 
 // Whether a lane that lasts is below the knee, and its force would change by less than half in what is left of the
 // sub-step.
 bool Slice::holds_its_force(LinkId lane) const {
-  if (lane_extras_[lane].round == round_) return true;
+  if ((extras_[lane / kLanes].is_fresh & bit_of(lane)) != 0) return true;
   const LaneGlance glance = glance_at(lane);
   const double change =
       std::abs(glance.approach) * (substep_end_ - now_) * glance.spring.frequency * glance.spring.frequency;
@@ -348,10 +300,9 @@ bool Slice::holds_its_force(LinkId lane) const {
 // After a hit or a great change of force, the forces that a body's contacts hold are out of date, and so may be what
 // was predicted of it.
 [[gnu::flatten]] void Slice::settle(std::uint32_t place) {
-  for (const Edge& edge : edges_.of(place)) {
-    if (!is_lasting(edge.link)) continue;
-    if (is_lane(edge.link) ? !holds_its_force(edge.link) : contact_of(edge.link).round != round_)
-      update_force(edge.link);
+  for (const LinkId& edge : edges_.of(place)) {
+    if (!is_lasting(edge)) continue;
+    if (is_lane(edge) ? !holds_its_force(edge) : contact_of(edge).round != round_) update_force(edge);
   }
   histories_[place].disturbed = false;
   SolverBody& body = solver_bodies_[place];
@@ -364,12 +315,12 @@ bool Slice::holds_its_force(LinkId lane) const {
       const double sign = first == place ? unit : -unit;
       body.force = {body.force[0] + sign * force[0], body.force[1] + sign * force[1], body.force[2] + unit * force[2]};
     };
-    for (const Edge edge : edges_.of(place)) {
-      if (is_lane(edge.link)) {
-        const ContactBatch& batch = batches_[edge.link / kLanes];
-        add(batch.force[edge.link % kLanes], batch.first[edge.link % kLanes], force_unit());
+    for (const LinkId edge : edges_.of(place)) {
+      if (is_lane(edge)) {
+        const ContactBatch& batch = batches_[edge / kLanes];
+        add(batch.force[edge % kLanes], batch.first[edge % kLanes], force_unit());
       } else {
-        add(contact_of(edge.link).force, contact_of(edge.link).first, 1);
+        add(contact_of(edge).force, contact_of(edge).first, 1);
       }
     }
     if (has_rolling_) body.force[2] += rolling_forces_on(place);

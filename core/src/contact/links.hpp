@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch/contact_batch.hpp"
+#include "broadphase/grid.hpp"
 #include "contact/barrier.hpp"
 #include "contact/state.hpp"
 
@@ -9,9 +10,6 @@ namespace carom::contact {
 
 inline constexpr std::uint32_t kNoPlace = ~std::uint32_t{0};
 inline constexpr std::uint32_t kLanes = ContactBatch::kLanes;
-
-/// In lengths of the slice. Its square fits a float.
-inline constexpr double kLongestLaneStep = 0x1p50;
 
 /// For each length of the slice. Beyond these, a contact's force is too slight to matter, or too stiff for a batch.
 inline constexpr double kLeastFrequency = 0x1p-50;
@@ -79,67 +77,72 @@ struct ScalarContact {
   }
 };
 
-/// What the batch update has no use for.
-struct LaneExtra {
-  float dent = 0;
-  std::uint32_t round : 31 = 0;  ///< The last in which its force was found on its own.
-  bool was_hit : 1 = false;
+/// What the update of a batch has no use for. The masks have a bit for each lane.
+struct BatchExtra {
+  ContactBatch::Column<float> dent{};
+  std::uint16_t was_hit = 0;
+  std::uint16_t is_fresh = 0;  ///< Its force has been found on its own, in this round.
+  Node node = kRoot;
 };
 
-struct Edge {
-  LinkId link;
-  std::uint32_t other;  ///< Its place, or kNoPlace.
-};
+constexpr std::uint16_t bit_of(LinkId lane) { return static_cast<std::uint16_t>(1U << lane % kLanes); }
 
-/// Each body's edges, as a run of one array. A run that grows moves to the end.
+/// A lane's longest step, from one in lengths of the slice. Its square fits a float.
+inline float lane_step(double step) { return static_cast<float>(std::clamp(step, 0x1p-126, 0x1p50)); }
+
+/// Each body's links, as a run of one array. A run that grows moves to the end, and there its limit comes before it.
 class Edges {
  public:
-  /// Makes room for `counts[place]` edges of each body, and leaves all empty.
-  void reset(std::span<const std::uint32_t> counts) {
-    runs_.resize(counts.size());
-    std::uint32_t begin = 0;
-    for (std::size_t place = 0; place < counts.size(); ++place) {
-      runs_[place] = {begin, begin, begin + counts[place]};
-      begin += counts[place];
+  /// Then each body is to be cleared, and its edges counted, before lay_out() makes room for them.
+  void reset(std::size_t bodies) { renew_snugly(bodies, runs_); }
+  void clear(std::uint32_t place) { runs_[place].end = 0; }
+  void count(std::uint32_t place) { ++runs_[place].end; }
+  void lay_out() {
+    laid_out_ = 0;
+    for (Run& run : runs_) {
+      const std::uint32_t begin = std::exchange(laid_out_, laid_out_ + run.end);
+      run = {begin, begin};
     }
-    // Counts drift from one slice to the next, and doubling would waste half the memory.
-    if (edges_.capacity() < begin + begin / 8) edges_.reserve(begin + begin / 4);
-    edges_.resize(begin);
+    renew_snugly(laid_out_, edges_);
   }
 
-  /// Several threads may add to different bodies, within the room that was made.
-  void add(std::uint32_t place, Edge edge) {
-    Room& run = runs_[place];
-    if (run.end == run.limit) [[unlikely]] {
-      const auto begin = static_cast<std::uint32_t>(edges_.size());
+  /// Adds an edge that was counted. Several threads may do so for different bodies.
+  void fill(std::uint32_t place, LinkId edge) { edges_[runs_[place].end++] = edge; }
+
+  /// Adds one that may not have been.
+  void add(std::uint32_t place, LinkId edge, bool was_counted) {
+    Run& run = runs_[place];
+    const bool has_room = run.begin > laid_out_ ? run.end < edges_[run.begin - 1] : was_counted;
+    if (!has_room) {
+      const auto begin = static_cast<std::uint32_t>(edges_.size()) + 1;
       const std::uint32_t count = run.end - run.begin;
-      edges_.resize(begin + 2 * count + 2);
+      const std::uint32_t limit = begin + 2 * count + 2;
+      grow_snugly(edges_, limit - edges_.size());
+      edges_.resize(limit, limit);
       std::copy_n(edges_.begin() + run.begin, count, edges_.begin() + begin);
-      run = {begin, begin + count, static_cast<std::uint32_t>(edges_.size())};
+      run = {begin, begin + count};
     }
-    edges_[run.end++] = edge;
+    fill(place, edge);
   }
 
   template <class Unwanted>
   void erase_if(std::uint32_t place, const Unwanted& unwanted) {
-    const std::span<Edge> own = of(place);
+    const std::span<LinkId> own = of(place);
     runs_[place].end -= static_cast<std::uint32_t>(own.end() - std::remove_if(own.begin(), own.end(), unwanted));
   }
 
   /// Good until an edge is next added.
-  [[nodiscard]] std::span<Edge> of(std::uint32_t place) {
+  [[nodiscard]] std::span<LinkId> of(std::uint32_t place) {
     return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
   }
-  [[nodiscard]] std::span<const Edge> of(std::uint32_t place) const {
+  [[nodiscard]] std::span<const LinkId> of(std::uint32_t place) const {
     return {edges_.data() + runs_[place].begin, edges_.data() + runs_[place].end};
   }
 
  private:
-  struct Room {
-    std::uint32_t begin, end, limit;
-  };
-  std::vector<Room> runs_;
-  std::vector<Edge> edges_;
+  UnsetList<Run> runs_;
+  UnsetList<LinkId> edges_;
+  std::uint32_t laid_out_ = 0;
 };
 
 /// A CachedContact's part: the periodic image in which two bodies `apart` touch, and the barrier's number.
