@@ -73,7 +73,7 @@ class Calendar {
       bucket.clear();
     }
   }
-  void erase(std::span<const Handle> handles) {
+  [[gnu::flatten]] void erase(std::span<const Handle> handles) {
     for (const Handle handle : handles) hits_.erase(handle);
   }
   [[nodiscard]] Hit operator[](Handle handle) const {

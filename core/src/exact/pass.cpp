@@ -118,7 +118,7 @@ void Pass::speculate() {
 }
 
 // Returns whether the pass goes on.
-bool Pass::take_round() {
+inline bool Pass::take_round() {
   // Its searches were cut short, so what a group does past a blocked rewind is likely to be undone.
   if (findings_ != nullptr && !findings_->blocked_rewinds.empty()) return false;
   if (!charge(false) && (!attempt_->may_end_early || charged_ - first_charged_ > attempt_->share)) {
@@ -126,15 +126,17 @@ bool Pass::take_round() {
     return false;
   }
   if (!calendar_.take(round_)) return false;
-  if (const double end = attempt_->end(); end < attempt_->window.end) [[unlikely]] {
-    const auto is_due = [&](Calendar::Handle handle) {
-      return !attempt_->failed() && calendar_[handle].impact.time < end;
-    };
-    const auto beyond = std::ranges::partition(round_, is_due);
-    calendar_.erase(beyond);
-    round_.erase(beyond.begin(), beyond.end());
-  }
+  if (attempt_->end() < attempt_->window.end) [[unlikely]]
+    drop_past_horizon();
   return true;
+}
+
+void Pass::drop_past_horizon() {
+  const double end = attempt_->failed() ? -kInfinity : attempt_->end();
+  const auto is_due = [&](Calendar::Handle handle) { return calendar_[handle].impact.time < end; };
+  const auto beyond = std::partition(round_.begin(), round_.end(), is_due);
+  calendar_.erase({beyond, round_.end()});
+  round_.erase(beyond, round_.end());
 }
 
 // All that the pass has done before its earliest waiting hit still stands.

@@ -60,6 +60,7 @@ class Pass {
   void take_proxies(const Node& node);
   void speculate();
   bool take_round();
+  void drop_past_horizon();
   void give_up();
   void serve_round();
   void start_charging();

@@ -63,16 +63,14 @@ struct Solver::State {
     return sum;
   }
 
-  /// A window, as far as it has been solved.
-  struct Solved {
-    double end;
-    Tally tally;
-  };
+  /// A part that meets a fault or spends the budget ends the window there, unless that runs ahead.
+  [[nodiscard]] Attempt attempt_at(const Window& window, bool runs_ahead) {
+    return {window, tiling, progress.tuning.budget_for(bodies()), runs_ahead, !runs_ahead};
+  }
 
-  /// A part that meets a fault or spends the budget ends the window there, unless that runs ahead. A window that gets
-  /// nowhere, or holds a jam, leaves no trace.
-  std::optional<Solved> speculate(const Window& window, bool runs_ahead) {
-    Attempt attempt{window, tiling, progress.tuning.budget_for(bodies()), runs_ahead, !runs_ahead};
+  /// Returns the tally up to the attempt's end. One that fails, or holds a jam, leaves no trace.
+  std::optional<Tally> speculate(Attempt& attempt) {
+    const Window& window = attempt.window;
     crew.solve(attempt);
     const bool is_cut = !attempt.failed() && attempt.end() < window.end;
     if (is_cut) crew.cut_back(attempt);
@@ -88,7 +86,7 @@ struct Solver::State {
     } else {
       progress.follow(window.length, next_window(window.length, totals.statistics, tiling));
     }
-    return Solved{attempt.end(), totals.tally};
+    return totals.tally;
   }
 
   /// Solves a window past the caller's step if that is likely to pay, and returns whether it did. It goes no further
@@ -98,7 +96,7 @@ struct Solver::State {
     const double end = time + std::min(length, time - progress.undisturbed_since);
     if (!(steps.longest() < kShortStep * (end - time)) || std::isinf(end) || !model.sensors.empty()) return false;
     const Window window{model, time, end, common_drift(model, tiling, time)};
-    if (!speculate(window, true)) {
+    if (Attempt attempt = attempt_at(window, true); !speculate(attempt)) {
       progress.undisturbed_since = time;
       return false;
     }
@@ -310,10 +308,10 @@ void Solver::advance_window(const Model& model, double until, const Sinks& sinks
   if (state.run_ahead(model, length, sinks)) return state.take_from_future(model, until, sinks.events);
   for (; state.setbacks < kTriesBeforeStrict; ++state.setbacks) {
     const Window window = state.window_of(model, length, until);
-    if (const std::optional<State::Solved> solved = state.speculate(window, false)) {
-      state.setbacks =
-          window.fraction(solved->end) < kFairProgress && solved->end < window.end ? state.setbacks + 1 : 0;
-      return state.commit(window, {solved->end}, solved->tally, sinks);
+    Attempt attempt = state.attempt_at(window, false);
+    if (const std::optional<Tally> tally = state.speculate(attempt)) {
+      state.setbacks = attempt.end() - window.start < kFairProgress * window.length ? state.setbacks + 1 : 0;
+      return state.commit(window, {attempt.end()}, *tally, sinks);
     }
     window_length = length = 0.5 * window.length;
   }
