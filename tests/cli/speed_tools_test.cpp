@@ -24,7 +24,7 @@ TEST_F(SpeedTools, BenchHasARowForEachCountAndThreadsWithTheHashOfARun) {
   EXPECT_NEAR(rows[3]["collisions"].get<double>(), 1.2 * 2e4 * 1.5, 2000);
 }
 
-// These are ratios of one thread's processor time, which the load on the machine does not move.
+// These are ratios of one thread's processor time, which the load on the machine moves little.
 TEST_F(SpeedTools, BenchFindsParallelismOnlyWhereThereAreTasks) {
   for (const std::string solver : {"exact", "contact"}) {
     const Result result = carom("bench --counts 10,4e4 --threads 1 --until 1 --json --set run.solver=" + solver);
