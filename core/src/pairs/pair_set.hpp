@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "model/flight.hpp"
-#include "parallel/prefetch.hpp"
 
 namespace carom {
 
@@ -82,21 +81,6 @@ class PairSet {
     free_ = kNone;
     used_ = 0;
     size_ = 0;
-  }
-
-  /// The same, and makes room for `count` states and little more, where growing would double the memory.
-  void clear_for(std::size_t count) {
-    if (count > entries_.size()) {
-      entries_ = std::vector<Entry>(count + count / 16);
-      resize_chains(std::bit_ceil(count + count / 2 + 1));
-    }
-    clear();
-  }
-
-  /// Asks for the whole set in order, which is several times as fast as missing the cache at each look-up.
-  void prefetch() const {
-    prefetch_all<const Handle>(chains_);
-    prefetch_all(std::span(entries_).first(used_));
   }
 
   /// Calls `visit` with each key and state, in no set order.

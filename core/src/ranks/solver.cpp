@@ -56,7 +56,6 @@ void Solver::add_tallies(const Tally& own) {
   }
 }
 
-// The copies are gone by now.
 void Solver::commit(const Window& window, const exact::StrictEnd& end, const Sinks& sinks) {
   ++progress().statistics.windows;
   if (!window.model.sensors.empty()) {
@@ -68,38 +67,38 @@ void Solver::commit(const Window& window, const exact::StrictEnd& end, const Sin
   if (end.halt) throw Halt(*end.halt);
 }
 
-void Solver::take_window(const Model& model, double until, const Sinks& sinks) {
+// The copies are gone again when it returns.
+std::optional<exact::StrictEnd> Solver::attempt(const Window& window, bool is_strict, const Sinks& sinks) {
   Progress& own = progress();
-  double length = own.tuning.window;
-  if (length == 0) length = own.window_length > 0 ? own.window_length : own_guess(model);
+  JointAttempt joint({ranks_, tiling(), crew(), own.tuning, tuning_, statistics_}, window,
+                     is_strict ? JointAttempt::Order::strict : JointAttempt::Order::speculative);
+  const bool stands = joint.run();
+  own.statistics += joint.totals().statistics;
+  if (!stands) {
+    ++own.statistics.abandoned_windows;
+    return std::nullopt;
+  }
+  own.time = joint.end().time;
+  if (is_strict) {
+    ++own.statistics.strict_windows;
+    own.follow_strict(window.length, own.time - window.start);
+  } else {
+    own.follow(window.length, next_window(window.length, joint.totals().statistics, tiling()));
+  }
+  add_tallies(joint.totals().tally);
+  const InStage stage(Stage::outputs);
+  if (sinks.events) report_events(ranks_, window.model, tiling(), sinks);
+  return joint.end();
+}
+
+void Solver::take_window(const Model& model, double until, const Sinks& sinks) {
+  double length = progress().tuning.window;
+  if (length == 0) length = progress().window_length > 0 ? progress().window_length : own_guess(model);
   for (int tries = 0;; ++tries) {
     const bool is_strict = tries == exact::kTriesBeforeStrict;
     const Window window = agree_on_window(model, is_strict ? std::min(length, own_guess(model)) : length, until);
-    std::optional<JointAttempt> attempt;
-    attempt.emplace(JointAttempt::Setting{ranks_, tiling(), crew(), own.tuning, tuning_, statistics_}, window,
-                    is_strict ? JointAttempt::Order::strict : JointAttempt::Order::speculative);
-    const bool stands = attempt->run();
-    own.statistics += attempt->totals().statistics;
-    if (!stands) {
-      ++own.statistics.abandoned_windows;
-      length = 0.5 * window.length;
-      continue;
-    }
-    const exact::StrictEnd end = attempt->end();
-    if (is_strict) {
-      ++own.statistics.strict_windows;
-      own.follow_strict(window.length, end.time - window.start);
-    } else {
-      own.follow(window.length, next_window(window.length, attempt->totals().statistics, tiling()));
-    }
-    own.time = end.time;
-    add_tallies(attempt->totals().tally);
-    if (sinks.events) {
-      const InStage stage(Stage::outputs);
-      report_events(ranks_, model, tiling(), sinks);
-    }
-    attempt.reset();
-    return commit(window, end, sinks);
+    if (const auto end = attempt(window, is_strict, sinks)) return commit(window, *end, sinks);
+    length = 0.5 * window.length;
   }
 }
 

@@ -11,8 +11,6 @@ struct StrictEnd;
 
 namespace carom::ranks {
 
-class JointAttempt;
-
 /// The time and the tally are the whole world's. Adding, visiting and kicking are of this rank's own bodies, and any
 /// rank may add any. All ranks make the calls below together. Single bodies cannot be looked up or edited.
 class Solver final : public exact::Solver {
@@ -33,6 +31,8 @@ class Solver final : public exact::Solver {
  private:
   [[nodiscard]] double own_guess(const Model& model) const;
   [[nodiscard]] exact::Window agree_on_window(const Model& model, double length, double until);
+  [[nodiscard]] std::optional<exact::StrictEnd> attempt(const exact::Window& window, bool is_strict,
+                                                        const Sinks& sinks);
   void take_window(const Model& model, double until, const Sinks& sinks);
   void take_few(const Model& model, double until, const Sinks& sinks);
   void add_tallies(const Tally& own);
