@@ -7,6 +7,7 @@
 #include "collision/contact_law.hpp"
 #include "contact/snug.hpp"
 #include "pairs/pair_set.hpp"
+#include "parallel/prefetch.hpp"
 
 namespace carom::contact {
 
