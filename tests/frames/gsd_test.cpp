@@ -54,7 +54,8 @@ TEST_F(GsdTest, BodiesAndWallsCanBeAddedBetweenFrames) {
   Engine engine = one_ball({.size = {{10, 10}}}, {.position = {1, 1}});
   const Frame first = sample(engine);
   EXPECT_EQ(sample(engine).setting, first.setting);
-  engine.reserve_ids({.count = 3});
+  engine.add(Fill{.count = 3});
+  engine.remove(std::array{1, 2, 3});
   engine.add(std::vector<Ball>{{.position = {5, 5}, .radius = 2, .name = "späte", .color = 0x123456}});
   engine.add(std::vector<Wall>{{.points = {{8, 1}, {9, 1}, {9, 2}}, .closed = true}});
 
