@@ -62,7 +62,8 @@ void deal_out(const Model& model, const Strips& strips, std::int64_t first, std:
               Pass& pass) {
   const std::int64_t count = strips.per_pass;
   std::array<double, kStripsPerPass + 1> edges{};
-  for (std::int64_t strip = 0; strip <= kStripsPerPass; ++strip) edges[strip] = strips.edge(first + std::min(strip, count));
+  for (std::int64_t strip = 0; strip <= kStripsPerPass; ++strip)
+    edges[strip] = strips.edge(first + std::min(strip, count));
   const Bounds box = model.box.clipped(kPlane);
   for (const BodyState& body : bodies) {
     const auto deal = [&](Image image, const Bounds& bounds) {
