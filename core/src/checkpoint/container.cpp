@@ -99,7 +99,11 @@ bool is_checkpoint(const fs::path& path) {
 }
 
 SectionReader::SectionReader(const fs::path& path, const Ranks& ranks) {
-  bytes_ = ranks.is_alone() ? std::string_view(read_ = read_signed_file(path)) : mapped_.emplace(path).bytes();
+  if (ranks.is_alone()) {
+    bytes_ = read_ = read_signed_file(path);
+  } else {
+    bytes_ = mapped_.emplace(path).bytes();
+  }
   find_sections(ranks);
 }
 

@@ -61,7 +61,8 @@ std::vector<Message> messages_of(const std::vector<std::int64_t>& sizes) noexcep
 
 /// Follows a round in which some rank has failed. `own` is empty on the others.
 std::exception_ptr first_error(Exchange& exchange, const Message& own) {
-  std::vector<Message> all = messages_of(sizes_told(exchange, std::vector(exchange.size, std::ssize(own.bytes))));
+  std::vector<Message> all =
+      messages_of(sizes_told(exchange, std::vector<std::int64_t>(exchange.size, std::ssize(own.bytes))));
   exchange.share(own, all);
   return error_of(*std::ranges::find_if_not(all, &Message::is_read));
 }
@@ -115,7 +116,7 @@ std::vector<Message> Ranks::trade(std::vector<Message> messages) const {
 
 std::vector<Message> Ranks::share(const Message& message) const {
   if (is_alone()) return {message};
-  std::vector<Message> received = announce(std::vector(size(), std::ssize(message.bytes)));
+  std::vector<Message> received = announce(std::vector<std::int64_t>(size(), std::ssize(message.bytes)));
   std::int64_t bytes = 0;
   for (const Message& one : received) bytes += std::ssize(one.bytes);
   check_size(bytes);

@@ -98,7 +98,7 @@ void CsvWriter::write(const Frame& frame) {
     add_body_cells(csv, species_of(cast, row),
                    {frame.positions[row], frame.velocities[row], frame.spin(row), cast.ids[row]});
     csv.end_row();
-    return std::string_view(csv.text());
+    return csv.text();
   });
 }
 

@@ -23,10 +23,10 @@ void Partition::divide(int first, int end, std::span<Vec2> sample) {
   Cut& cut = cuts_[middle];
   cut.axis = kPreference * spread(1) >= spread(0) ? 1 : 0;
   cut.place = quantile_on(cut.axis, sample, static_cast<double>(middle - first) / (end - first));
-  const std::span above =
-      std::ranges::partition(sample, [&](Vec2 place) { return along(place, cut.axis) < cut.place; });
-  divide(first, middle, sample.first(sample.size() - above.size()));
-  divide(middle, end, above);
+  const auto above =
+      std::partition(sample.begin(), sample.end(), [&](Vec2 place) { return along(place, cut.axis) < cut.place; });
+  divide(first, middle, {sample.begin(), above});
+  divide(middle, end, {above, sample.end()});
 }
 
 template <class GoesUp>
