@@ -198,13 +198,12 @@ TEST(SpreadWorld, KeepsTheRanksEvenAsTheGasGathers) {
 }
 
 TEST(SpreadWorld, RefusesTheContactSolverByName) {
-  const std::string ball = "[[ball]]\nposition = [5, 5]\n";
   const std::string box = "[world]\nsize = [10, 10]\n";
-  for (const std::string& scene :
-       {box + ball + "[run]\nsolver = 'contact'", box + "drag = 1\n" + ball,
-        box + "gravity = [0, -1]\nrestitution = 0.5\n" + ball,
-        box + "gravity = [0, -1]\n[[source]]\nrate = 1\nfriction = 0.1",
-        box + "[[block]]\nposition = [5, 5]\nsize = [1, 1]\nmass = inf\nvelocity = [1, 0]\nmax_force = 1"}) {
+  for (const char* rest :
+       {"[run]\nsolver = 'contact'", "drag = 1", "gravity = [0, -1]\nrestitution = 0.5\n[[ball]]\nposition = [5, 5]",
+        "gravity = [0, -1]\n[[source]]\nrate = 1\nfriction = 0.1",
+        "[[block]]\nposition = [5, 5]\nsize = [1, 1]\nmass = inf\nvelocity = [1, 0]\nmax_force = 1"}) {
+    const std::string scene = box + rest;
     EXPECT_THAT(message_of<InputError>([&] { InProcessExchange::run(2, loader_of(scene)); }),
                 testing::ContainsRegex("contact solver, which cannot be spread"))
         << scene;
