@@ -9,6 +9,8 @@ namespace {
 /// Bodies are dealt out in passes, so that they are never all held twice.
 constexpr std::int64_t kFewestInAPass = 1 << 16;
 constexpr std::int64_t kMostDealingPasses = 16;
+/// The leader holds this many bodies of other ranks, several times over, on top of its share.
+constexpr Party kIdsAtOnce = 1 << 13;
 /// A body that has just crossed a periodic side lies a period from the rest of its rank's. With a box around those in
 /// each of this many parts of a period, it does not stretch one over the whole world.
 constexpr int kPartsOfAPeriod = 4;
@@ -113,7 +115,7 @@ void Engine::visit_all_ranks_in_id_order(const BodyVisitor& visit) const {
     }
     visit(run);
   };
-  execute([&] { solver_as<exact::Solver>()->visit_flights_by_id(kFewestInAPass, visit_flights); });
+  execute([&] { solver_as<exact::Solver>()->visit_flights_by_id(kIdsAtOnce, visit_flights); });
 }
 
 void Engine::kick_balls(const Kicks& kicks) {
